@@ -1,0 +1,63 @@
+// This library as a target of the suite.
+#include <stridewise/target.h>
+
+#include <cstring>
+#include <vector>
+
+#include "adapter/operators.h"
+#include "adapter/tensors.h"
+#include "adapter/variants.h"
+
+namespace stridewise::adapter {
+namespace {
+
+const Operator* find_operator(const char* name) {
+  for (const Operator& candidate : operators()) {
+    // The first letter spares most calls of strcmp, which sanitizers make slow.
+    if (candidate.name[0] == name[0] && std::strcmp(candidate.name, name) == 0) return &candidate;
+  }
+  return nullptr;
+}
+
+StridewiseAnswer run(StridewiseCall* call) {
+  const Operator* op = find_operator(call->op);
+  KernelRuntimeContext ctx;
+  internal::Probe probe;
+  if (op == nullptr || !select_variant(call->variant, ctx, probe)) return STRIDEWISE_UNSUPPORTED;
+
+  thread_local Tensors tensors;
+  if (const char* why = tensors.load(*call)) return stridewise_refuse(call, why);
+  if (!op->call(ctx, *call, tensors)) return STRIDEWISE_UNSUPPORTED;
+
+  // Also after a refusal, so that the suite would see a resize that came too early.
+  tensors.store_outs(*call);
+  call->path = probe.path;
+  if (ctx.failure_state() != Error::Ok) return stridewise_refuse(call, ctx.failure_message());
+  return STRIDEWISE_ACCEPTED;
+}
+
+std::vector<const char*> operator_names() {
+  std::vector<const char*> names;
+  for (const Operator& op : operators()) names.push_back(op.name);
+  names.push_back(nullptr);
+  return names;
+}
+
+}  // namespace
+}  // namespace stridewise::adapter
+
+const StridewiseTarget* stridewise_target() {
+  using namespace stridewise::adapter;
+  static const std::vector<const char*> names = operator_names();
+  static const StridewiseTarget target = {
+      .version = STRIDEWISE_TARGET_VERSION,
+      .name = "native",
+      .operators = names.data(),
+      .call = run,
+      .promises = STRIDEWISE_CHECKS_MALFORMED | STRIDEWISE_CHECKS_OVERLAP |
+                  STRIDEWISE_TAKES_MISALIGNED | STRIDEWISE_REFUSAL_KEEPS_OUTS,
+      .variants = declared_variants(),
+      .sizes_of_interest = sizes_of_interest(),
+  };
+  return &target;
+}

@@ -1,0 +1,29 @@
+// The copy engine, through which every kernel moves its data.
+#pragma once
+
+#include <stridewise/context.h>
+
+#include "copy/problem.h"
+#include "copy/view.h"
+
+namespace stridewise::internal {
+
+/// Copies each element of `from` to the same position of `to`. The views have equal sizes and
+/// element widths. The elements of `to` are distinct, and none of them is an element of `from`.
+void copy(const KernelRuntimeContext& ctx, const View& to, const View& from);
+
+/// A `copy` that is planned once and run at many places, as for each entry of an index.
+class PlannedCopy {
+ public:
+  PlannedCopy(const KernelRuntimeContext& ctx, const View& to, const View& from);
+
+  /// Copies between the views as if they had been advanced by so many elements.
+  void run(Index to_offset, Index from_offset) const;
+
+ private:
+  const KernelRuntimeContext& ctx_;
+  Index element_bytes_;
+  Problem problem_;
+};
+
+}  // namespace stridewise::internal

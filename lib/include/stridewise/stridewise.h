@@ -1,0 +1,12 @@
+// The whole public interface of the kernel library.
+#pragma once
+
+#include <stridewise/array_ref.h>
+#include <stridewise/context.h>
+#include <stridewise/dim_order.h>
+#include <stridewise/error.h>
+#include <stridewise/managed_tensor.h>
+#include <stridewise/operators.h>
+#include <stridewise/scalar_type.h>
+#include <stridewise/tensor.h>
+#include <stridewise/tensor_accessor.h>

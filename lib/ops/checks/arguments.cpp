@@ -1,0 +1,91 @@
+#include "ops/checks/arguments.h"
+
+#include "tensor/layout.h"
+
+namespace stridewise::internal {
+namespace {
+
+void append(Dims& dims, size_t dim) {
+  dims.entries[dims.count++] = static_cast<DimOrderType>(dim);
+  dims.mask |= 1U << dim;
+}
+
+int64_t saturating_product(int64_t left, int64_t right) {
+  int64_t product = 0;
+  return __builtin_mul_overflow(left, right, &product) ? INT64_MAX : product;
+}
+
+}  // namespace
+
+bool check_input(KernelRuntimeContext& ctx, const Name& name, const Tensor& input) {
+  if (!check_well_formed(ctx, name, input)) return false;
+  return input.const_data_ptr() != nullptr || input.numel() == 0 ||
+         refuse(ctx, {name, " has sizes ", input.sizes(), ", so its data must not be null"});
+}
+
+bool check_inputs(KernelRuntimeContext& ctx, const char* name, TensorList inputs) {
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (!check_input(ctx, {name, i}, inputs[i])) return false;
+  }
+  return true;
+}
+
+bool check_rank(KernelRuntimeContext& ctx, const char* name, IntArrayRef list) {
+  return list.size() <= kTensorDimensionLimit ||
+         refuse(ctx, {name, " has ", list.size(), " entries, but the rank must be at most 16"});
+}
+
+bool check_not_negative(KernelRuntimeContext& ctx, const char* name, IntArrayRef list) {
+  for (size_t i = 0; i < list.size(); ++i) {
+    if (list[i] < 0) return refuse(ctx, {Name(name, i), " = ", list[i], " must not be negative"});
+  }
+  return true;
+}
+
+std::optional<Dims> wrap_dims(KernelRuntimeContext& ctx, const char* name, IntArrayRef dims,
+                              size_t rank) {
+  precondition(rank <= kTensorDimensionLimit);
+  Dims wrapped;
+  for (size_t i = 0; i < dims.size(); ++i) {
+    const auto dim = wrap_dim(ctx, {name, i}, dims[i], rank);
+    if (!dim) return std::nullopt;
+    if (wrapped.contains(*dim)) {
+      refuse(ctx, {name, " = ", dims, " must not name dimension ", *dim, " twice"});
+      return std::nullopt;
+    }
+    append(wrapped, *dim);
+  }
+  return wrapped;
+}
+
+std::optional<Dims> read_dim_order(KernelRuntimeContext& ctx, OptionalIntArrayRef dim_order,
+                                   size_t rank) {
+  if (!dim_order) {
+    Dims contiguous;
+    for (size_t dim = 0; dim < rank; ++dim) append(contiguous, dim);
+    return contiguous;
+  }
+  if (dim_order->size() != rank) {
+    refuse(ctx,
+           {"dim_order = ", *dim_order, " must have one entry for each of ", rank, " dimensions"});
+    return std::nullopt;
+  }
+  if (!check_not_negative(ctx, "dim_order", *dim_order)) return std::nullopt;
+  return wrap_dims(ctx, "dim_order", *dim_order, rank);
+}
+
+std::optional<int64_t> multiply_size(KernelRuntimeContext& ctx, const Name& name, int64_t size,
+                                     int64_t factor) {
+  const int64_t product = saturating_product(size, factor);
+  if (product >= 0 && product <= kMaxSize) return product;
+  refuse(ctx, {name, " = ", factor, " times the size ", size, " must be from 0 to ", kMaxSize});
+  return std::nullopt;
+}
+
+int64_t count_elements(IntArrayRef sizes) {
+  int64_t count = 1;
+  for (const int64_t size : sizes) count = saturating_product(count, size);
+  return count;
+}
+
+}  // namespace stridewise::internal

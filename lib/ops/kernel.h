@@ -1,0 +1,16 @@
+// All that a kernel needs in order to check, size, resize and run.
+#pragma once
+
+#include <stridewise/operators.h>
+
+#include "copy/copy.h"
+#include "copy/view.h"
+#include "ops/checks/arguments.h"
+#include "ops/checks/outs.h"
+#include "ops/checks/refuse.h"
+#include "ops/checks/shape.h"
+
+namespace stridewise {
+// Only kernel files include this header.
+using namespace internal;
+}  // namespace stridewise

@@ -1,0 +1,26 @@
+#include "ops/kernel.h"
+
+namespace stridewise {
+
+Tensor& permute_copy_out(KernelRuntimeContext& ctx, const Tensor& self, IntArrayRef dims,
+                         Tensor& out) {
+  if (!check_input(ctx, "self", self)) return out;
+  if (dims.size() != self.rank()) {
+    return refuse(
+        ctx, out,
+        {"dims = ", dims, " must have one entry for each of self's ", self.rank(), " dimensions"});
+  }
+  const auto order = wrap_dims(ctx, "dims", dims, self.rank());
+  if (!order) return out;
+
+  Shape sizes;
+  for (const size_t dim : *order) sizes.push_back(self.size(dim));
+  if (!prepare_out(ctx, out, sizes, self.scalar_type(), {self})) return out;
+
+  View from(self.const_data_ptr(), self.element_size());
+  for (const size_t dim : *order) from.append(self.size(dim), self.stride(dim));
+  copy(ctx, View(out), from);
+  return out;
+}
+
+}  // namespace stridewise

@@ -1,0 +1,11 @@
+function(stridewise_library_test name)
+  add_executable(${name} ${ARGN})
+  stridewise_defaults(${name})
+  stridewise_sanitize(${name})
+  # Tests spend their time in the compiler, not in running.
+  target_compile_options(${name} PRIVATE -O0)
+  target_link_libraries(${name} PRIVATE stridewise_internal GTest::gtest_main)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+stridewise_library_test(library_api_test operators_test.cpp tensor_test.cpp)
