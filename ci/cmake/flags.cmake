@@ -29,3 +29,29 @@ function(stridewise_instrument target)
       -fsanitize-ignorelist=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/system_headers.ignorelist)
   endif()
 endfunction()
+
+# The suite's own code hosts the sanitizers' runtime, and checks its arithmetic and its containers.
+# It is not built with ASan unless asked, since that would halve the rate of cases.
+#
+# Its sources are compiled a folder at a time: most of a small file's cost is the standard headers.
+function(stridewise_suite_code target)
+  stridewise_defaults(${target})
+  target_compile_options(${target} PRIVATE -Wno-sign-conversion)
+  target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+  if(STRIDEWISE_SANITIZE_SUITE)
+    stridewise_sanitize(${target})
+  elseif(STRIDEWISE_SANITIZE)
+    target_compile_options(${target} PRIVATE
+      -fsanitize=signed-integer-overflow,integer-divide-by-zero,shift -fno-sanitize-recover=all)
+    target_link_options(${target} PUBLIC ${STRIDEWISE_SANITIZER_FLAGS})
+  endif()
+
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+endfunction()

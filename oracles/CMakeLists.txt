@@ -1,0 +1,17 @@
+# Cases, specs, draws and the judge. They need only the standard library.
+
+file(STRINGS specs/table.inc stems REGEX "^STRIDEWISE_SPEC")
+list(TRANSFORM stems REPLACE "STRIDEWISE_SPEC\\((.*)\\)" "\\1")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS specs/table.inc)
+set(STRIDEWISE_SPEC_STEMS ${stems} PARENT_SCOPE)
+
+file(GLOB sources CONFIGURE_DEPENDS
+  case/*.cpp classes/*.cpp draw/*.cpp expect/*.cpp judge/*.cpp shrink/*.cpp specs/*.cpp target/*.cpp)
+add_library(stridewise_oracles STATIC ${sources})
+stridewise_suite_code(stridewise_oracles)
+target_include_directories(stridewise_oracles PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(stridewise_oracles PUBLIC stridewise::target ${CMAKE_DL_LIBS})
+
+if(STRIDEWISE_SUITE AND STRIDEWISE_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,117 @@
+#include "oracles/case/case.h"
+
+#include <iterator>
+#include <stdexcept>
+
+#include "oracles/case/number.h"
+#include "oracles/case/text.h"
+
+namespace stridewise::suite {
+namespace {
+
+// The position of the argument that holds an input.
+size_t owner_of(const Case& call, int64_t number) {
+  size_t position = 0;
+  while (call.tensors_before(position + 1) <= number) ++position;
+  return position;
+}
+
+void mend_values(Tensor& tensor) {
+  if (tensor.numel() > kMaxListEntries || !is_integer(tensor.dtype)) tensor.values.clear();
+  if (tensor.values.empty()) return;
+  tensor.values.resize(static_cast<size_t>(tensor.numel()));
+  for (int64_t& value : tensor.values) {
+    value = wrapped(std::clamp<Wide>(value, lowest(tensor.dtype), highest(tensor.dtype)));
+  }
+}
+
+}  // namespace
+
+Case Case::of(const Spec& spec) {
+  Case call{.spec = &spec};
+  call.arguments.reserve(spec.parameters.size());
+  for (const Parameter& parameter : spec.parameters) {
+    call.arguments.push_back(parameter.fallback.value_or(Argument::none()));
+  }
+  return call;
+}
+
+size_t Case::position_of(std::string_view parameter) const {
+  for (size_t i = 0; i < spec->parameters.size(); ++i) {
+    if (spec->parameters[i].name == parameter) return i;
+  }
+  throw std::logic_error(concat(spec->name, " has no parameter ", parameter));
+}
+
+std::span<const Tensor> Case::tensor_list(std::string_view name) const {
+  const size_t position = position_of(name);
+  return std::span(tensors).subspan(tensors_before(position), arguments[position].integer);
+}
+
+int64_t Case::tensors_before(size_t position) const {
+  int64_t count = 0;
+  for (const Argument& earlier : std::span(arguments).first(position)) {
+    if (earlier.kind == Argument::Kind::Tensors) count += earlier.integer;
+  }
+  return count;
+}
+
+bool Case::is_index(int64_t number) const {
+  return number < input_count() &&
+         spec->parameters[owner_of(*this, number)].role == Role::IndexTensor;
+}
+
+std::string Case::tensor_name(int64_t number) const {
+  if (number >= input_count()) {
+    return spec->out_is_list ? concat("out.", number - input_count()) : "out";
+  }
+  const size_t position = owner_of(*this, number);
+  const Parameter& parameter = spec->parameters[position];
+  if (parameter.role != Role::TensorList) return std::string(parameter.name);
+  return concat(parameter.name, ".", number - tensors_before(position));
+}
+
+void Case::set(std::string_view name, Argument value) {
+  arguments[position_of(name)] = std::move(value);
+}
+
+void Case::set_tensors(std::string_view name, std::vector<Tensor> list) {
+  const size_t position = position_of(name);
+  const auto place = tensors.erase(tensors.begin() + tensors_before(position),
+                                   tensors.begin() + tensors_before(position + 1));
+  tensors.insert(place, std::make_move_iterator(list.begin()), std::make_move_iterator(list.end()));
+  arguments[position] = {.kind = Argument::Kind::Tensors, .integer = std::ssize(list)};
+}
+
+void Case::set_outs(std::vector<Tensor> list) {
+  tensors.resize(input_count());
+  tensors.insert(tensors.end(), std::make_move_iterator(list.begin()),
+                 std::make_move_iterator(list.end()));
+  has_out = true;
+}
+
+Wide Case::bytes() const {
+  Wide total = 0;
+  for (const Tensor& tensor : tensors) {
+    total += tensor.capacity_bytes() + (tensor.alias ? magnitude(tensor.alias->offset_bytes) : 0);
+  }
+  return total;
+}
+
+void mend_attributes(Case& call) {
+  const int64_t inputs = call.input_count();
+  for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
+    Tensor& tensor = call.tensors[number];
+    const bool is_out = number >= inputs;
+    if (!is_out || !tensor.dynamic || tensor.rank() == 0) tensor.spare = 0;
+    if (tensor.alias && (!is_out || tensor.null || tensor.alias->tensor >= number ||
+                         call.tensors[tensor.alias->tensor].null)) {
+      tensor.alias.reset();
+    }
+    if (tensor.alias || tensor.null) tensor.offset_bytes = 0;
+    if (!tensor.values.empty() && !call.is_index(number)) tensor.values.clear();
+    mend_values(tensor);
+  }
+}
+
+}  // namespace stridewise::suite

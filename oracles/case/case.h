@@ -1,0 +1,79 @@
+// One call of one operator.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "oracles/case/spec.h"
+#include "oracles/case/tensor.h"
+
+namespace stridewise::suite {
+
+constexpr size_t kMaxLineBytes = size_t{64} << 10;
+constexpr int64_t kMaxListEntries = 1024;
+constexpr int64_t kDefaultMaxCaseBytes = int64_t{256} << 20;
+constexpr int64_t kAlignmentBytes = 64;
+
+// Asking a Case for a parameter that its spec lacks is a programming error, and throws.
+struct Case {
+  const Spec* spec = nullptr;
+  std::vector<Argument> arguments;  // one for each parameter
+  std::vector<Tensor> tensors;      // the inputs in argument order, then the outs
+  bool has_out = false;
+
+  // A call with the schema's defaults, and no tensors yet.
+  static Case of(const Spec& spec);
+
+  size_t position_of(std::string_view parameter) const;
+  const Argument& argument(std::string_view name) const { return arguments[position_of(name)]; }
+  bool is_none(std::string_view name) const { return argument(name).kind == Argument::Kind::None; }
+  int64_t integer(std::string_view name) const { return argument(name).integer; }
+  const Ints& ints(std::string_view name) const { return argument(name).ints; }
+  const Tensor& tensor(std::string_view name) const { return tensor_list(name).front(); }
+  std::span<const Tensor> tensor_list(std::string_view name) const;
+
+  // How many tensors come before the argument at `position`.
+  int64_t tensors_before(size_t position) const;
+  int64_t input_count() const { return tensors_before(arguments.size()); }
+  std::span<const Tensor> inputs() const { return std::span(tensors).first(input_count()); }
+  std::span<Tensor> inputs() { return std::span(tensors).first(input_count()); }
+  std::span<const Tensor> outs() const { return std::span(tensors).subspan(input_count()); }
+  std::span<Tensor> outs() { return std::span(tensors).subspan(input_count()); }
+
+  // Whether tensors[number] holds indices rather than data.
+  bool is_index(int64_t number) const;
+
+  // "self", "tensors.1", "out" or "out.0".
+  std::string tensor_name(int64_t number) const;
+
+  void set(std::string_view name, Argument value);
+  void set_tensors(std::string_view name, std::vector<Tensor> list);
+  void set_outs(std::vector<Tensor> list);
+
+  // The memory that running the call needs.
+  Wide bytes() const;
+
+  bool operator==(const Case&) const = default;
+};
+
+// Calls `visit(integer, role)` for each integer of the arguments and of the index tensors.
+template <class CaseType, class Visit>
+void for_each_integer(CaseType& call, Visit visit) {
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    auto& argument = call.arguments[i];
+    const Parameter& parameter = call.spec->parameters[i];
+    if (is_int(parameter.role) && argument.kind == Argument::Kind::Int) {
+      visit(argument.integer, parameter);
+    }
+    for (auto& entry : argument.ints) visit(entry, parameter);
+    if (parameter.role == Role::IndexTensor) {
+      for (auto& entry : call.tensors[call.tensors_before(i)].values) visit(entry, parameter);
+    }
+  }
+}
+
+// After an edit, drops or adjusts the attributes that no longer make sense (index values of
+// another count, an alias of a tensor that is gone), so that the case can be written as text.
+void mend_attributes(Case& call);
+
+}  // namespace stridewise::suite

@@ -1,0 +1,193 @@
+#include "oracles/case/number.h"
+
+#include <bit>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <limits>
+
+#include "oracles/case/text.h"
+
+namespace stridewise::suite {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+
+// A floating-point format narrower than float32.
+struct SmallFloat {
+  enum Style { Ieee, NoInfinity, NoInfinityOrNegativeZero };
+  int exponent_bits;
+  int fraction_bits;
+  int bias;
+  Style style;
+
+  uint64_t sign_bit() const { return uint64_t{1} << (exponent_bits + fraction_bits); }
+  uint64_t one_exponent() const { return uint64_t{1} << fraction_bits; }
+  uint64_t nan() const { return style == NoInfinityOrNegativeZero ? sign_bit() : sign_bit() - 1; }
+  uint64_t largest() const {
+    if (style == Ieee) return sign_bit() - one_exponent() - 1;
+    return sign_bit() - (style == NoInfinity ? 2 : 1);
+  }
+};
+
+SmallFloat small_float(Dtype dtype) {
+  switch (dtype) {
+    case Dtype::BFloat16:
+      return {8, 7, 127, SmallFloat::Ieee};
+    case Dtype::Float8E5M2:
+      return {5, 2, 15, SmallFloat::Ieee};
+    case Dtype::Float8E4M3FN:
+      return {4, 3, 7, SmallFloat::NoInfinity};
+    case Dtype::Float8E5M2FNUZ:
+      return {5, 2, 16, SmallFloat::NoInfinityOrNegativeZero};
+    case Dtype::Float8E4M3FNUZ:
+      return {4, 3, 8, SmallFloat::NoInfinityOrNegativeZero};
+    default:
+      return {5, 10, 15, SmallFloat::Ieee};
+  }
+}
+
+double small_float_value(const SmallFloat& format, uint64_t bits) {
+  const uint64_t rest = bits % format.sign_bit();
+  const double sign = bits == rest ? 1 : -1;
+  if (format.style == SmallFloat::Ieee && rest == format.largest() + 1) return sign * kInfinity;
+  if (bits == format.nan() || rest > format.largest()) return kNan;
+  const auto exponent = static_cast<int>(rest / format.one_exponent());
+  const uint64_t units = rest % format.one_exponent() + (exponent > 0 ? format.one_exponent() : 0);
+  return sign * std::ldexp(static_cast<double>(units),
+                           std::max(exponent, 1) - format.bias - format.fraction_bits);
+}
+
+// Rounds to the nearest, and ties to even.
+uint64_t small_float_bits(const SmallFloat& format, float value) {
+  if (std::isnan(value)) return format.nan();
+  const uint64_t sign = std::signbit(value) ? format.sign_bit() : 0;
+  uint64_t rest = format.largest() + 1;
+  if (std::isfinite(value)) {
+    const int exponent = value == 0 ? 1 : std::max(std::ilogb(value) + format.bias, 1);
+    const double units = std::nearbyint(
+        std::ldexp(std::fabs(double{value}), format.bias + format.fraction_bits - exponent));
+    rest = (exponent - 1) * format.one_exponent() + static_cast<uint64_t>(units);
+  }
+  if (rest > format.largest()) {
+    return format.style == SmallFloat::Ieee ? sign + format.largest() + 1 : format.nan();
+  }
+  return rest == 0 && format.style == SmallFloat::NoInfinityOrNegativeZero ? 0 : sign + rest;
+}
+
+// The dtype of the real and of the imaginary part.
+Dtype part_dtype(Dtype dtype) {
+  if (dtype == Dtype::Complex32) return Dtype::Float16;
+  if (dtype == Dtype::Complex64) return Dtype::Float32;
+  return dtype == Dtype::Complex128 ? Dtype::Float64 : dtype;
+}
+
+uint64_t load_bits(Dtype dtype, const std::byte* bytes) {
+  uint64_t bits = 0;
+  for (int64_t i = 0; i < element_bytes(dtype); ++i) bits |= uint64_t(bytes[i]) << (8 * i);
+  return bits;
+}
+
+void store_bits(uint64_t bits, Dtype dtype, std::byte* bytes) {
+  for (int64_t i = 0; i < element_bytes(dtype); ++i) bytes[i] = std::byte(bits >> (8 * i));
+}
+
+double load_float(Dtype dtype, const std::byte* bytes) {
+  const uint64_t bits = load_bits(dtype, bytes);
+  if (dtype == Dtype::Float64) return std::bit_cast<double>(bits);
+  if (dtype == Dtype::Float32) return std::bit_cast<float>(static_cast<uint32_t>(bits));
+  return small_float_value(small_float(dtype), bits);
+}
+
+template <class Float>
+Float real_part_as(const Number& number) {
+  if (!number.is_integer) return static_cast<Float>(number.real);
+  if (number.integer < 0) return static_cast<Float>(static_cast<int64_t>(number.integer));
+  return static_cast<Float>(static_cast<uint64_t>(number.integer));
+}
+
+// PyTorch reaches the small formats by way of float32, and so rounds twice.
+uint64_t float_bits(const Number& number, Dtype dtype) {
+  if (dtype == Dtype::Float64) return std::bit_cast<uint64_t>(real_part_as<double>(number));
+  if (dtype == Dtype::Float32) return std::bit_cast<uint32_t>(real_part_as<float>(number));
+  return small_float_bits(small_float(dtype), real_part_as<float>(number));
+}
+
+std::optional<Wide> truncated(double value, Dtype dtype) {
+  if (!(value >= -0x1p63 && value < 0x1p64)) return std::nullopt;
+  const Wide whole =
+      value < 0 ? Wide{static_cast<int64_t>(value)} : Wide{static_cast<uint64_t>(value)};
+  if (whole < lowest(dtype) || whole > highest(dtype)) return std::nullopt;
+  return whole;
+}
+
+bool same_float(double a, double b) {
+  return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
+}
+
+}  // namespace
+
+Wide lowest(Dtype dtype) { return category(dtype) == Category::Signed ? -highest(dtype) - 1 : 0; }
+
+Wide highest(Dtype dtype) {
+  const int64_t bits = 8 * element_bytes(dtype) - (category(dtype) == Category::Signed ? 1 : 0);
+  return (Wide{1} << bits) - 1;
+}
+
+Number decode(Dtype dtype, const std::byte* bytes) {
+  if (category(dtype) == Category::Float) return Number::from_real(load_float(dtype, bytes));
+  if (category(dtype) == Category::Complex) {
+    const Dtype part = part_dtype(dtype);
+    return Number::from_real(load_float(part, bytes),
+                             load_float(part, bytes + element_bytes(part)));
+  }
+  const Wide value = load_bits(dtype, bytes);
+  return Number::from_integer(value > highest(dtype) ? value + 2 * lowest(dtype) : value);
+}
+
+bool encode(const Number& number, Dtype dtype, std::byte* bytes) {
+  if (dtype == Dtype::Bool) {
+    store_bits(number.integer != 0 || number.real != 0 || number.imaginary != 0, dtype, bytes);
+    return true;
+  }
+  if (category(dtype) == Category::Float || category(dtype) == Category::Complex) {
+    const Dtype part = part_dtype(dtype);
+    store_bits(float_bits(number, part), part, bytes);
+    if (part != dtype) {
+      store_bits(float_bits(Number::from_real(number.imaginary), part), part,
+                 bytes + element_bytes(part));
+    }
+    return true;
+  }
+  const auto whole = number.is_integer ? number.integer : truncated(number.real, dtype);
+  store_bits(static_cast<uint64_t>(whole.value_or(0)), dtype, bytes);
+  return whole.has_value();
+}
+
+bool is_conversion_of(const Number& number, Dtype dtype, const std::byte* bytes) {
+  std::byte converted[16];
+  if (!encode(number, dtype, converted)) return true;
+  const Number expected = decode(dtype, converted);
+  const Number actual = decode(dtype, bytes);
+  return expected.integer == actual.integer && same_float(expected.real, actual.real) &&
+         same_float(expected.imaginary, actual.imaginary);
+}
+
+std::string describe(const Number& number) {
+  if (number.is_integer) {
+    return number.integer < 0 ? concat(static_cast<int64_t>(number.integer))
+                              : concat(static_cast<uint64_t>(number.integer));
+  }
+  char text[64];
+  if (number.imaginary == 0) {
+    std::snprintf(text, sizeof text, "%.9g", number.real);
+  } else {
+    std::snprintf(text, sizeof text, "%.9g%+.9gi", number.real, number.imaginary);
+  }
+  return text;
+}
+
+}  // namespace stridewise::suite

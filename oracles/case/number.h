@@ -1,0 +1,39 @@
+// The value that an element's bytes stand for, and PyTorch's conversions between dtypes.
+#pragma once
+
+#include <cstddef>
+
+#include "oracles/case/dtype.h"
+#include "oracles/case/integers.h"
+
+namespace stridewise::suite {
+
+struct Number {
+  bool is_integer = true;
+  Wide integer = 0;
+  double real = 0;
+  double imaginary = 0;
+
+  static Number from_integer(Wide value) { return {.integer = value}; }
+  static Number from_real(double real, double imaginary = 0) {
+    return {.is_integer = false, .real = real, .imaginary = imaginary};
+  }
+};
+
+Number decode(Dtype dtype, const std::byte* bytes);
+
+// Converts as PyTorch does. Returns false, and writes zero, where the result is undefined: NaN or
+// an out-of-range float to an integer.
+bool encode(const Number& number, Dtype dtype, std::byte* bytes);
+
+// Whether `bytes` is a right conversion of `number`. Any NaN stands for any other, and anything
+// stands for an undefined result.
+bool is_conversion_of(const Number& number, Dtype dtype, const std::byte* bytes);
+
+// The range of an integer dtype.
+Wide lowest(Dtype dtype);
+Wide highest(Dtype dtype);
+
+std::string describe(const Number& number);
+
+}  // namespace stridewise::suite

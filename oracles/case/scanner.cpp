@@ -1,0 +1,123 @@
+#include "oracles/case/scanner.h"
+
+#include <cctype>
+#include <cmath>
+#include <cstdlib>
+#include <limits>
+
+#include "oracles/case/case.h"
+#include "oracles/case/text.h"
+
+namespace stridewise::suite {
+namespace {
+
+// Text pasted from a page often has no-break spaces, and joined files have a BOM part-way.
+constexpr std::string_view kSpaces[] = {" ", "\t", "\r", "\n", "\xC2\xA0", "\xEF\xBB\xBF"};
+
+bool is_word_letter(unsigned char letter) {
+  return std::isalnum(letter) != 0 || letter == '_' || letter == '.';
+}
+
+}  // namespace
+
+Scanner::Scanner(std::string_view line) : line_(line.substr(0, line.find('#'))) {}
+
+size_t Scanner::position() {
+  while (position_ < line_.size() && std::isgraph(static_cast<uint8_t>(line_[position_])) == 0) {
+    const auto* space = std::ranges::find_if(
+        kSpaces, [&](auto candidate) { return line_.substr(position_).starts_with(candidate); });
+    if (space == std::end(kSpaces)) break;
+    position_ += space->size();
+  }
+  return position_;
+}
+
+bool Scanner::take(std::string_view token) {
+  if (!line_.substr(position()).starts_with(token)) return false;
+  position_ += token.size();
+  return true;
+}
+
+void Scanner::need(std::string_view token, std::string_view purpose) {
+  if (!take(token)) expected(concat("'", token, "'", purpose.empty() ? "" : " ", purpose));
+}
+
+std::string_view Scanner::word() {
+  const size_t start = position();
+  while (position_ < line_.size() && is_word_letter(line_[position_])) ++position_;
+  return line_.substr(start, position_ - start);
+}
+
+std::string_view Scanner::need_word(std::string_view what) {
+  const std::string_view found = word();
+  if (found.empty()) expected(std::string(what));
+  return found;
+}
+
+bool Scanner::take_word(std::string_view lower_case_word) {
+  const size_t start = position();
+  const auto lower = [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); };
+  if (std::ranges::equal(word(), lower_case_word, {}, lower)) return true;
+  position_ = start;
+  return false;
+}
+
+std::string_view Scanner::peek_number() {
+  const size_t start = position();
+  size_t end = start;
+  for (; end < line_.size(); ++end) {
+    const bool may_be_sign = end == start || line_[end - 1] == 'e' || line_[end - 1] == 'E';
+    const bool is_sign = may_be_sign && (line_[end] == '-' || line_[end] == '+');
+    if (!is_sign && !is_word_letter(line_[end])) break;
+  }
+  return line_.substr(start, end - start);
+}
+
+int64_t Scanner::integer() {
+  const std::string_view text = peek_number();
+  const std::string_view digits = text.starts_with('+') ? text.substr(1) : text;
+  int64_t value = 0;
+  const auto parsed = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  if (parsed.ec == std::errc::result_out_of_range) expected("an integer that fits 64 bits");
+  if (parsed.ec != std::errc() || parsed.ptr != digits.data() + digits.size()) {
+    expected("an integer");
+  }
+  position_ += text.size();
+  return value;
+}
+
+double Scanner::real() {
+  const std::string text(peek_number());
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  if (text.empty() || *end != '\0') expected("a number, true or false");
+  position_ += text.size();
+  return std::isnan(value) ? std::numeric_limits<double>::quiet_NaN() : value;
+}
+
+Ints Scanner::ints() {
+  need("[", "to open a list of integers");
+  Ints values;
+  values.reserve(6);
+  list("]", [&] { values.push_back(integer()); });
+  return values;
+}
+
+void Scanner::check_list_length(int64_t count) {
+  if (count == kMaxListEntries) {
+    fail_at(position(), concat("a list may have at most ", kMaxListEntries, " entries"));
+  }
+}
+
+void Scanner::expected(const std::string& what) {
+  if (at_end()) fail_at(position_, concat("expected ", what, ", found the end of the line"));
+  std::string_view found = peek_number();
+  if (found.empty()) found = line_.substr(position_, line_[position_] & 0x80 ? 3 : 1);
+  fail_at(position_, concat("expected ", what, ", found '", printable(found.substr(0, 40)), "'"));
+}
+
+void Scanner::fail_at(size_t position, const std::string& message) {
+  throw SyntaxError(position + 1, message);
+}
+
+}  // namespace stridewise::suite

@@ -1,0 +1,15 @@
+// Breaks one of the shared rules about tensors and outs, in a call that keeps all the others.
+#pragma once
+
+#include "oracles/draw/draw.h"
+
+namespace stridewise::suite {
+
+// Whether break_rule() knows the rule: those named "tensor.*" and "out.*".
+bool is_about_operands(std::string_view rule);
+
+// Edits a valid call that has its outs. Some calls cannot break some rules (a result of one
+// element has one layout), so ask the spec afterwards if it matters.
+void break_rule(Draw& draw, Case& call, std::string_view rule);
+
+}  // namespace stridewise::suite

@@ -1,0 +1,241 @@
+#include "oracles/draw/draw.h"
+
+#include <limits>
+
+namespace stridewise::suite {
+namespace {
+
+constexpr int64_t kSmallElements = 200;
+constexpr int64_t kVectorWidths[] = {4, 8, 16, 32, 64, 128};
+constexpr int64_t kHugeSizes[] = {65536, 32768, 46341, (1 << 30) + 1, INT32_MAX};
+
+}  // namespace
+
+Draw::Draw(const Spec& spec, Choices& choices, const DrawOptions& options,
+           std::optional<Spec::Scope> scope)
+    : choices_(choices), options_(options), scope_(scope), call_(Case::of(spec)) {
+  if (is_exhaustive()) return;
+  sizing_ = static_cast<Sizing>(weighted({62, 12, 16, 5, 5}));
+  layout_ = static_cast<Layout>(options.favours_contiguous      ? weighted({75, 8, 7, 10})
+                                : options.favours_channels_last ? weighted({50, 10, 10, 30})
+                                                                : weighted({36, 30, 14, 20}));
+  dtype_ = maybe(3) ? Dtype::Float32 : other_dtype();
+  if (!options.favoured_dtypes.empty() && !contains(options.favoured_dtypes, Dtype::Float32)) {
+    dtype_ = other_dtype();
+  }
+  mixes_dtypes_ = spec.converts && maybe(3);
+  negative_forms_ = maybe(3);
+}
+
+void Draw::aim_at(std::string_view rule) {
+  aim_ = rule;
+  if (rule == "result.rank_limit") sizing_ = Sizing::RankLimit;
+  if (rule == "result.stride_limit" || (rule == "result.size_limit" && maybe())) {
+    sizing_ = Sizing::HugeEmpty;
+  }
+  if (rule == "result.stride_limit" && maybe()) layout_ = Layout::Own;
+}
+
+int64_t Draw::between(int64_t low, int64_t high) {
+  if (high <= low) return low;
+  return low +
+         choices_.below(static_cast<uint32_t>(std::min<Wide>(Wide{high} - low + 1, UINT32_MAX)));
+}
+
+bool Draw::maybe(uint32_t odds) {
+  if (is_exhaustive()) odds = 2;
+  return choices_.below(odds) == odds - 1;
+}
+
+bool Draw::rarely(uint32_t odds) { return !is_exhaustive() && maybe(odds); }
+
+size_t Draw::weighted(std::initializer_list<uint32_t> weights) {
+  uint32_t point = choices_.below(std::accumulate(weights.begin(), weights.end(), 0U));
+  size_t position = 0;
+  for (; point >= std::data(weights)[position]; ++position) point -= std::data(weights)[position];
+  return position;
+}
+
+int64_t Draw::rank() {
+  const auto [low, high] = call_.spec->ranks;
+  if (is_exhaustive()) return between(low, std::clamp(scope_->rank, low, high));
+  int64_t wanted = 0;
+  if (sizing_ == Sizing::RankLimit) {
+    wanted = maybe(4) ? between(7, 14) : between(kMaxRank - 1, kMaxRank);
+  } else if (layout_ == Layout::ChannelsLast) {
+    wanted = between(4, 5);
+  } else if (sizing_ == Sizing::HugeEmpty) {
+    wanted = between(2, 5);
+  } else {
+    wanted = static_cast<int64_t>(weighted({7, 15, 27, 25, 15, 7, 4}));
+  }
+  return wanted < low ? between(low, std::min(low + 1, high)) : std::min(wanted, high);
+}
+
+int64_t Draw::size_near_a_width(int64_t most) {
+  const Ints& declared = options_.sizes_of_interest;
+  const int64_t width = !declared.empty() && maybe() ? one_of(declared) : one_of(kVectorWidths);
+  const int64_t size = width * one_of({1, 1, 1, 2, 3}) + one_of({0, 1, -1, 0, 3, -3});
+  return size >= 1 && size <= most ? size : between(1, most);
+}
+
+Ints Draw::huge_empty_sizes(int64_t rank) {
+  Ints sizes(rank, 1);
+  const Ints dims = permutation(rank);
+  const bool two_huge = aim_ == "result.stride_limit" || maybe(4);
+  if (rank > 0) sizes[dims[0]] = 0;
+  if (rank > 1) sizes[dims[1]] = one_of(kHugeSizes);
+  if (rank > 2) sizes[dims[2]] = two_huge ? 65536 : between(1, 2);
+  return sizes;
+}
+
+Ints Draw::sizes(int64_t rank) {
+  Ints sizes(rank, 1);
+  if (is_exhaustive()) {
+    for (int64_t& size : sizes) size = between(0, scope_->size);
+    return sizes;
+  }
+  if (sizing_ == Sizing::HugeEmpty) return huge_empty_sizes(rank);
+
+  // A few dimensions, wherever they stand, are wide; the rest share what room is left.
+  int64_t wide = sizing_ == Sizing::Vector ? one_of({2, 1, 2, 3}) : 0;
+  int64_t room = wide > 0 ? one_of({1024, 512, 2048, 4096, 20000}) : kSmallElements;
+  if (wide > 0) growth_left_ = std::min(growth_left_, 40000 / room);
+  for (const int64_t dim : permutation(rank)) {
+    const int64_t size = wide-- > 0 ? size_near_a_width(room)
+                                    : one_of({1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 7, 9});
+    sizes[dim] = std::min(size, room);
+    room /= sizes[dim];
+  }
+  if (sizing_ == Sizing::Empty && rank > 0) {
+    sizes[position(0, rank - 1)] = 0;
+    if (maybe(4)) sizes[between(0, rank - 1)] = 0;
+  }
+  return sizes;
+}
+
+int64_t Draw::extra_dims() {
+  return is_exhaustive() ? between(0, 1) : static_cast<int64_t>(weighted({14, 4, 2}));
+}
+
+int64_t Draw::factor() {
+  if (is_exhaustive()) return between(0, scope_->size);
+  if (maybe(sizing_ == Sizing::Empty ? 6 : 40)) return 0;
+  const int64_t wanted =
+      maybe(12) ? size_near_a_width(growth_left_) : one_of({1, 1, 1, 2, 2, 2, 3, 3, 4, 5});
+  const int64_t result = std::min(wanted, growth_left_);
+  growth_left_ /= result;
+  return result;
+}
+
+Ints Draw::factors(int64_t count) {
+  Ints result(count);
+  for (const int64_t place : is_exhaustive() ? ascending(count) : permutation(count)) {
+    result[place] = factor();
+  }
+  return result;
+}
+
+int64_t Draw::position(int64_t low, int64_t high) {
+  if (rarely(3)) return maybe() ? std::max(low, high) : low;
+  return between(low, high);
+}
+
+int64_t Draw::either_sign(int64_t position, int64_t count) {
+  return negative_forms_ && !maybe(3) ? position - std::max<int64_t>(count, 1) : position;
+}
+
+Ints Draw::either_sign(Ints positions, int64_t count) {
+  for (int64_t& position : positions) position = either_sign(position, count);
+  return positions;
+}
+
+Ints Draw::permutation(int64_t count) {
+  Ints result = ascending(count);
+  for (int64_t i = 0; i + 1 < count; ++i) std::swap(result[i], result[between(i, count - 1)]);
+  return result;
+}
+
+Ints Draw::order(int64_t rank) {
+  switch (layout_) {
+    case Layout::Contiguous:
+      return ascending(rank);
+    case Layout::ChannelsLast:
+      return channels_last_order(rank);
+    case Layout::Shared:
+      if (!shared_order_) shared_order_ = permutation(rank);
+      return order_at_rank(*shared_order_, rank);
+    case Layout::Own:
+      break;
+  }
+  if (rarely(3)) return maybe() ? channels_last_order(rank) : ascending(rank);
+  return permutation(rank);
+}
+
+Dtype Draw::other_dtype() {
+  if (!options_.favoured_dtypes.empty() && !maybe(8)) return one_of(options_.favoured_dtypes);
+  // The list has few dtypes of the widest elements, which have code of their own in most kernels.
+  return maybe(16) ? Dtype::Complex128 : one_of(kDtypes).dtype;
+}
+
+Argument Draw::scalar() {
+  using Limits = std::numeric_limits<double>;
+  if (is_exhaustive()) return Argument::of_int(1);
+  switch (weighted({10, 4, 1, 3, 3})) {
+    case 0:
+      return Argument::of_int(one_of({0, 1, 7, 100, -1, -3}));
+    case 1:
+      return Argument::of_real(one_of(std::array{0.5, 2.75, -1.5, 0.1, -0.0, 3.0}));
+    case 2:
+      return Argument::of_bool(maybe());
+    case 3: {
+      const Wide edge = Wide{1} << one_of({7, 8, 15, 16, 24, 31, 32, 53, 63});
+      return Argument::of_int(wrapped((maybe() ? -edge : edge) + between(-1, 1)));
+    }
+    default:
+      return Argument::of_real(one_of(std::array{
+          Limits::infinity(), -Limits::infinity(), Limits::quiet_NaN(), 127.5, 255.5, -0.5, 448.0,
+          500.0, 65504.0, 70000.0, 0x1p31, 0x1p63, -0x1p63, 0x1p64, 3e38, 1e39, -1e300, 1e-40}));
+  }
+}
+
+void Draw::place(Tensor& tensor) {
+  if (tensor.capacity() == 0) {
+    tensor.null = rarely(3);
+  } else if (rarely(16)) {
+    const int64_t step = options_.misaligned && maybe() ? 1 : element_bytes(tensor.dtype);
+    tensor.offset_bytes = step * between(1, kAlignmentBytes / step - 1);
+  }
+}
+
+Tensor Draw::operand(Ints sizes) {
+  Tensor tensor{.dtype = mixes_dtypes_ && maybe() ? other_dtype() : dtype_,
+                .sizes = std::move(sizes)};
+  tensor.order = order(tensor.rank());
+  place(tensor);
+  return tensor;
+}
+
+void Draw::tensor(std::string_view name, Ints sizes) {
+  std::vector<Tensor> list;
+  list.push_back(operand(std::move(sizes)));
+  call_.set_tensors(name, std::move(list));
+}
+
+void Draw::tensors(std::string_view name, const std::vector<Ints>& sizes) {
+  std::vector<Tensor> list;
+  list.reserve(sizes.size());
+  for (const Ints& each : sizes) list.push_back(operand(each));
+  call_.set_tensors(name, std::move(list));
+}
+
+void Draw::index_tensor(std::string_view name, Ints sizes, int64_t bound) {
+  Tensor tensor{.dtype = Dtype::Int64, .sizes = std::move(sizes)};
+  tensor.order = order(tensor.rank());
+  place(tensor);
+  if (tensor.numel() <= kMaxListEntries) tensor.values.resize(static_cast<size_t>(tensor.numel()));
+  for (int64_t& value : tensor.values) value = position(0, bound - 1);
+  call_.set_tensors(name, {std::move(tensor)});
+}
+
+}  // namespace stridewise::suite

@@ -1,0 +1,125 @@
+#include "oracles/draw/generate.h"
+
+#include "oracles/draw/break_rule.h"
+#include "oracles/draw/draw_outs.h"
+#include "oracles/draw/perturb.h"
+#include "oracles/expect/shared_rules.h"
+
+namespace stridewise::suite {
+namespace {
+
+constexpr int kAttempts = 8;
+
+// Longer lists make long lines and slow cases, and reach no new rule.
+constexpr size_t kMaxDrawnTensors = 160;
+
+bool has_malformed_tensor(const Case& call) {
+  return std::ranges::any_of(call.tensors,
+                             [](const Tensor& tensor) { return !metadata_fault(tensor).empty(); });
+}
+
+// Draws until `edit` gives a usable case. The plainest choices always give one.
+template <class Edit>
+Case draw_usable(const Spec& spec, std::string_view aim, Choices& choices,
+                 const DrawOptions& options, Edit edit) {
+  TapeChoices plainest;
+  for (int attempt = 0;; ++attempt) {
+    Draw draw(spec, attempt < kAttempts ? choices : plainest, options);
+    draw.aim_at(aim);
+    spec.draw(draw);
+    Case& call = draw.call();
+    draw_outs(draw, call);
+    const bool usable = is_drawable(call) && !has_malformed_tensor(call);
+    if (attempt == kAttempts || (usable && edit(draw, call) && is_drawable(call))) {
+      return std::move(call);
+    }
+  }
+}
+
+// Tries edits of one valid call until one breaks `rule`, and else settles for the last.
+void perturb_towards(Draw& draw, Case& call, std::string_view rule) {
+  const Case valid = call;
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    if (attempt > 0) call = valid;
+    perturb(draw, call);
+    const Expectation expectation = expect_of_inputs(call);
+    const auto past_limit = [&](const Result& result) { return limit_fault(result) == rule; };
+    if (rule.empty() || expectation.rule == rule ||
+        std::ranges::any_of(expectation.results, past_limit)) {
+      break;
+    }
+  }
+  draw_outs(draw, call);
+}
+
+std::string_view pick_rule(const Spec& spec, Choices& choices, const DrawOptions& options) {
+  // An operator's own rules count three times, since most missing checks are among them.
+  const std::vector<Rule>& rules = rules_of(spec);
+  const size_t own = spec.rules.size();
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    const size_t pick = choices.below(static_cast<uint32_t>(rules.size() + 2 * own));
+    const std::string_view rule = rules[pick < 3 * own ? pick / 3 : pick - 2 * own].name;
+    if (!options.malformed && rule.starts_with("tensor.")) continue;
+    if (options.overlap || rule != "out.overlap") return rule;
+  }
+  return "";
+}
+
+}  // namespace
+
+bool is_drawable(const Case& call) {
+  const auto is_short = [](const Ints& list) { return std::ssize(list) <= 4 * kMaxRank; };
+  return call.tensors.size() <= kMaxDrawnTensors && call.bytes() <= kMaxDrawnBytes &&
+         std::ranges::all_of(call.arguments, is_short, &Argument::ints) &&
+         std::ranges::all_of(call.tensors, is_short, &Tensor::sizes) &&
+         std::ranges::all_of(call.tensors, is_short, &Tensor::order);
+}
+
+Case draw_valid(const Spec& spec, Choices& choices, const DrawOptions& options) {
+  return draw_usable(spec, "", choices, options, [](Draw&, Case&) { return true; });
+}
+
+Case draw_breaking(const Spec& spec, std::string_view rule, Choices& choices,
+                   const DrawOptions& options) {
+  return draw_usable(spec, rule, choices, options, [&](Draw& draw, Case& call) {
+    if (const Expectation expectation = expect(call); !expectation.is_valid()) {
+      return expectation.rule == rule;
+    }
+    if (rule == "result.stride_limit" && !draw.maybe(4)) return false;  // a matter of layouts
+    if (is_about_operands(rule)) {
+      if (call.tensors.empty()) return false;
+      break_rule(draw, call, rule);
+    } else {
+      perturb_towards(draw, call, rule);
+    }
+    return rule.starts_with("tensor.") || !has_malformed_tensor(call);
+  });
+}
+
+Case draw_case(const Spec& spec, Choices& choices, const DrawOptions& options) {
+  const uint32_t percent = choices.below(100);
+  if (percent < 58) return draw_valid(spec, choices, options);
+  // An edit with no aim often stays valid, with a value at the very edge.
+  return draw_breaking(spec, percent < 70 ? "" : pick_rule(spec, choices, options), choices,
+                       options);
+}
+
+Case survey_case(const Spec& spec, int64_t position, const DrawOptions& options) {
+  TapeChoices plainest;
+  if (position == 0) return draw_valid(spec, plainest, options);
+  SeededChoices choices(mix(hash_text(spec.name), position));
+  return draw_case(spec, choices, options);
+}
+
+std::optional<Case> enumerate_next(const Spec& spec, Spec::Scope scope, Odometer& odometer) {
+  if (odometer.finished) return std::nullopt;
+  const DrawOptions options;
+  EveryChoice choices(odometer);
+  Draw draw(spec, choices, options, scope);
+  spec.draw(draw);
+  draw_outs(draw, draw.call());
+  choices.advance();
+  return std::move(draw.call());
+}
+
+}  // namespace stridewise::suite
