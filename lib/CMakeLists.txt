@@ -1,6 +1,10 @@
 file(GLOB kernels CONFIGURE_DEPENDS ops/*.cpp ops/checks/*.cpp)
 file(GLOB tensor CONFIGURE_DEPENDS tensor/*.cpp)
-set(engine copy/copy.cpp copy/problem.cpp copy/scalar.cpp)
+set(engine copy/copy.cpp copy/problem.cpp copy/scalar.cpp copy/tasks.cpp)
+if(STRIDEWISE_SIMD)
+  list(APPEND engine copy/blocks.cpp copy/plan/plan.cpp copy/plan/shuffle_table.cpp
+    copy/plan/tiling.cpp copy/vector/backends.cpp)
+endif()
 
 add_library(stridewise STATIC ${tensor} ${kernels} ${engine})
 add_library(stridewise::stridewise ALIAS stridewise)
@@ -10,6 +14,12 @@ target_include_directories(stridewise PUBLIC include PRIVATE .)
 target_compile_options(stridewise PRIVATE -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections)
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Generic")
   set_target_properties(stridewise PROPERTIES POSITION_INDEPENDENT_CODE ON)
+endif()
+
+set(simd_definition STRIDEWISE_SIMD=$<BOOL:${STRIDEWISE_SIMD}>)
+target_compile_definitions(stridewise PRIVATE ${simd_definition})
+if(STRIDEWISE_SIMD)
+  include(highway.cmake)
 endif()
 
 # A parent project that chose no optimisation level still gets fast kernels.
@@ -25,6 +35,7 @@ endif()
 # The library with its private headers, for its adapter and tests.
 add_library(stridewise_internal INTERFACE)
 target_include_directories(stridewise_internal INTERFACE .)
+target_compile_definitions(stridewise_internal INTERFACE ${simd_definition})
 target_link_libraries(stridewise_internal INTERFACE stridewise)
 
 if(STRIDEWISE_ADAPTER)

@@ -1,22 +1,89 @@
 #include "adapter/variants.h"
 
+#include <vector>
+
+#include "copy/copy.h"
 #include "copy/scalar.h"
 
 namespace stridewise::adapter {
+namespace {
+
+using internal::Probe;
+
+// Cases of a few hundred bytes take the paths that are meant for megabytes.
+constexpr internal::Thresholds kEager{
+    .planned_runs = 0, .shuffled_runs = 0, .prefetch_bytes = 0, .task_bytes = 8};
+
+// Three tasks divide few sizes evenly. They run last first, on the calling thread, so that a
+// finding replays; real threads are tested under ThreadSanitizer with the library.
+constexpr ParallelFor kBackwards{
+    .run =
+        [](void* /*pool*/, ParallelFor::Task task, void* argument, size_t count) {
+          for (; count > 0; --count) task(argument, count - 1);
+        },
+    .threads = 3};
+
+struct Variant {
+  const char* name;
+  Probe probe;
+  ParallelFor parallel_for;
+  std::vector<const char*> paths;
+};
+
+std::vector<const char*> ended(ArrayRef<const char*> paths) {
+  std::vector<const char*> list(paths.begin(), paths.end());
+  list.push_back(nullptr);
+  return list;
+}
+
+std::vector<Variant> find_variants() {
+  std::vector<Variant> found;
+#if STRIDEWISE_SIMD
+  for (size_t i = 0; const internal::Backend* backend = internal::supported_backend(i); ++i) {
+    const bool is_vector = backend->run != nullptr;
+    found.push_back({backend->name,
+                     {backend},
+                     {},
+                     ended(is_vector ? internal::vector_paths() : internal::kScalarPaths)});
+  }
+  if (found.size() > 1) found.push_back({"eager", {nullptr, kEager}, {}, found[0].paths});
+#else
+  found.push_back({"scalar", {}, {}, ended(internal::kScalarPaths)});
+#endif
+  found.push_back({"threads", {nullptr, kEager}, kBackwards, ended({internal::kThreadsPath})});
+  return found;
+}
+
+const std::vector<Variant>& variants() {
+  static const std::vector<Variant> found = find_variants();
+  return found;
+}
+
+}  // namespace
 
 const StridewiseVariant* declared_variants() {
-  static constexpr StridewiseVariant kVariants[] = {{"scalar", internal::kScalarPaths}, {}};
-  return kVariants;
+  static const std::vector<StridewiseVariant> declared = [] {
+    std::vector<StridewiseVariant> list;
+    for (const Variant& variant : variants()) list.push_back({variant.name, variant.paths.data()});
+    list.push_back({});
+    return list;
+  }();
+  return declared.data();
 }
 
 const int64_t* sizes_of_interest() {
-  static constexpr int64_t kSizes[] = {4, 8, 0};
+  // Ways of interleaving; tiles and vectors of each width; sides of blocks, and the most that one
+  // block takes before it is cut in two.
+  static constexpr int64_t kSizes[] = {2, 3, 4, 8, 16, 32, 64, 96, 128, 192, 256, 384, 0};
   return kSizes;
 }
 
-bool select_variant(size_t variant, KernelRuntimeContext& ctx, internal::Probe& probe) {
+bool select_variant(size_t variant, KernelRuntimeContext& ctx, Probe& probe) {
+  if (variant >= variants().size()) return false;
+  probe = variants()[variant].probe;
   ctx.set_probe(&probe);
-  return variant == 0;
+  ctx.set_parallel_for(variants()[variant].parallel_for);
+  return true;
 }
 
 }  // namespace stridewise::adapter

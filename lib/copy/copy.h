@@ -5,8 +5,15 @@
 
 #include "copy/problem.h"
 #include "copy/view.h"
+#if STRIDEWISE_SIMD
+#include "copy/backend.h"
+#endif
 
 namespace stridewise::internal {
+
+#if !STRIDEWISE_SIMD
+struct Plan {};
+#endif
 
 /// Copies each element of `from` to the same position of `to`. The views have equal sizes and
 /// element widths. The elements of `to` are distinct, and none of them is an element of `from`.
@@ -24,6 +31,8 @@ class PlannedCopy {
   const KernelRuntimeContext& ctx_;
   Index element_bytes_;
   Problem problem_;
+  Index tasks_;
+  Plan plan_;
 };
 
 }  // namespace stridewise::internal

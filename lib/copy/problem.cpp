@@ -22,6 +22,7 @@ void merge(Problem& problem, bool fold) {
   size_t kept = 0;
   for (size_t next = 0; next < problem.rank; ++next) {
     const Axis& axis = problem.axes[next];
+    if (axis.size == 1) continue;
     if (fold && kept == 0 && continues({problem.run_bytes, 1, 1}, axis)) {
       problem.run_bytes *= axis.size;
     } else if (kept > 0 && continues(problem.axes[kept - 1], axis)) {
@@ -62,6 +63,8 @@ Problem simplify(const View& to, const View& from, bool fold) {
 }  // namespace
 
 Problem pair_elements(const View& to, const View& from) { return simplify(to, from, false); }
+
+void renormalize(Problem& problem) { merge(problem, true); }
 
 Problem normalize(const View& to, const View& from) {
   precondition(to.element_bytes() == from.element_bytes());

@@ -25,6 +25,20 @@ struct Problem {
   size_t rank = 0;
   /// By rising `to_step`, which is positive. No size is below 2.
   Axis axes[kMaxViewRank];
+
+  /// The axis at `place`, or one of size 1 past the last.
+  Axis axis_or_unit(size_t place) const { return place < rank ? axes[place] : Axis{1, 0, 0}; }
+
+  Index runs() const {
+    Index count = 1;
+    for (size_t place = 0; place < rank; ++place) count *= axes[place].size;
+    return count;
+  }
+
+  /// Leaves only position 0 of an axis.
+  void erase_axis(size_t place) {
+    for (--rank; place < rank; ++place) axes[place] = axes[place + 1];
+  }
 };
 
 /// Pairs the elements of two views of equal sizes in the order of the destination's memory, having
@@ -35,6 +49,9 @@ Problem pair_elements(const View& to, const View& from);
 /// As `pair_elements` for equal widths, with an innermost axis that is contiguous in both views
 /// folded into the run.
 Problem normalize(const View& to, const View& from);
+
+/// Restores the rules of a problem whose axes have been shortened or removed.
+void renormalize(Problem& problem);
 
 /// Calls `visit(to, from)` at each position of `rank` axes, the first of which moves fastest.
 template <typename Visit>
@@ -55,6 +72,14 @@ void for_each_position(const Axis* axes, size_t rank, std::byte* to, const std::
     to += axes[axis].to_step;
     from += axes[axis].from_step;
   }
+}
+
+/// As `for_each_position`, over the axes of `problem` from `first` on, which may be none.
+template <typename Visit>
+void for_each_outer_position(const Problem& problem, size_t first, std::byte* to,
+                             const std::byte* from, Visit&& visit) {
+  const size_t rank = problem.rank > first ? problem.rank - first : 0;
+  for_each_position(problem.axes + first, rank, to, from, visit);
 }
 
 }  // namespace stridewise::internal

@@ -7,34 +7,30 @@ namespace {
 
 // A memcpy of constant size is one load and one store, at any alignment. 0 stands for any size.
 template <size_t RunBytes>
-void copy_line(std::byte* to, const std::byte* from, Axis line, Index run_bytes) {
-  for (Index i = 0; i < line.size; ++i) {
-    std::memcpy(to + i * line.to_step, from + i * line.from_step,
-                RunBytes != 0 ? RunBytes : static_cast<size_t>(run_bytes));
+void copy_sheet(const Problem& problem, std::byte* to, const std::byte* from) {
+  const size_t bytes = RunBytes != 0 ? RunBytes : static_cast<size_t>(problem.run_bytes);
+  const Axis inner = problem.axis_or_unit(0);
+  const Axis outer = problem.axis_or_unit(1);
+  for (Index j = 0; j < outer.size; ++j) {
+    std::byte* const line_to = to + j * outer.to_step;
+    const std::byte* const line_from = from + j * outer.from_step;
+    for (Index i = 0; i < inner.size; ++i) {
+      std::memcpy(line_to + i * inner.to_step, line_from + i * inner.from_step, bytes);
+    }
   }
 }
 
-// In the order of kScalarPaths.
-constexpr decltype(&copy_line<0>) kLoops[] = {copy_line<1>, copy_line<2>, copy_line<4>,
-                                              copy_line<8>, copy_line<0>};
-
-size_t choose_loop(Index run_bytes) {
-  size_t loop = 0;
-  while (loop < 4 && run_bytes != Index{1} << loop) ++loop;
-  return loop;
-}
+constexpr decltype(&copy_sheet<0>) kByWidthClass[] = {copy_sheet<1>, copy_sheet<2>, copy_sheet<4>,
+                                                      copy_sheet<8>, copy_sheet<0>};
 
 }  // namespace
 
 void copy_scalar(const Problem& problem, std::byte* to, const std::byte* from) {
-  const auto loop = kLoops[choose_loop(problem.run_bytes)];
-  if (problem.rank == 0) return loop(to, from, {1, 0, 0}, problem.run_bytes);
-  for_each_position(problem.axes + 1, problem.rank - 1, to, from,
-                    [&](std::byte* line_to, const std::byte* line_from) {
-                      loop(line_to, line_from, problem.axes[0], problem.run_bytes);
-                    });
+  const auto run = kByWidthClass[width_class(problem.run_bytes)];
+  for_each_outer_position(problem, 2, to, from,
+                          [&](std::byte* sheet_to, const std::byte* sheet_from) {
+                            run(problem, sheet_to, sheet_from);
+                          });
 }
-
-const char* scalar_path(Index run_bytes) { return kScalarPaths[choose_loop(run_bytes)]; }
 
 }  // namespace stridewise::internal

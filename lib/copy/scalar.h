@@ -8,11 +8,15 @@ namespace stridewise::internal {
 /// Carries out a problem that is not empty, between `to` and `from` in place of its own addresses.
 void copy_scalar(const Problem& problem, std::byte* to, const std::byte* from);
 
-/// The label of the loop that `copy_scalar` uses for such runs.
-const char* scalar_path(Index run_bytes);
+/// 0 to 3 for runs of 1, 2, 4 and 8 bytes, and 4 for any other.
+inline size_t width_class(Index run_bytes) {
+  size_t width = 0;
+  while (width < 4 && run_bytes != Index{1} << width) ++width;
+  return width;
+}
 
-/// Every label that `scalar_path` gives, and then null.
-inline constexpr const char* kScalarPaths[] = {"scalar/1", "scalar/2",   "scalar/4",
-                                               "scalar/8", "scalar/any", nullptr};
+/// The labels of the loops of `copy_scalar`, by `width_class`.
+inline constexpr const char* kScalarPaths[] = {"scalar/1", "scalar/2", "scalar/4", "scalar/8",
+                                               "scalar/any"};
 
 }  // namespace stridewise::internal

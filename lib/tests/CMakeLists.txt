@@ -9,3 +9,9 @@ function(stridewise_library_test name)
 endfunction()
 
 stridewise_library_test(library_api_test operators_test.cpp tensor_test.cpp)
+
+set(STRIDEWISE_ENGINE_TEST_COPIES 4000 CACHE STRING "Random copies for each instruction set")
+stridewise_library_test(library_engine_test engine_test.cpp)
+target_compile_definitions(library_engine_test PRIVATE ENGINE_TEST_COPIES=${STRIDEWISE_ENGINE_TEST_COPIES})
+# Its naive loop moves hundreds of megabytes.
+target_compile_options(library_engine_test PRIVATE -O1)

@@ -1,0 +1,36 @@
+# Each contestant is a target of the suite, so it can be judged before it is timed.
+
+function(stridewise_contestant name source)
+  add_library(contestant_${name} MODULE entry.cpp ${source})
+  stridewise_defaults(contestant_${name})
+  target_include_directories(contestant_${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(contestant_${name} PRIVATE stridewise::target ${ARGN})
+  set_target_properties(contestant_${name} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/contestants
+    CXX_VISIBILITY_PRESET hidden)
+  target_link_options(contestant_${name} PRIVATE LINKER:--exclude-libs,ALL)
+endfunction()
+
+stridewise_contestant(stridewise stridewise.cpp stridewise_adapter stridewise_internal)
+target_compile_definitions(contestant_stridewise PRIVATE CONTESTANT_THREADS=1)
+
+option(STRIDEWISE_PEERS "Also build the other libraries that the benchmark times" OFF)
+if(NOT STRIDEWISE_PEERS)
+  return()
+endif()
+
+find_library(PTHREADPOOL_LIBRARY pthreadpool REQUIRED)
+stridewise_contestant(two-threads stridewise.cpp stridewise_adapter stridewise_internal ${PTHREADPOOL_LIBRARY})
+target_compile_definitions(contestant_two-threads PRIVATE CONTESTANT_THREADS=2)
+
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+stridewise_contestant(eigen eigen.cpp Eigen3::Eigen)
+target_compile_options(contestant_eigen PRIVATE -march=native)
+
+find_library(DNNL_LIBRARY dnnl REQUIRED)
+stridewise_contestant(onednn onednn.cpp ${DNNL_LIBRARY})
+
+set(STRIDEWISE_EXECUTORCH_WHEEL "" CACHE PATH "The executorch folder of the unpacked wheel")
+if(STRIDEWISE_EXECUTORCH_WHEEL)
+  stridewise_contestant(xnnpack xnnpack.cpp ${STRIDEWISE_EXECUTORCH_WHEEL}/lib/libexecutorch_backend_xnnpack.so)
+endif()

@@ -1,0 +1,32 @@
+// What one contestant defines; entry.cpp makes a target of it.
+#pragma once
+
+#include <stridewise/target.h>
+
+#include <functional>
+#include <vector>
+
+namespace stridewise::bench {
+
+/// The contestant's declaration, with no `version` or `call`.
+StridewiseTarget declare();
+
+/// Does all the work that a runtime would do once, when it loads a model, and returns the work that
+/// it would do for each inference: nothing if the contestant cannot make this valid call. The outs
+/// already have their sizes.
+std::function<void()> prepare(StridewiseCall& call);
+
+/// A `permute_copy` as a permutation between two contiguous arrays.
+struct Transposition {
+  explicit Transposition(const StridewiseCall& call);
+
+  const void* from;
+  void* to;
+  size_t element_bytes;
+  /// Of the source.
+  std::vector<size_t> sizes;
+  /// For each dimension of the destination, which of the source's it is.
+  std::vector<size_t> dims;
+};
+
+}  // namespace stridewise::bench

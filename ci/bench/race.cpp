@@ -1,0 +1,102 @@
+#include "ci/bench/race.h"
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+#include <stdexcept>
+
+#include "ci/bench/arena.h"
+
+namespace stridewise::bench {
+namespace {
+
+// Long enough for the clock, and short enough that some round escapes the machine's other work.
+constexpr double kTurnSeconds = 0.001;
+
+// A contestant that takes this long for one call gets one round in four: noise matters little to
+// it.
+constexpr double kSlowSeconds = 0.05;
+
+using Run = std::function<void()>;
+
+// Keeps each contestant's quickest turn. A benchmark's name is the contestant's position.
+class Minima : public benchmark::BenchmarkReporter {
+ public:
+  explicit Minima(std::vector<Time>& times) : times_(times) {}
+
+  bool ReportContext(const Context& /*context*/) override { return true; }
+
+  void ReportRuns(const std::vector<Run>& turns) override {
+    for (const Run& turn : turns) {
+      const double seconds = turn.real_accumulated_time / static_cast<double>(turn.iterations);
+      double& best = times_[std::stoul(turn.run_name.function_name)].seconds;
+      best = best == 0 ? seconds : std::min(best, seconds);
+    }
+  }
+
+ private:
+  std::vector<Time>& times_;
+};
+
+double seconds_for(const Run& run) {
+  const auto start = std::chrono::steady_clock::now();
+  run();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+void time_in_turns(const std::vector<Run>& runs, int rounds, std::vector<Time>& times) {
+  std::vector<double> estimates;
+  estimates.reserve(runs.size());
+  for (const Run& run : runs) estimates.push_back(run ? seconds_for(run) : 0);
+
+  for (int round = 0; round < rounds; ++round) {
+    for (size_t i = 0; i < runs.size(); ++i) {
+      const bool slow = estimates[i] > kSlowSeconds;
+      if (!runs[i] || (slow && round % 4 != 0)) continue;
+      const auto turn = [&run = runs[i], slow](benchmark::State& state) {
+        // Untimed, so that each turn starts from the caches that its own contestant leaves.
+        if (!slow) run();
+        for ([[maybe_unused]] auto iteration : state) run();
+      };
+      benchmark::RegisterBenchmark(std::to_string(i).c_str(), turn)
+          ->Iterations(static_cast<int64_t>(kTurnSeconds / std::max(estimates[i], 1e-8)) + 1);
+    }
+  }
+  Minima minima(times);
+  benchmark::RunSpecifiedBenchmarks(&minima);
+  benchmark::ClearRegisteredBenchmarks();
+}
+
+}  // namespace
+
+Race run_race(const Workload& workload, std::span<const Contestant> contestants, int rounds) {
+  Arena arena(workload.call);
+  unsigned char* const to = arena.outs().data();
+  const unsigned char* const from = arena.inputs().data();
+  const size_t bytes = out_bytes(workload.call);
+
+  Race race{.times = {{"memcpy"}, {"memset"}}};
+  std::vector<Run> runs{[=] { std::memcpy(to, from, bytes); }, [=] { std::memset(to, 1, bytes); }};
+  std::vector<unsigned char> reference;
+  for (const Contestant& contestant : contestants) {
+    std::ranges::fill(arena.outs(), 0);
+    Run run = contestant.enter(arena.call());
+    std::string excuse = run ? "" : "refused";
+    if (&contestant == contestants.data()) {
+      if (!run) throw std::runtime_error(workload.name + " was refused: " + arena.call().message);
+      reference.assign(arena.outs().begin(), arena.outs().end());
+      race.path = arena.call().path != nullptr ? arena.call().path : "";
+    } else if (run && !std::ranges::equal(arena.outs(), reference)) {
+      run = {};
+      excuse = "wrong";
+    }
+    runs.push_back(run);
+    race.times.push_back({contestant.name(), 0, excuse});
+  }
+  time_in_turns(runs, rounds, race.times);
+  return race;
+}
+
+}  // namespace stridewise::bench

@@ -1,0 +1,32 @@
+// Times memcpy, memset and each contestant on one case, in turns.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ci/bench/contestant.h"
+#include "ci/bench/workload.h"
+
+namespace stridewise::bench {
+
+struct Time {
+  std::string contestant;
+  /// For one call, in the quickest round; 0 if the contestant was not timed.
+  double seconds = 0;
+  /// Why it was not: "refused" or "wrong".
+  std::string excuse;
+};
+
+struct Race {
+  /// The path that the first contestant reported, if any.
+  std::string path;
+  /// memcpy, memset, and then the contestants in their order.
+  std::vector<Time> times;
+};
+
+/// The first contestant is the reference: another that writes different bytes is not timed. Throws
+/// if the reference does not accept the case.
+Race run_race(const Workload& workload, std::span<const Contestant> contestants, int rounds);
+
+}  // namespace stridewise::bench

@@ -1,0 +1,21 @@
+// The instruction sets that the vector strategies are compiled for, and the choice among them.
+#pragma once
+
+#include "copy/plan/plan.h"
+
+namespace stridewise::internal {
+
+struct Backend {
+  const char* name;
+  /// Carries out a plan that is neither Scalar nor Replicate, between `to` and `from` in place of
+  /// the problem's own addresses. Null for the scalar backend, which makes no plans.
+  void (*run)(const Problem& problem, const Plan& plan, std::byte* to, const std::byte* from);
+};
+
+/// The backends that this CPU can run, from the best at 0 to the scalar one; null after that.
+const Backend* supported_backend(size_t position);
+
+/// `supported_backend(0)`, remembered.
+const Backend& best_backend();
+
+}  // namespace stridewise::internal

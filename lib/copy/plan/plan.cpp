@@ -1,0 +1,133 @@
+#include "copy/plan/plan.h"
+
+#include "copy/scalar.h"
+
+namespace stridewise::internal {
+namespace {
+
+// Runs of this length use most of each cache line that they touch, in whatever order they come.
+constexpr Index kLongRunBytes = 256;
+
+// The vector units interleave this many lines directly; more make a narrow transpose.
+constexpr Index kMostWays = 4;
+
+// A fill of a run that divides no vector first spells out one vector, which pays on longer lines.
+constexpr Index kOddFillBytes = 128;
+
+// A repeated slab of this length moves at the speed of a plain copy.
+constexpr Index kReplicatedSlabBytes = 256;
+
+// A run that fills a cache line is as quick to copy from the source again.
+constexpr Index kReplicatedRunBytes = 64;
+
+bool is_lane_width(Index bytes) { return bytes == 1 || bytes == 2 || bytes == 4 || bytes == 8; }
+
+// The axis along which the source is contiguous, or the rank if there is none.
+size_t find_source_axis(const Problem& problem) {
+  size_t axis = 0;
+  while (axis < problem.rank && problem.axes[axis].from_step != problem.run_bytes) ++axis;
+  return axis;
+}
+
+// The first repeat of a long slab that has no gap in the destination, or the rank if there is none.
+size_t find_replicated_axis(const Problem& problem) {
+  if (problem.run_bytes >= kReplicatedRunBytes) return problem.rank;
+  Index slab_bytes = problem.run_bytes;
+  for (size_t axis = 0; axis < problem.rank && problem.axes[axis].to_step == slab_bytes; ++axis) {
+    if (problem.axes[axis].from_step == 0 && slab_bytes >= kReplicatedSlabBytes) return axis;
+    slab_bytes *= problem.axes[axis].size;
+  }
+  return problem.rank;
+}
+
+bool can_interleave(const Problem& problem) {
+  const Index run = problem.run_bytes;
+  const Axis ways = problem.axes[0];
+  const Axis line = problem.axis_or_unit(1);
+  return is_lane_width(run) && ways.size <= kMostWays && line.to_step == ways.size * run &&
+         line.from_step == run && line.size * run >= kInterleavedLineBytes;
+}
+
+bool can_deinterleave(const Problem& problem, const Axis& ways) {
+  const Index run = problem.run_bytes;
+  const Axis line = problem.axes[0];
+  return is_lane_width(run) && ways.size <= kMostWays && line.from_step == ways.size * run &&
+         line.size * run >= kInterleavedLineBytes;
+}
+
+bool can_fill(const Problem& problem) {
+  const Index run = problem.run_bytes;
+  const Axis line = problem.axes[0];
+  if (line.from_step != 0 || run > kFilledRunBytes) return false;
+  return line.size * run >= (kFilledRunBytes % run == 0 ? kFilledRunBytes : kOddFillBytes);
+}
+
+// Takes the first strategy that applies, and leaves in `plan` what that strategy needs.
+Strategy choose(const Problem& problem, const Thresholds& thresholds, Plan& plan) {
+  const Index run = problem.run_bytes;
+  if (problem.rank == 0 || run >= kLongRunBytes) return Strategy::Rows;
+  if (problem.runs() < thresholds.planned_runs) return Strategy::Scalar;
+  if (problem.axes[0].to_step != run) return Strategy::Rows;
+
+  plan.axis = find_replicated_axis(problem);
+  if (plan.axis < problem.rank) return Strategy::Replicate;
+  if (can_interleave(problem)) return Strategy::Interleave;
+  if (can_fill(problem)) return Strategy::Fill;
+
+  plan.axis = find_source_axis(problem);
+  const bool crosses = plan.axis < problem.rank && problem.axes[0].from_step != 0;
+  if (crosses) {
+    if (can_deinterleave(problem, problem.axes[plan.axis])) return Strategy::Deinterleave;
+    plan.tiling = make_tiling(problem, plan.axis);
+    if (is_lane_width(run) && plan.tiling.fills_tiles(run)) return Strategy::Transpose;
+  }
+  if (problem.runs() >= thresholds.shuffled_runs && make_shuffle_table(problem, plan.shuffle)) {
+    return Strategy::Shuffle;
+  }
+  return crosses ? Strategy::Transpose : Strategy::Rows;
+}
+
+constexpr const char* kPaths[] = {
+    "rows/short",     "rows/long",                                                            //
+    "fill/1",         "fill/2",         "fill/4",         "fill/8",         "fill/any",       //
+    "interleave/1",   "interleave/2",   "interleave/4",   "interleave/8",                     //
+    "deinterleave/1", "deinterleave/2", "deinterleave/4", "deinterleave/8",                   //
+    "transpose/1",    "transpose/2",    "transpose/4",    "transpose/8",    "transpose/any",  //
+    "shuffle",        "replicate",
+};
+
+}  // namespace
+
+Plan make_plan(const Problem& problem, const Thresholds& thresholds) {
+  Plan plan(Strategy::Scalar);
+  plan.strategy = choose(problem, thresholds, plan);
+  plan.prefetch = problem.runs() * problem.run_bytes >= thresholds.prefetch_bytes;
+  return plan;
+}
+
+const char* path_of(const Problem& problem, const Plan& plan) {
+  const size_t width = width_class(problem.run_bytes);
+  switch (plan.strategy) {
+    case Strategy::Scalar:
+      break;
+    case Strategy::Rows:
+      return kPaths[problem.run_bytes < kLongRunBytes ? 0 : 1];
+    case Strategy::Fill:
+      return kPaths[2 + width];
+    case Strategy::Interleave:
+      return kPaths[7 + width];
+    case Strategy::Deinterleave:
+      return kPaths[11 + width];
+    case Strategy::Transpose:
+      return kPaths[15 + width];
+    case Strategy::Shuffle:
+      return kPaths[20];
+    case Strategy::Replicate:
+      return kPaths[21];
+  }
+  return kScalarPaths[width];
+}
+
+ArrayRef<const char*> vector_paths() { return kPaths; }
+
+}  // namespace stridewise::internal

@@ -1,0 +1,59 @@
+// Chooses how to carry out a copy. Planning reads no data and knows no instruction set.
+#pragma once
+
+#include "copy/plan/shuffle_table.h"
+#include "copy/plan/tiling.h"
+#include "copy/problem.h"
+#include "copy/thresholds.h"
+
+namespace stridewise::internal {
+
+enum class Strategy : uint8_t {
+  /// Run by run, for a copy too small to plan.
+  Scalar,
+  /// Run by run in the destination's order, with vector moves.
+  Rows,
+  /// One short run, many times in a row.
+  Fill,
+  /// Two to four lines of the source, element by element into one.
+  Interleave,
+  /// One line of the source, dealt out to two to four.
+  Deinterleave,
+  /// Small blocks, rearranged by a table of byte shuffles.
+  Shuffle,
+  /// Blocks that are contiguous one way in the source and the other way in the destination.
+  Transpose,
+  /// The first of each repeat by another strategy, and the rest from the destination as long rows.
+  Replicate,
+};
+
+/// The shortest line that interleaving takes: the widest vector that it uses.
+inline constexpr Index kInterleavedLineBytes = 32;
+
+/// The longest run that a fill takes: the narrowest vector.
+inline constexpr Index kFilledRunBytes = 16;
+
+struct Plan {
+  /// Leaves the tables unset, since clearing them would take longer than a small copy.
+  explicit Plan(Strategy chosen) : strategy(chosen) {}
+
+  Strategy strategy;
+  bool prefetch = false;
+  /// Deinterleave: the axis that is contiguous in the source. Replicate: the first repeat.
+  size_t axis = 0;
+  /// Only for Transpose.
+  Tiling tiling;
+  /// Only for Shuffle.
+  ShuffleTable shuffle;
+};
+
+/// A pure function of the sizes and steps of a problem that is not empty.
+Plan make_plan(const Problem& problem, const Thresholds& thresholds);
+
+/// The label of the path that the plan takes, such as "transpose/4".
+const char* path_of(const Problem& problem, const Plan& plan);
+
+/// Every label that `path_of` gives for a strategy other than Scalar.
+ArrayRef<const char*> vector_paths();
+
+}  // namespace stridewise::internal

@@ -1,0 +1,85 @@
+#include "copy/plan/tiling.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace stridewise::internal {
+
+namespace {
+
+// A block is written in lines of this length, and read in lines of that.
+constexpr Index kToSideBytes = 512;
+constexpr Index kFromSideBytes = 256;
+
+// Leaves a side room to be half as long again.
+constexpr Index kMostRuns = kMaxSideRuns * 2 / 3;
+
+// With fewer runs on a side, moving from block to block would take longer than copying.
+constexpr Index kFewestRuns = 8;
+
+// A side while it takes axes.
+struct Growth {
+  Side& side;
+  Index Axis::* step;
+  Index wanted_runs;
+  Index runs = 1;
+  bool blocked = false;
+
+  bool finished() const { return blocked || runs >= wanted_runs; }
+};
+
+void take(const Problem& problem, size_t axis, Growth& growth, uint32_t& taken) {
+  growth.side.axes[growth.side.count++] = static_cast<uint8_t>(axis);
+  growth.side.inner_runs = growth.runs;
+  growth.runs *= problem.axes[axis].size;
+  taken |= 1U << axis;
+}
+
+void grow(const Problem& problem, Growth& growth, uint32_t& taken) {
+  for (size_t axis = 0; axis < problem.rank; ++axis) {
+    const bool free = (taken >> axis & 1U) == 0;
+    if (free && problem.axes[axis].*growth.step == growth.runs * problem.run_bytes) {
+      return take(problem, axis, growth, taken);
+    }
+  }
+  growth.blocked = true;
+}
+
+void choose_chunk(const Problem& problem, const Growth& growth) {
+  Side& side = growth.side;
+  side.chunk = problem.axes[side.last()].size;
+  // A little too long is better than a block and a sliver.
+  if (growth.runs <= growth.wanted_runs * 3 / 2) return;
+  side.chunk = growth.wanted_runs / side.inner_runs;
+  // Whole cache lines, where a chunk can hold them.
+  const Index line =
+      kCacheLineBytes / std::gcd(kCacheLineBytes, side.inner_runs * problem.run_bytes);
+  if (side.chunk > line) side.chunk -= side.chunk % line;
+}
+
+Index runs_in(Index side_bytes, Index run_bytes) {
+  return std::clamp(side_bytes / run_bytes, kFewestRuns, kMostRuns);
+}
+
+}  // namespace
+
+Tiling make_tiling(const Problem& problem, size_t source_axis) {
+  Tiling tiling{};
+  Growth to{tiling.to_side, &Axis::to_step, runs_in(kToSideBytes, problem.run_bytes)};
+  Growth from{tiling.from_side, &Axis::from_step, runs_in(kFromSideBytes, problem.run_bytes)};
+  take(problem, 0, to, tiling.taken);
+  take(problem, source_axis, from, tiling.taken);
+  // Both sides may want the same axis, so the shorter chooses first.
+  while (!to.finished() || !from.finished()) {
+    const bool to_next = from.finished() || (!to.finished() && to.runs <= from.runs);
+    grow(problem, to_next ? to : from, tiling.taken);
+  }
+  // Where one side stays short, a longer other side keeps the block large.
+  if (to.runs * problem.run_bytes < kCacheLineBytes) from.wanted_runs = kMostRuns;
+  if (from.runs * problem.run_bytes < kCacheLineBytes) to.wanted_runs = kMostRuns;
+  choose_chunk(problem, to);
+  choose_chunk(problem, from);
+  return tiling;
+}
+
+}  // namespace stridewise::internal

@@ -1,0 +1,20 @@
+// The sizes of a whole copy at which the engine changes course.
+#pragma once
+
+#include "copy/view.h"
+
+namespace stridewise::internal {
+
+/// Verification lowers these, so that small cases take the paths of large ones.
+struct Thresholds {
+  /// Fewer runs are copied one by one in less time than it takes to plan for them.
+  Index planned_runs = 64;
+  /// Building a table of byte shuffles costs about as much as copying this many runs.
+  Index shuffled_runs = 1024;
+  /// From here on the two tensors outgrow a core's own cache, and asking early for lines pays.
+  Index prefetch_bytes = Index{384} * 1024;
+  /// A task must be long enough to hide the tens of microseconds that waking a thread takes.
+  Index task_bytes = Index{512} * 1024;
+};
+
+}  // namespace stridewise::internal

@@ -1,0 +1,135 @@
+// Loads, stores and copies of one run, at any alignment, which the strategies share.
+// Included once for each instruction set, by backends.cpp.
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <type_traits>
+
+#include "copy/plan/plan.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridewise::internal::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr Index kVectorBytes = HWY_MAX_BYTES;
+
+// Far enough for a line to arrive from memory before it is needed, and near enough to stay in L1.
+constexpr Index kPrefetchBytes = 1024;
+
+template <Index Bytes>
+using Unsigned = hwy::UnsignedFromSize<size_t{Bytes}>;
+
+// Describes a vector of `Bytes` in lanes of `LaneBytes`.
+template <Index Bytes, Index LaneBytes = 1>
+using Tag = hn::FixedTag<Unsigned<LaneBytes>, size_t{Bytes / LaneBytes}>;
+
+template <typename D>
+HWY_INLINE hn::Vec<D> load(D d, const std::byte* from) {
+  return hn::BitCast(
+      d, hn::LoadU(hn::Repartition<uint8_t, D>(), reinterpret_cast<const uint8_t*>(from)));
+}
+
+template <typename V>
+HWY_INLINE void store(V vector, std::byte* to) {
+  const hn::Repartition<uint8_t, hn::DFromV<V>> bytes;
+  hn::StoreU(hn::BitCast(bytes, vector), bytes, reinterpret_cast<uint8_t*>(to));
+}
+
+// A vector filled with copies of the `Bytes` at `from`.
+template <Index Bytes, typename D>
+HWY_INLINE hn::Vec<D> load_repeated(D d, const std::byte* from) {
+  if constexpr (Bytes == 16) {
+    return hn::BitCast(
+        d, hn::LoadDup128(hn::Repartition<uint8_t, D>(), reinterpret_cast<const uint8_t*>(from)));
+  } else {
+    Unsigned<Bytes> lane;
+    std::memcpy(&lane, from, Bytes);
+    return hn::BitCast(d, hn::Set(hn::Repartition<Unsigned<Bytes>, D>(), lane));
+  }
+}
+
+// `Bytes` is a power of two.
+template <Index Bytes>
+HWY_INLINE void move(std::byte* to, const std::byte* from) {
+  if constexpr (Bytes < 16) {
+    std::memcpy(to, from, Bytes);
+  } else if constexpr (Bytes <= kVectorBytes) {
+    store(load(Tag<Bytes>(), from), to);
+  } else {
+    move<Bytes / 2>(to, from);
+    move<Bytes / 2>(to + Bytes / 2, from + Bytes / 2);
+  }
+}
+
+// Asks for the line `ahead` bytes past `place`. That may be outside the tensor: it is only a hint.
+HWY_INLINE void prefetch(const std::byte* place, Index ahead) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave the tensor.
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<intptr_t>(place) + ahead));
+}
+
+// The bytes from `place` to the start of the next cache line: 1 to a whole line.
+HWY_INLINE Index bytes_to_next_line(const std::byte* place) {
+  return kCacheLineBytes - static_cast<Index>(reinterpret_cast<uintptr_t>(place) % kCacheLineBytes);
+}
+
+// Copies a run of exactly `Bytes`.
+template <Index Bytes>
+struct ExactRun {
+  static HWY_INLINE void copy(std::byte* to, const std::byte* from, Index /*bytes*/) {
+    move<Bytes>(to, from);
+  }
+};
+
+// Copies a run of `Bytes` to twice that, as two moves that overlap.
+template <Index Bytes>
+struct ShortRun {
+  static HWY_INLINE void copy(std::byte* to, const std::byte* from, Index bytes) {
+    move<Bytes>(to, from);
+    move<Bytes>(to + (bytes - Bytes), from + (bytes - Bytes));
+  }
+};
+
+// Copies a run of more than two cache lines. All stores but the first and last are aligned.
+struct LongRun {
+  static HWY_INLINE void copy(std::byte* to, const std::byte* from, Index bytes) {
+    move<kCacheLineBytes>(to, from);
+    const Index last = bytes - kCacheLineBytes;
+    for (Index at = bytes_to_next_line(to); at < last; at += kCacheLineBytes) {
+      move<kCacheLineBytes>(to + at, from + at);
+    }
+    move<kCacheLineBytes>(to + last, from + last);
+  }
+};
+
+// `Job<Run>::run`, where `Run` is the one of the types above that copies runs of `bytes`.
+template <template <typename> typename Job>
+auto job_for_run(Index bytes) {
+  switch (bytes) {
+    case 1:
+      return Job<ExactRun<1>>::run;
+    case 2:
+      return Job<ExactRun<2>>::run;
+    case 4:
+      return Job<ExactRun<4>>::run;
+    case 8:
+      return Job<ExactRun<8>>::run;
+    case 16:
+      return Job<ExactRun<16>>::run;
+    default:
+      break;
+  }
+  if (bytes < 4) return Job<ShortRun<2>>::run;
+  if (bytes < 8) return Job<ShortRun<4>>::run;
+  if (bytes < 16) return Job<ShortRun<8>>::run;
+  if (bytes <= 32) return Job<ShortRun<16>>::run;
+  if (bytes <= 64) return Job<ShortRun<32>>::run;
+  if (bytes <= 128) return Job<ShortRun<64>>::run;
+  return Job<LongRun>::run;
+}
+
+}  // namespace
+}  // namespace stridewise::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
