@@ -73,7 +73,8 @@ uint64_t small_float_bits(const SmallFloat& format, float value) {
     rest = (exponent - 1) * format.one_exponent() + static_cast<uint64_t>(units);
   }
   if (rest > format.largest()) {
-    return format.style == SmallFloat::Ieee ? sign + format.largest() + 1 : format.nan();
+    if (format.style == SmallFloat::NoInfinityOrNegativeZero) return format.nan();
+    return sign + format.largest() + (format.style == SmallFloat::Ieee ? 1 : 0);
   }
   return rest == 0 && format.style == SmallFloat::NoInfinityOrNegativeZero ? 0 : sign + rest;
 }
@@ -137,6 +138,17 @@ Wide highest(Dtype dtype) {
   return (Wide{1} << bits) - 1;
 }
 
+double largest_finite(Dtype dtype) {
+  const Dtype part = part_dtype(dtype);
+  if (part == Dtype::Float64) return std::numeric_limits<double>::max();
+  if (part == Dtype::Float32) return std::numeric_limits<float>::max();
+  return small_float_value(small_float(part), small_float(part).largest());
+}
+
+bool has_infinity(Dtype dtype) {
+  return element_bytes(dtype) > 1 || small_float(dtype).style == SmallFloat::Ieee;
+}
+
 Number decode(Dtype dtype, const std::byte* bytes) {
   if (category(dtype) == Category::Float) return Number::from_real(load_float(dtype, bytes));
   if (category(dtype) == Category::Complex) {
@@ -172,6 +184,10 @@ bool is_conversion_of(const Number& number, Dtype dtype, const std::byte* bytes)
   if (!encode(number, dtype, converted)) return true;
   const Number expected = decode(dtype, converted);
   const Number actual = decode(dtype, bytes);
+  if (dtype == Dtype::Float8E4M3FN && std::isnan(actual.real)) {
+    constexpr float kLastToRoundDown = 464;
+    return !(std::fabs(real_part_as<float>(number)) <= kLastToRoundDown);
+  }
   return expected.integer == actual.integer && same_float(expected.real, actual.real) &&
          same_float(expected.imaginary, actual.imaginary);
 }

@@ -27,12 +27,17 @@ Number decode(Dtype dtype, const std::byte* bytes);
 bool encode(const Number& number, Dtype dtype, std::byte* bytes);
 
 // Whether `bytes` is a right conversion of `number`. Any NaN stands for any other, and anything
-// stands for an undefined result.
+// stands for an undefined result. Past the range of float8_e4m3fn, where PyTorch saturates and its
+// older releases give NaN, both are right.
 bool is_conversion_of(const Number& number, Dtype dtype, const std::byte* bytes);
 
 // The range of an integer dtype.
 Wide lowest(Dtype dtype);
 Wide highest(Dtype dtype);
+
+// The range of a floating-point or complex dtype.
+double largest_finite(Dtype dtype);
+bool has_infinity(Dtype dtype);
 
 std::string describe(const Number& number);
 

@@ -54,6 +54,7 @@ struct Spec {
   bool out_is_list = false;
   bool converts = false;              // a valid call may mix dtypes
   bool input_layout_matters = false;  // the inputs' dim order is part of the meaning
+  bool can_grow = false;  // the arguments alone can give the result any number of elements
 
   // Set by the table of specs.
   size_t number = 0;

@@ -38,7 +38,8 @@ void add_layout_classes(const Spec& spec, Classes& classes) {
     classes.push_back({"mixed-orders", [](auto& call, auto&) { return has_mixed_orders(call); }});
   }
   classes.push_back({"all-reordered", [](const Case& call, auto&) {
-                       return !any_tensor(call, [](auto& t) { return is_contiguous(t.order); });
+                       return !any_data_tensor(call,
+                                               [](auto& t) { return is_contiguous(t.order); });
                      }});
   classes.push_back({"equivalent-order", some_out([](const Tensor& out, const Shape& result) {
                        return !is_contiguous(out.order) &&
@@ -139,7 +140,7 @@ void add_out_classes(const Spec& spec, Classes& classes) {
                        return out.capacity() + 1 == product(result);
                      }),
                      false});
-  if (contains(spec.also_breaks, "result.size_limit")) {
+  if (spec.can_grow) {
     classes.push_back({"out-for-wrapped-result",
                        some_out([](const Tensor& out, const Shape& result) {
                          uint32_t count = 1;

@@ -3,13 +3,6 @@
 #include <limits>
 
 namespace stridewise::suite {
-namespace {
-
-constexpr int64_t kSmallElements = 200;
-constexpr int64_t kVectorWidths[] = {4, 8, 16, 32, 64, 128};
-constexpr int64_t kHugeSizes[] = {65536, 32768, 46341, (1 << 30) + 1, INT32_MAX};
-
-}  // namespace
 
 Draw::Draw(const Spec& spec, Choices& choices, const DrawOptions& options,
            std::optional<Spec::Scope> scope)
@@ -30,10 +23,11 @@ Draw::Draw(const Spec& spec, Choices& choices, const DrawOptions& options,
 void Draw::aim_at(std::string_view rule) {
   aim_ = rule;
   if (rule == "result.rank_limit") sizing_ = Sizing::RankLimit;
-  if (rule == "result.stride_limit" || (rule == "result.size_limit" && maybe())) {
+  if (rule == "result.stride_limit" ||
+      (rule == "result.size_limit" && (!call_.spec->can_grow || maybe()))) {
     sizing_ = Sizing::HugeEmpty;
   }
-  if (rule == "result.stride_limit" && maybe()) layout_ = Layout::Own;
+  if (rule == "result.stride_limit" && !maybe(4)) layout_ = Layout::Own;
 }
 
 int64_t Draw::between(int64_t low, int64_t high) {
@@ -56,8 +50,8 @@ size_t Draw::weighted(std::initializer_list<uint32_t> weights) {
   return position;
 }
 
-int64_t Draw::rank() {
-  const auto [low, high] = call_.spec->ranks;
+int64_t Draw::rank_from(int64_t low) {
+  const int64_t high = call_.spec->ranks.max;
   if (is_exhaustive()) return between(low, std::clamp(scope_->rank, low, high));
   int64_t wanted = 0;
   if (sizing_ == Sizing::RankLimit) {
@@ -65,80 +59,31 @@ int64_t Draw::rank() {
   } else if (layout_ == Layout::ChannelsLast) {
     wanted = between(4, 5);
   } else if (sizing_ == Sizing::HugeEmpty) {
-    wanted = between(2, 5);
+    wanted = between(aim_ == "result.stride_limit" ? 3 : 2, 5);
   } else {
     wanted = static_cast<int64_t>(weighted({7, 15, 27, 25, 15, 7, 4}));
   }
   return wanted < low ? between(low, std::min(low + 1, high)) : std::min(wanted, high);
 }
 
-int64_t Draw::size_near_a_width(int64_t most) {
-  const Ints& declared = options_.sizes_of_interest;
-  const int64_t width = !declared.empty() && maybe() ? one_of(declared) : one_of(kVectorWidths);
-  const int64_t size = width * one_of({1, 1, 1, 2, 3}) + one_of({0, 1, -1, 0, 3, -3});
-  return size >= 1 && size <= most ? size : between(1, most);
-}
-
-Ints Draw::huge_empty_sizes(int64_t rank) {
-  Ints sizes(rank, 1);
-  const Ints dims = permutation(rank);
-  const bool two_huge = aim_ == "result.stride_limit" || maybe(4);
-  if (rank > 0) sizes[dims[0]] = 0;
-  if (rank > 1) sizes[dims[1]] = one_of(kHugeSizes);
-  if (rank > 2) sizes[dims[2]] = two_huge ? 65536 : between(1, 2);
-  return sizes;
-}
-
-Ints Draw::sizes(int64_t rank) {
-  Ints sizes(rank, 1);
-  if (is_exhaustive()) {
-    for (int64_t& size : sizes) size = between(0, scope_->size);
-    return sizes;
-  }
-  if (sizing_ == Sizing::HugeEmpty) return huge_empty_sizes(rank);
-
-  // A few dimensions, wherever they stand, are wide; the rest share what room is left.
-  int64_t wide = sizing_ == Sizing::Vector ? one_of({2, 1, 2, 3}) : 0;
-  int64_t room = wide > 0 ? one_of({1024, 512, 2048, 4096, 20000}) : kSmallElements;
-  if (wide > 0) growth_left_ = std::min(growth_left_, 40000 / room);
-  for (const int64_t dim : permutation(rank)) {
-    const int64_t size = wide-- > 0 ? size_near_a_width(room)
-                                    : one_of({1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 7, 9});
-    sizes[dim] = std::min(size, room);
-    room /= sizes[dim];
-  }
-  if (sizing_ == Sizing::Empty && rank > 0) {
-    sizes[position(0, rank - 1)] = 0;
-    if (maybe(4)) sizes[between(0, rank - 1)] = 0;
-  }
-  return sizes;
-}
-
-int64_t Draw::extra_dims() {
-  return is_exhaustive() ? between(0, 1) : static_cast<int64_t>(weighted({14, 4, 2}));
-}
-
-int64_t Draw::factor() {
-  if (is_exhaustive()) return between(0, scope_->size);
-  if (maybe(sizing_ == Sizing::Empty ? 6 : 40)) return 0;
-  const int64_t wanted =
-      maybe(12) ? size_near_a_width(growth_left_) : one_of({1, 1, 1, 2, 2, 2, 3, 3, 4, 5});
-  const int64_t result = std::min(wanted, growth_left_);
-  growth_left_ /= result;
-  return result;
-}
-
-Ints Draw::factors(int64_t count) {
-  Ints result(count);
-  for (const int64_t place : is_exhaustive() ? ascending(count) : permutation(count)) {
-    result[place] = factor();
-  }
-  return result;
-}
-
 int64_t Draw::position(int64_t low, int64_t high) {
   if (rarely(3)) return maybe() ? std::max(low, high) : low;
   return between(low, high);
+}
+
+Ints Draw::some_dims(int64_t rank) {
+  const int64_t count = std::max<int64_t>(rank, 1);
+  Ints dims = rarely(2) ? permutation(count) : ascending(count);
+  const int64_t first = dims.front();
+  std::erase_if(dims, [&](int64_t) { return !maybe(); });
+  if (dims.empty() && rarely(2)) dims.push_back(first);
+  return dims;
+}
+
+int64_t Draw::set_dim(std::string_view name, int64_t rank) {
+  const int64_t chosen = aimed_dim_ ? *aimed_dim_ : dim(rank);
+  set(name, either_sign(chosen, rank));
+  return chosen;
 }
 
 int64_t Draw::either_sign(int64_t position, int64_t count) {
@@ -168,8 +113,18 @@ Ints Draw::order(int64_t rank) {
     case Layout::Own:
       break;
   }
+  if (is_exhaustive() && two_orders_) {
+    Ints plain = ascending(rank);
+    if (rank < 2 || !maybe()) return plain;
+    return rank == 4 || rank == 5 ? channels_last_order(rank) : Ints(plain.rbegin(), plain.rend());
+  }
   if (rarely(3)) return maybe() ? channels_last_order(rank) : ascending(rank);
   return permutation(rank);
+}
+
+Ints Draw::requested_order(int64_t rank) {
+  if (rarely(3)) return maybe() ? channels_last_order(rank) : ascending(rank);
+  return order(rank);
 }
 
 Dtype Draw::other_dtype() {
@@ -230,11 +185,15 @@ void Draw::tensors(std::string_view name, const std::vector<Ints>& sizes) {
 }
 
 void Draw::index_tensor(std::string_view name, Ints sizes, int64_t bound) {
-  Tensor tensor{.dtype = Dtype::Int64, .sizes = std::move(sizes)};
+  Tensor tensor{.dtype = rarely(4) ? Dtype::Int32 : Dtype::Int64, .sizes = std::move(sizes)};
   tensor.order = order(tensor.rank());
   place(tensor);
   if (tensor.numel() <= kMaxListEntries) tensor.values.resize(static_cast<size_t>(tensor.numel()));
   for (int64_t& value : tensor.values) value = position(0, bound - 1);
+  if (bound > 0 && !tensor.values.empty() && rarely(8)) {
+    // Kernels copy a run of neighbours in one piece.
+    for (int64_t next = tensor.values[0]; int64_t& value : tensor.values) value = next++ % bound;
+  }
   call_.set_tensors(name, {std::move(tensor)});
 }
 

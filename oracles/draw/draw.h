@@ -19,6 +19,10 @@ struct DrawOptions {
   Ints sizes_of_interest;
 };
 
+// The most outs that a spec's draw gives a call. Longer lists make slow cases, and reach nothing
+// new.
+constexpr int64_t kMaxDrawnOuts = 130;
+
 // One Draw makes one case. It first picks what kind of sizes and layouts the case will have, so
 // that operands agree with each other far more often than chance would have it.
 //
@@ -48,10 +52,15 @@ class Draw {
   size_t weighted(std::initializer_list<uint32_t> weights);
 
   // A rank within the spec's ranks.
-  int64_t rank();
+  int64_t rank() { return rank_from(call_.spec->ranks.min); }
+  int64_t rank_from(int64_t low);
 
   // The sizes of a tensor: small, empty, huge beside a 0, or around a vector's width.
-  Ints sizes(int64_t rank);
+  Ints sizes(int64_t rank) { return sizes_not_empty_at(rank, {}); }
+  Ints sizes_not_empty_at(int64_t rank, const Ints& dims);
+
+  // How many times larger than the sizes drawn so far the result may become.
+  int64_t growth_left() const { return growth_left_; }
 
   // How many leading dimensions to add; most often none.
   int64_t extra_dims();
@@ -60,11 +69,40 @@ class Draw {
   int64_t factor();
   Ints factors(int64_t count);
 
+  // The side of a square block.
+  int64_t block_side();
+
+  // How many tensors a list has: 1 or more.
+  int64_t list_length();
+
+  // One of 0 .. size, seldom 0.
+  int64_t part(int64_t size);
+
+  // A size to stand beside `size`: often the same, and never much larger.
+  int64_t size_like(int64_t size);
+
+  // A step through `size` positions: 1 or more.
+  int64_t step(int64_t size);
+
+  // How far to go past `size`: 1 or more, and now and then to the end of int64.
+  int64_t excess(int64_t size);
+
+  // What to add at one end of a dimension: one of least .. most.
+  int64_t pad(int64_t size, int64_t least, int64_t most = INT32_MAX);
+
+  // How many indices to take into `size` positions, and the sizes of an index tensor that looks
+  // along `dim` of a tensor. Both leave the values few enough to be written down.
+  int64_t index_count(int64_t size);
+  Ints index_sizes(const Ints& sizes, int64_t dim);
+
   // One of low .. high, favouring the two ends.
   int64_t position(int64_t low, int64_t high);
 
   // A dimension of a tensor; 0 at rank 0.
   int64_t dim(int64_t rank) { return position(0, std::max<int64_t>(rank, 1) - 1); }
+
+  // Any of a tensor's dimensions, each at most once. Rank 0 has the one dim 0.
+  Ints some_dims(int64_t rank);
 
   // A position among `count`, as it is or in its negative form. At count 0, 0 or -1.
   int64_t either_sign(int64_t position, int64_t count);
@@ -74,6 +112,13 @@ class Draw {
 
   // A dim order for an operand or an argument, in keeping with the rest of the case.
   Ints order(int64_t rank);
+
+  // A dim order to convert to, which may differ from the operands' even where those agree.
+  Ints requested_order(int64_t rank);
+
+  // Leaves an enumeration two orders of each rank: contiguous, and channels-last or else reversed.
+  // It is for operators whose arguments or operands would multiply all the orders past counting.
+  void enumerate_two_orders() { two_orders_ = true; }
 
   // The case's dtype; and any dtype, favouring the target's.
   Dtype dtype() const { return dtype_; }
@@ -94,7 +139,13 @@ class Draw {
   void tensor(std::string_view name, Ints sizes);
   void tensors(std::string_view name, const std::vector<Ints>& sizes);
 
-  // An int64 tensor of values below `bound`.
+  // Sets a dim argument, in either sign, and returns the dimension that it names.
+  int64_t set_dim(std::string_view name, int64_t rank);
+
+  // Now and then sets a bool argument that has no bearing on the result.
+  void flag(std::string_view name) { set(name, Argument::of_bool(rarely(12))); }
+
+  // An int64 or int32 tensor of values below `bound`.
   void index_tensor(std::string_view name, Ints sizes, int64_t bound);
 
   // Sometimes moves a tensor off its alignment, or makes an empty one null.
@@ -109,7 +160,7 @@ class Draw {
   enum class Layout { Contiguous, Own, Shared, ChannelsLast };
 
   int64_t size_near_a_width(int64_t most);
-  Ints huge_empty_sizes(int64_t rank);
+  Ints huge_empty_sizes(int64_t rank, const Ints& may_be_empty);
   Tensor operand(Ints sizes);
 
   Choices& choices_;
@@ -121,7 +172,10 @@ class Draw {
   Dtype dtype_ = Dtype::Float32;
   bool mixes_dtypes_ = false;
   bool negative_forms_ = false;
-  int64_t growth_left_ = 48;
+  bool two_orders_ = false;
+  int64_t growth_left_ = 64;
+  std::optional<int64_t>
+      aimed_dim_;  // the dim argument that takes the result past the limit aimed at
   std::optional<Ints> shared_order_;
   std::string_view aim_;
 };

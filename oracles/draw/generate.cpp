@@ -41,7 +41,7 @@ void perturb_towards(Draw& draw, Case& call, std::string_view rule) {
   const Case valid = call;
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     if (attempt > 0) call = valid;
-    perturb(draw, call);
+    perturb(draw, call, rule);
     const Expectation expectation = expect_of_inputs(call);
     const auto past_limit = [&](const Result& result) { return limit_fault(result) == rule; };
     if (rule.empty() || expectation.rule == rule ||
@@ -85,10 +85,12 @@ Case draw_breaking(const Spec& spec, std::string_view rule, Choices& choices,
     if (const Expectation expectation = expect(call); !expectation.is_valid()) {
       return expectation.rule == rule;
     }
-    if (rule == "result.stride_limit" && !draw.maybe(4)) return false;  // a matter of layouts
+    if (rule == "result.stride_limit" && !draw.maybe(8)) return false;  // a matter of layouts
     if (is_about_operands(rule)) {
       if (call.tensors.empty()) return false;
       break_rule(draw, call, rule);
+      // An empty result overlaps nothing, fits anywhere and has every layout: try another call.
+      if (expect(call).is_valid() && !draw.maybe(4)) return false;
     } else {
       perturb_towards(draw, call, rule);
     }

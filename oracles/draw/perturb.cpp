@@ -154,15 +154,37 @@ void perturb_tensors(Draw& draw, Case& call, const Parameter& parameter) {
   call.set_tensors(parameter.name, std::move(list));
 }
 
+// Adds leading dimensions to every list that has an entry for each, so that they still agree.
+bool lengthen_past_rank_limit(Draw& draw, Case& call) {
+  const auto& parameters = call.spec->parameters;
+  if (std::ranges::count(parameters, Role::Sizes, &Parameter::role) == 0) return false;
+  const int64_t rank = kMaxRank + draw.one_of({1, 1, 2});
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    Ints& list = call.arguments[i].ints;
+    if (parameters[i].role == Role::Sizes) list = with_leading_ones(list, rank);
+    if (parameters[i].role != Role::Order || call.arguments[i].kind == Argument::Kind::None)
+      continue;
+    while (std::ssize(list) < rank) list = order_with(list, 0);
+  }
+  return true;
+}
+
 }  // namespace
 
-void perturb(Draw& draw, Case& call) {
+void perturb(Draw& draw, Case& call, std::string_view rule) {
+  if (rule == "result.rank_limit" && lengthen_past_rank_limit(draw, call)) return;
+
   // A tensor or a flag is picked less often than the arguments that most rules are about.
   const auto& parameters = call.spec->parameters;
   size_t position = draw.between(0, std::ssize(parameters) - 1);
   if (parameters[position].role == Role::Tensor || parameters[position].role == Role::Bool) {
     position = draw.between(0, std::ssize(parameters) - 1);
   }
+  const auto named =
+      rule == "result.size_limit"
+          ? std::ranges::find(parameters, Role::Sizes, &Parameter::role)
+          : std::ranges::find(parameters, rule.substr(0, rule.find('.')), &Parameter::name);
+  if (named != parameters.end() && !draw.maybe(4)) position = named - parameters.begin();
   const Parameter& parameter = parameters[position];
   Argument& argument = call.arguments[position];
 

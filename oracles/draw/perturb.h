@@ -6,6 +6,7 @@
 namespace stridewise::suite {
 
 // Changes one argument or input, and leaves the outs alone. Well-formed inputs mostly stay so.
-void perturb(Draw& draw, Case& call);
+// A rule's name, such as "index.dtype", steers the edit towards the argument that it is about.
+void perturb(Draw& draw, Case& call, std::string_view rule = "");
 
 }  // namespace stridewise::suite

@@ -67,10 +67,18 @@ inline Expectation refuse(std::string_view rule) {
   return {.verdict = Verdict::Refuse, .rule = rule};
 }
 
-inline Expectation accept(Shape sizes, Source source = {}) {
+inline Expectation accept(Result result) {
   Expectation expectation;
-  expectation.results.push_back({std::move(sizes), std::move(source)});
+  expectation.results.push_back(std::move(result));
   return expectation;
+}
+
+inline Expectation accept(Shape sizes, Source source = {}) {
+  return accept(Result{std::move(sizes), std::move(source)});
+}
+
+inline Expectation accept_copy_of(const Tensor& tensor) {
+  return accept(shape_of(tensor.sizes), [&tensor](const Index& at) { return element(tensor, at); });
 }
 
 // A list of results, where `result(i)` gives each.
@@ -92,6 +100,9 @@ inline std::optional<int64_t> wrap(int64_t value, int64_t count) {
 inline std::optional<int64_t> wrap_dim(int64_t dim, int64_t rank) {
   return wrap(dim, std::max<int64_t>(rank, 1));
 }
+
+// The size along a dim that wrap_dim() gave: 1 at rank 0.
+inline int64_t size_at(const Ints& sizes, int64_t dim) { return sizes.empty() ? 1 : sizes[dim]; }
 
 inline std::optional<Ints> wrap_dims(Ints dims, int64_t rank) {
   for (int64_t& dim : dims) {

@@ -1,6 +1,7 @@
 // _empty_dim_order(size, dim_order): gives the out these sizes, in this layout, and no data.
 #include "oracles/draw/draw.h"
 #include "oracles/expect/expectation.h"
+#include "oracles/specs/dims.h"
 
 namespace stridewise::suite::specs::empty_dim_order {
 namespace {
@@ -18,7 +19,7 @@ Expectation expect(const Case& call) {
 void draw(Draw& draw) {
   const int64_t rank = draw.rank();
   draw.set("size", draw.sizes(rank));
-  if (!draw.maybe(4)) draw.set("dim_order", draw.order(rank));
+  if (!draw.maybe(4)) draw.set("dim_order", draw.requested_order(rank));
 }
 
 }  // namespace
@@ -33,8 +34,9 @@ Spec spec() {
       .expect = expect,
       .draw = draw,
       .also_breaks = {"result.rank_limit", "result.size_limit", "out.order"},
-      .out_rank = [](const Case& call) -> int64_t { return std::ssize(call.ints("size")); },
+      .out_rank = length_of_size,
       .out_takes = any_dtype,
+      .can_grow = true,
   };
 }
 

@@ -36,6 +36,7 @@ Spec spec() {
       .scope = {.rank = 2, .size = 3},
       .also_breaks = {"result.rank_limit", "result.size_limit"},
       .out_rank = [](const Case& call) -> int64_t { return std::ssize(call.ints("repeats")); },
+      .can_grow = true,
   };
 }
 

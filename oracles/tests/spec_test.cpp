@@ -31,7 +31,7 @@ TEST(Specs, GiveTheRecordedAnswers) {
     }
     EXPECT_EQ(outs, answer["outs"]);
   }
-  EXPECT_GE(count, 28);
+  EXPECT_GE(count, 39);
 }
 
 TEST(SharedRules, NameTheRuleThatIsBroken) {

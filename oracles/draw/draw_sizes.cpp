@@ -1,0 +1,171 @@
+// The methods of Draw that give sizes and counts, and keep the tensors of a case small.
+#include "oracles/draw/draw.h"
+
+namespace stridewise::suite {
+namespace {
+
+constexpr int64_t kSmallElements = 200;
+constexpr int64_t kGrownElements = 40'000;
+constexpr int64_t kVectorWidths[] = {4, 8, 16, 32, 64, 128};
+constexpr int64_t kHugeSizes[] = {65536, 32768, 46341, (1 << 30) + 1, INT32_MAX};
+
+}  // namespace
+
+int64_t Draw::size_near_a_width(int64_t most) {
+  const Ints& declared = options_.sizes_of_interest;
+  const int64_t width = !declared.empty() && maybe() ? one_of(declared) : one_of(kVectorWidths);
+  const int64_t size = width * one_of({1, 1, 1, 2, 3}) + one_of({0, 1, -1, 0, 3, -3});
+  return size >= 1 && size <= most ? size : between(1, most);
+}
+
+Ints Draw::huge_empty_sizes(int64_t rank, const Ints& may_be_empty) {
+  Ints sizes(rank, 1);
+  const int64_t empty = one_of(may_be_empty);
+  Ints others = permutation(rank);
+  std::erase(others, empty);
+  sizes[empty] = 0;
+  if (rank == 1) return sizes;
+  if (aim_ == "result.size_limit") {
+    aimed_dim_ = others[0];
+    sizes[others[0]] = maybe(4) ? (1 << 30) + 1 : INT32_MAX;
+    return sizes;
+  }
+  const bool two_huge = aim_ == "result.stride_limit" || maybe(4);
+  sizes[others[0]] = one_of(kHugeSizes);
+  if (rank > 2) sizes[others[1]] = two_huge ? 65536 : between(1, 2);
+  if (rank > 3 && aim_ == "result.stride_limit") aimed_dim_ = others[2];
+  return sizes;
+}
+
+Ints Draw::sizes_not_empty_at(int64_t rank, const Ints& dims) {
+  Ints sizes(rank, 1);
+  if (is_exhaustive()) {
+    for (int64_t dim = 0; dim < rank; ++dim) {
+      sizes[dim] = between(contains(dims, dim) ? 1 : 0, scope_->size);
+    }
+    return sizes;
+  }
+  Ints may_be_empty = ascending(rank);
+  std::erase_if(may_be_empty, [&](int64_t dim) { return contains(dims, dim); });
+  if (sizing_ == Sizing::HugeEmpty && !may_be_empty.empty()) {
+    return huge_empty_sizes(rank, may_be_empty);
+  }
+
+  // A few dimensions, wherever they stand, are wide; the rest share what room is left.
+  int64_t wide = sizing_ == Sizing::Vector ? one_of({2, 1, 2, 3}) : 0;
+  int64_t room = wide > 0 ? one_of({1024, 512, 2048, 4096, 20000}) : kSmallElements;
+  Ints turns = permutation(rank);
+  if (wide > 0 && maybe(3)) std::ranges::sort(turns, std::greater());  // long rows
+  for (const int64_t dim : turns) {
+    const int64_t size = wide-- > 0 ? size_near_a_width(room)
+                                    : one_of({1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 7, 9});
+    sizes[dim] = std::min(size, room);
+    room /= sizes[dim];
+  }
+  growth_left_ = std::min(growth_left_, kGrownElements / wrapped(product(sizes)));
+  if (sizing_ == Sizing::Empty && !may_be_empty.empty()) {
+    sizes[may_be_empty[position(0, std::ssize(may_be_empty) - 1)]] = 0;
+    if (maybe(4)) sizes[one_of(may_be_empty)] = 0;
+  }
+  return sizes;
+}
+
+int64_t Draw::extra_dims() {
+  return is_exhaustive() ? between(0, 1) : static_cast<int64_t>(weighted({14, 4, 2}));
+}
+
+int64_t Draw::factor() {
+  if (is_exhaustive()) return between(0, scope_->size);
+  if (maybe(sizing_ == Sizing::Empty ? 6 : 40)) return 0;
+  const int64_t wanted =
+      maybe(12) ? size_near_a_width(growth_left_) : one_of({1, 1, 1, 2, 2, 2, 3, 3, 4, 5});
+  const int64_t result = std::min(wanted, growth_left_);
+  growth_left_ /= result;
+  return result;
+}
+
+Ints Draw::factors(int64_t count) {
+  Ints result(count);
+  for (const int64_t place : is_exhaustive() ? ascending(count) : permutation(count)) {
+    result[place] = factor();
+  }
+  return result;
+}
+
+int64_t Draw::block_side() {
+  if (is_exhaustive()) return between(1, scope_->size);
+  int64_t side = one_of({1, 2, 2, 2, 2, 3, 3, 4, 5, 8});
+  while (side * side > growth_left_) --side;
+  growth_left_ /= side * side;
+  return side;
+}
+
+int64_t Draw::list_length() {
+  if (is_exhaustive()) return between(1, 2);
+  const int64_t wanted =
+      maybe(16) ? one_of({8, 9, 15, 16, 17, 17, 33, 64}) : one_of({1, 2, 2, 2, 2, 3, 3, 3, 4, 5});
+  return std::min(wanted, growth_left_);
+}
+
+int64_t Draw::part(int64_t size) {
+  if (is_exhaustive()) return between(0, size);
+  return size == 0 || maybe(sizing_ == Sizing::Empty ? 4 : 24) ? 0 : position(1, size);
+}
+
+int64_t Draw::size_like(int64_t size) {
+  if (is_exhaustive()) return between(0, scope_->size);
+  if (!maybe()) return size;
+  return part(sizing_ == Sizing::HugeEmpty ? size : size + 2);
+}
+
+int64_t Draw::step(int64_t size) {
+  if (is_exhaustive()) return between(1, std::max<int64_t>(scope_->size - 1, 2));
+  return maybe(8) ? position(1, size + 1) : one_of({1, 1, 1, 1, 2, 2, 3, 4});
+}
+
+int64_t Draw::excess(int64_t size) {
+  if (!rarely(2)) return 1;
+  if (!maybe()) return between(1, 2 * size + 2);
+  if (!maybe()) return INT64_MAX - size;
+  const int64_t power = int64_t{1} << one_of({32, 31, 16, 62});
+  return power + between(0, 1);
+}
+
+int64_t Draw::pad(int64_t size, int64_t least, int64_t most) {
+  if (is_exhaustive()) return between(least, std::min(most, scope_->size - 1));
+  if (least < 0 && negative_forms_ && maybe(3)) return position(least, -1);
+  const int64_t whole = std::max<int64_t>(size, 1);
+  const int64_t room = std::min(most, whole * (growth_left_ - 1));
+  const int64_t wanted =
+      maybe(8) ? position(0, std::min(room, whole + 32)) : one_of({0, 1, 1, 1, 2, 2, 3});
+  const int64_t added = std::max(std::min(wanted, room), least);
+  growth_left_ = std::max<int64_t>(growth_left_ * whole / (whole + added), 1);
+  return added;
+}
+
+int64_t Draw::index_count(int64_t size) {
+  if (size == 0) return 0;
+  if (is_exhaustive()) return between(0, scope_->size - 1);
+  return std::min(maybe(3) ? size * factor() : part(size + 1), kMaxListEntries / 4);
+}
+
+Ints Draw::index_sizes(const Ints& sizes, int64_t dim) {
+  Ints counts(sizes.size());
+  int64_t room = kMaxListEntries;
+  for (int64_t i = std::ssize(sizes); i-- > 0;) {
+    if (is_exhaustive()) {
+      counts[i] = i == dim ? index_count(sizes[i]) : part(std::min(sizes[i], scope_->size - 1));
+    } else if (sizing_ == Sizing::HugeEmpty) {
+      counts[i] = sizes[i];
+    } else {
+      counts[i] = std::min(i == dim  ? index_count(sizes[i])
+                           : maybe() ? part(sizes[i])
+                                     : sizes[i],
+                           room);
+      room /= std::max<int64_t>(counts[i], 1);
+    }
+  }
+  return counts;
+}
+
+}  // namespace stridewise::suite

@@ -1,0 +1,49 @@
+// PyTorch's rules for the dtype in which tensors are joined, and for the outs that can take it.
+#pragma once
+
+#include "oracles/case/case.h"
+
+namespace stridewise::suite::specs {
+
+inline constexpr Rule kSomeTensors{"tensors.empty", "tensors holds at least one tensor"};
+inline constexpr Rule kDtypesPromote{"tensors.dtype", "the dtypes of tensors have a common one"};
+
+// Bools, integers, floats, complex numbers: each kind can stand for those before it.
+inline int kind_of(Dtype dtype) {
+  if (dtype == Dtype::Bool) return 0;
+  if (is_integer(dtype)) return 1;
+  return category(dtype) == Category::Float ? 2 : 3;
+}
+
+inline bool can_cast(Dtype from, Dtype to) { return kind_of(from) <= kind_of(to); }
+
+// Nothing if PyTorch has no common dtype for the two.
+inline std::optional<Dtype> promote(Dtype a, Dtype b) {
+  using enum Dtype;
+  const auto is_float8 = [](Dtype d) { return kind_of(d) == 2 && element_bytes(d) == 1; };
+  const auto is_wide_unsigned = [](Dtype d) { return d == UInt16 || d == UInt32 || d == UInt64; };
+  if (a == b) return a;
+  if (is_float8(a) || is_float8(b)) return std::nullopt;
+  if (std::pair(kind_of(a), element_bytes(a)) > std::pair(kind_of(b), element_bytes(b)))
+    std::swap(a, b);
+
+  // Now b is of the higher kind, or else at least as wide.
+  if ((is_wide_unsigned(a) || is_wide_unsigned(b)) && kind_of(b) != 2) return std::nullopt;
+  if (kind_of(a) == kind_of(b) && element_bytes(a) == element_bytes(b)) {
+    return is_integer(a) ? Int16 : Float32;  // uint8 with int8, or float16 with bfloat16
+  }
+  if (kind_of(b) == 3 && a == Float64) return Complex128;
+  if (b == Complex32 && (a == Float32 || a == BFloat16)) return Complex64;
+  return b;
+}
+
+// From left to right, as PyTorch goes: whether there is a common dtype can depend on the order.
+inline std::optional<Dtype> common_dtype(std::span<const Tensor> tensors) {
+  std::optional<Dtype> common = tensors.front().dtype;
+  for (const Tensor& tensor : tensors) {
+    if (common) common = promote(*common, tensor.dtype);
+  }
+  return common;
+}
+
+}  // namespace stridewise::suite::specs
