@@ -1,4 +1,4 @@
-file(GLOB kernels CONFIGURE_DEPENDS ops/*.cpp ops/checks/*.cpp)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS convert/*.cpp ops/*.cpp)
 file(GLOB tensor CONFIGURE_DEPENDS tensor/*.cpp)
 set(engine copy/copy.cpp copy/problem.cpp copy/scalar.cpp copy/tasks.cpp)
 if(STRIDEWISE_SIMD)
@@ -30,6 +30,17 @@ endif()
 # Tracing each comparison of a copy loop would slow large cases, and guide no fuzzer.
 if(STRIDEWISE_SANITIZE)
   set_source_files_properties(${engine} PROPERTIES COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
+endif()
+
+# The project's own builds compile the kernels together: most of a small file's cost is its headers.
+# The loops over elements stay apart, untraced like the engine's.
+if(STRIDEWISE_ADAPTER)
+  set_target_properties(stridewise PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(${kernels} PROPERTIES UNITY_GROUP kernels)
+endif()
+if(STRIDEWISE_SANITIZE)
+  set_source_files_properties(convert/lines.cpp ops/moves/indexed.cpp
+    PROPERTIES COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
 endif()
 
 # The library with its private headers, for its adapter and tests.

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <stridewise/context.h>
+#include <stridewise/memory_format.h>
+#include <stridewise/scalar.h>
 #include <stridewise/target.h>
 
 #include <optional>
@@ -50,6 +52,28 @@ struct Unbox<bool> : OfKind<STRIDEWISE_ARGUMENT_BOOL> {
 template <>
 struct Unbox<IntArrayRef> : OfKind<STRIDEWISE_ARGUMENT_INTS> {
   static IntArrayRef get(const Boxed& boxed) { return {boxed.argument.ints, boxed.argument.count}; }
+};
+
+template <>
+struct Unbox<MemoryFormat> : OfKind<STRIDEWISE_ARGUMENT_INT> {
+  static MemoryFormat get(const Boxed& boxed) {
+    // A code too wide for the enumeration must stay one that names no format.
+    const int64_t code = boxed.argument.integer;
+    return static_cast<MemoryFormat>(std::in_range<int8_t>(code) ? code : INT8_MAX);
+  }
+};
+
+template <>
+struct Unbox<Scalar> {
+  static bool fits(StridewiseArgumentKind kind) {
+    return Unbox<int64_t>::fits(kind) || Unbox<bool>::fits(kind) ||
+           kind == STRIDEWISE_ARGUMENT_DOUBLE;
+  }
+  static Scalar get(const Boxed& boxed) {
+    if (Unbox<int64_t>::fits(boxed.argument.kind)) return Unbox<int64_t>::get(boxed);
+    if (Unbox<bool>::fits(boxed.argument.kind)) return Unbox<bool>::get(boxed);
+    return boxed.argument.real;
+  }
 };
 
 template <typename T>

@@ -7,8 +7,10 @@
 #include "copy/view.h"
 #include "ops/checks/arguments.h"
 #include "ops/checks/outs.h"
+#include "ops/checks/positions.h"
 #include "ops/checks/refuse.h"
 #include "ops/checks/shape.h"
+#include "ops/families/views.h"
 
 namespace stridewise {
 // Only kernel files include this header.

@@ -9,6 +9,7 @@ function(stridewise_library_test name)
 endfunction()
 
 stridewise_library_test(library_api_test operators_test.cpp tensor_test.cpp)
+stridewise_library_test(library_kernel_test conversion_test.cpp data_movement_test.cpp)
 
 set(STRIDEWISE_ENGINE_TEST_COPIES 4000 CACHE STRING "Random copies for each instruction set")
 stridewise_library_test(library_engine_test engine_test.cpp)

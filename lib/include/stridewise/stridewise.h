@@ -6,7 +6,9 @@
 #include <stridewise/dim_order.h>
 #include <stridewise/error.h>
 #include <stridewise/managed_tensor.h>
+#include <stridewise/memory_format.h>
 #include <stridewise/operators.h>
+#include <stridewise/scalar.h>
 #include <stridewise/scalar_type.h>
 #include <stridewise/tensor.h>
 #include <stridewise/tensor_accessor.h>

@@ -1,0 +1,106 @@
+#include "convert/lines.h"
+
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+#include "convert/narrow_float.h"
+#include "convert/promotion.h"
+
+namespace stridewise::internal {
+namespace {
+
+// Towards zero. C++ leaves the rest undefined; here NaN is 0, and other numbers stop at the limits.
+template <typename Integer, typename Real>
+Integer truncate(Real number) {
+  using Limits = std::numeric_limits<Integer>;
+  constexpr auto kLowest = static_cast<Real>(Limits::min());
+  constexpr auto kPastHighest = static_cast<Real>(power_of_two(Limits::digits));
+  // NaN fails both comparisons.
+  const Real above = number > kLowest ? number : number <= kLowest ? kLowest : 0;
+  const bool too_high = above >= kPastHighest;
+  const auto integer = static_cast<Integer>(too_high ? 0 : above);
+  return too_high ? Limits::max() : integer;
+}
+
+template <typename To, typename From>
+To convert_number(From number) {
+  if constexpr (NarrowFloat<From>) {
+    return widen(number);
+  } else if constexpr (NarrowFloat<To>) {
+    return round_to<To>(number);
+  } else if constexpr (std::is_same_v<To, bool>) {
+    return number != 0;
+  } else if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>) {
+    return truncate<To>(number);
+  } else {
+    return static_cast<To>(number);
+  }
+}
+
+template <typename To, typename From>
+void convert_element(std::byte* to, const std::byte* from) {
+  From number;
+  if constexpr (std::is_same_v<From, bool>) {
+    // A byte other than 0 or 1 is no C++ bool, yet a tensor can hold it.
+    number = *from != std::byte{0};
+  } else {
+    std::memcpy(&number, from, sizeof number);
+  }
+  const To result = convert_number<To>(number);
+  std::memcpy(to, &result, sizeof result);
+}
+
+template <typename To, typename From>
+void convert_line(std::byte* __restrict to, const std::byte* __restrict from, Axis line) {
+  constexpr Index kToBytes = sizeof(To);
+  constexpr Index kFromBytes = sizeof(From);
+  // Constant steps let the compiler vectorise.
+  if (line.to_step == kToBytes && line.from_step == kFromBytes) {
+    for (Index i = 0; i < line.size; ++i) {
+      convert_element<To, From>(to + i * kToBytes, from + i * kFromBytes);
+    }
+    return;
+  }
+  for (Index i = 0; i < line.size; ++i) {
+    convert_element<To, From>(to + i * line.to_step, from + i * line.from_step);
+  }
+}
+
+template <typename Hub, typename... Others>
+LineConverter find_at_hub(ScalarType to, ScalarType from) {
+  LineConverter found = nullptr;
+  if (from == kScalarTypeOf<Hub>) {
+    ((found = to == kScalarTypeOf<Others> ? convert_line<Others, Hub> : found), ...);
+  } else if (to == kScalarTypeOf<Hub>) {
+    ((found = from == kScalarTypeOf<Others> ? convert_line<Hub, Others> : found), ...);
+  }
+  return found;
+}
+
+template <typename Hub, typename... Others>
+LineConverter find_with_integers(ScalarType to, ScalarType from) {
+  return find_at_hub<Hub, Others..., bool, uint8_t, int8_t, uint16_t, int16_t, uint32_t, int32_t,
+                     uint64_t, int64_t>(to, from);
+}
+
+}  // namespace
+
+LineConverter find_line_converter(ScalarType to, ScalarType from) {
+  if (to == ScalarType::Float || from == ScalarType::Float) {
+    return find_with_integers<float, float, double, Half, BFloat16, Float8_e5m2, Float8_e4m3fn,
+                              Float8_e5m2fnuz, Float8_e4m3fnuz>(to, from);
+  }
+  if (to == ScalarType::Double || from == ScalarType::Double) {
+    return find_with_integers<double, double>(to, from);
+  }
+  return find_with_integers<int64_t>(to, from);
+}
+
+ScalarType hub(ScalarType to, ScalarType from) {
+  // PyTorch too reaches a narrow float through float, and so rounds twice.
+  const bool floating = category(to) == Category::Floating || category(from) == Category::Floating;
+  return floating ? ScalarType::Float : ScalarType::Long;
+}
+
+}  // namespace stridewise::internal

@@ -1,0 +1,20 @@
+// The loops that convert a line of real numbers from one dtype to another.
+#pragma once
+
+#include <stridewise/scalar_type.h>
+
+#include "copy/problem.h"
+
+namespace stridewise::internal {
+
+/// Converts `line.size` elements, which may lie at any address.
+using LineConverter = void (*)(std::byte* to, const std::byte* from, Axis line);
+
+/// The loop between two dtypes that are not complex, or null if they must go through `hub`. Loops
+/// for all 289 pairs would be four times the code.
+LineConverter find_line_converter(ScalarType to, ScalarType from);
+
+/// For a pair with no loop of its own, the dtype that has loops from the one and to the other.
+ScalarType hub(ScalarType to, ScalarType from);
+
+}  // namespace stridewise::internal

@@ -1,0 +1,64 @@
+#include "ops/checks/positions.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "ops/checks/arguments.h"
+
+namespace stridewise::internal {
+namespace {
+
+int64_t clamp_bound(int64_t bound, int64_t size) {
+  return std::clamp<int64_t>(bound < 0 ? bound + size : bound, 0, size);
+}
+
+template <typename Entry>
+bool check_entries(KernelRuntimeContext& ctx, const Tensor& index, int64_t size) {
+  const auto* bytes = index.const_data_ptr<std::byte>();
+  const size_t count = index.nbytes() / sizeof(Entry);
+  for (size_t i = 0; i < count; ++i) {
+    Entry entry = 0;
+    std::memcpy(&entry, bytes + i * sizeof entry, sizeof entry);
+    if (entry < 0 || entry >= size) {
+      return refuse(ctx, {"index holds ", entry, " at place ", i,
+                          " of its memory, but its entries must be at least 0 and below ", size});
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+std::optional<size_t> check_input_and_dim(KernelRuntimeContext& ctx, const Tensor& self,
+                                          int64_t dim) {
+  if (!check_input(ctx, "self", self)) return std::nullopt;
+  if (self.rank() > 0) return wrap_dim(ctx, "dim", dim, self.rank());
+  refuse(ctx, {"self has rank 0, but must have a dimension for dim = ", dim});
+  return std::nullopt;
+}
+
+bool check_positive(KernelRuntimeContext& ctx, const char* name, int64_t value) {
+  return value > 0 || refuse(ctx, {name, " = ", value, " must be positive"});
+}
+
+std::optional<int64_t> wrap_index(KernelRuntimeContext& ctx, int64_t index, int64_t size) {
+  if (index >= -size && index < size) return index < 0 ? index + size : index;
+  refuse(ctx, {"index = ", index, " must be at least ", -size, " and below ", size});
+  return std::nullopt;
+}
+
+std::optional<Slice> resolve_slice(KernelRuntimeContext& ctx, std::optional<int64_t> start,
+                                   std::optional<int64_t> end, int64_t step, int64_t size) {
+  if (!check_positive(ctx, "step", step)) return std::nullopt;
+  const int64_t first = clamp_bound(start.value_or(0), size);
+  const int64_t span = clamp_bound(end.value_or(size), size) - first;
+  return Slice{first, span > 0 ? (span - 1) / step + 1 : 0, step};
+}
+
+bool check_indices(KernelRuntimeContext& ctx, const Tensor& index, int64_t size) {
+  if (index.scalar_type() == ScalarType::Long) return check_entries<int64_t>(ctx, index, size);
+  if (index.scalar_type() == ScalarType::Int) return check_entries<int32_t>(ctx, index, size);
+  return refuse(ctx, {"index has dtype ", index.scalar_type(), ", but must have Long or Int"});
+}
+
+}  // namespace stridewise::internal

@@ -1,0 +1,69 @@
+#include <algorithm>
+
+#include "convert/convert.h"
+#include "convert/fill_value.h"
+#include "ops/checks/scalar_text.h"
+#include "ops/kernel.h"
+#include "tensor/layout.h"
+
+namespace stridewise {
+namespace {
+
+// Crops `kept` by the negative pads, and gives the sizes of the result. Both start as the input's.
+bool crop_and_size(KernelRuntimeContext& ctx, IntArrayRef pad, View& kept, Shape& sizes) {
+  if (pad.size() % 2 != 0 || pad.size() > 2 * kept.rank()) {
+    return refuse(ctx, {"pad = ", pad, " must be pairs, at most one for each of self's ",
+                        kept.rank(), " dimensions"});
+  }
+  for (size_t i = 0; i < pad.size(); ++i) {
+    const size_t dim = kept.rank() - 1 - i / 2;
+    if (pad[i] < -kept.size(dim) || pad[i] > kMaxSize) {
+      return refuse(ctx, {Name("pad", i), " = ", pad[i], " must be from ", -kept.size(dim), " to ",
+                          kMaxSize});
+    }
+    if (pad[i] < 0) kept.slice(dim, i % 2 == 0 ? -pad[i] : 0, kept.size(dim) + pad[i]);
+    sizes[dim] += pad[i];
+  }
+  return true;
+}
+
+void fill(const KernelRuntimeContext& ctx, const View& to, const void* element) {
+  View from(element, static_cast<size_t>(to.element_bytes()));
+  for (size_t dim = 0; dim < to.rank(); ++dim) from.append(to.size(dim));
+  copy(ctx, to, from);
+}
+
+}  // namespace
+
+Tensor& constant_pad_nd_out(KernelRuntimeContext& ctx, const Tensor& self, IntArrayRef pad,
+                            const Scalar& value, Tensor& out) {
+  if (!check_input(ctx, "self", self)) return out;
+  View kept(self);
+  Shape sizes(self);
+  if (!crop_and_size(ctx, pad, kept, sizes)) return out;
+  // PyTorch does not look at the value of a pad that only crops.
+  const bool fills = std::any_of(pad.begin(), pad.end(), [](int64_t width) { return width > 0; });
+  if (fills && !can_fill(self.scalar_type(), value)) {
+    return refuse(ctx, out,
+                  {"value = ", ScalarText(value).text(), " must be within the range of ",
+                   self.scalar_type()});
+  }
+  if (!prepare_out(ctx, out, sizes, self.scalar_type(), {self}) || out.numel() == 0) return out;
+
+  std::byte element[sizeof(ComplexDouble)];
+  convert_one(element, self.scalar_type(), value.data(), value.type());
+  // Peeling the borders from the outermost dimension inwards keeps their runs long.
+  View inside(out);
+  for (const size_t dim : out.dim_order()) {
+    if (inside.size(dim) == kept.size(dim)) continue;
+    const int64_t begin = std::max<int64_t>(pad[2 * (self.rank() - 1 - dim)], 0);
+    const int64_t end = begin + kept.size(dim);
+    fill(ctx, View(inside).slice(dim, 0, begin), element);
+    fill(ctx, View(inside).slice(dim, end, sizes[dim] - end), element);
+    inside.slice(dim, begin, kept.size(dim));
+  }
+  copy(ctx, inside, kept);
+  return out;
+}
+
+}  // namespace stridewise

@@ -1,0 +1,45 @@
+#include "ops/families/joins.h"
+
+#include "convert/convert.h"
+#include "convert/promotion.h"
+#include "ops/checks/outs.h"
+
+namespace stridewise::internal {
+
+bool check_joined(KernelRuntimeContext& ctx, TensorList tensors) {
+  if (tensors.empty()) return refuse(ctx, {"tensors is empty, but must have at least one entry"});
+  return check_inputs(ctx, "tensors", tensors);
+}
+
+bool prepare_joined_out(KernelRuntimeContext& ctx, const Tensor& out, IntArrayRef sizes,
+                        TensorList tensors) {
+  ScalarType promoted = tensors[0].scalar_type();
+  for (size_t i = 1; i < tensors.size(); ++i) {
+    const auto next = promote_types(promoted, tensors[i].scalar_type());
+    if (!next) {
+      return refuse(ctx, {Name("tensors", i), " has dtype ", tensors[i].scalar_type(),
+                          ", which cannot be promoted with ", promoted});
+    }
+    promoted = *next;
+  }
+  if (!check_well_formed(ctx, "out", out)) return false;
+  if (!can_cast(promoted, out.scalar_type())) {
+    return refuse(ctx, {"out has dtype ", out.scalar_type(), ", to which the result's dtype ",
+                        promoted, " cannot be cast"});
+  }
+  return prepare_out(ctx, out, sizes, out.scalar_type(), tensors);
+}
+
+void join(const KernelRuntimeContext& ctx, const Tensor& out, size_t dim, TensorList tensors) {
+  int64_t start = 0;
+  for (const Tensor& tensor : tensors) {
+    if (tensor.numel() == 0) continue;
+    View from(tensor);
+    if (from.rank() < out.rank()) from.insert(dim, 1);
+    convert(ctx, View(out).slice(dim, start, from.size(dim)), out.scalar_type(), from,
+            tensor.scalar_type());
+    start += from.size(dim);
+  }
+}
+
+}  // namespace stridewise::internal

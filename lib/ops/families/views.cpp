@@ -1,0 +1,37 @@
+#include "ops/families/views.h"
+
+#include "copy/copy.h"
+#include "ops/checks/outs.h"
+
+namespace stridewise::internal {
+
+Shape sizes_of(const View& view) {
+  Shape sizes;
+  for (size_t dim = 0; dim < view.rank(); ++dim) sizes.push_back(view.size(dim));
+  return sizes;
+}
+
+Tensor& copy_view(KernelRuntimeContext& ctx, const Tensor& self, const View& from, Tensor& out) {
+  if (prepare_out(ctx, out, sizes_of(from), self.scalar_type(), {self})) copy(ctx, View(out), from);
+  return out;
+}
+
+bool can_broadcast(const Tensor& tensor, IntArrayRef sizes) {
+  if (tensor.rank() > sizes.size()) return false;
+  const size_t added = sizes.size() - tensor.rank();
+  for (size_t dim = 0; dim < tensor.rank(); ++dim) {
+    if (tensor.size(dim) != 1 && tensor.size(dim) != sizes[added + dim]) return false;
+  }
+  return true;
+}
+
+View broadcast(const Tensor& tensor, const Tensor& like) {
+  View view(tensor);
+  while (view.rank() < like.rank()) view.insert(0, 1);
+  for (size_t dim = 0; dim < like.rank(); ++dim) {
+    if (view.size(dim) == 1) view.slice(dim, 0, like.size(dim), 0);
+  }
+  return view;
+}
+
+}  // namespace stridewise::internal
