@@ -7,12 +7,13 @@
 #include "convert/promotion.h"
 #include "copy/copy.h"
 #include "copy/problem.h"
+#include "copy/scalar.h"
 
 namespace stridewise::internal {
 namespace {
 
-// What waits between two loops: enough to hide the calls, and little for a small stack.
-constexpr Index kHubBytes = 512;
+// What waits between two steps: enough to hide the calls, and little for a small stack.
+constexpr Index kBufferBytes = 512;
 // A complex line is passed over once for each part, in pieces that stay in the first-level cache.
 constexpr Index kComplexPiece = 128;
 // Below this length the call for a line costs more than its elements.
@@ -28,36 +29,68 @@ void for_each_piece(std::byte* to, const std::byte* from, Axis line, Index most,
   }
 }
 
+Index bytes_of(ScalarType type) { return static_cast<Index>(element_size(type)); }
+
+void move_line(std::byte* to, const std::byte* from, Axis line, Index element_bytes) {
+  Problem problem;
+  problem.run_bytes = element_bytes;
+  problem.rank = 1;
+  problem.axes[0] = line;
+  copy_scalar(problem, to, from);
+}
+
+// The loops take only elements that lie side by side, which lets the compiler vectorise them. Other
+// lines are packed before, or spread out after.
 class RealConverter {
  public:
-  RealConverter(ScalarType to, ScalarType from) : first_(find_line_converter(to, from)) {
-    if (first_ != nullptr) return;
-    const ScalarType between = hub(to, from);
-    hub_bytes_ = static_cast<Index>(element_size(between));
-    first_ = find_line_converter(between, from);
-    second_ = find_line_converter(to, between);
+  RealConverter(ScalarType to, ScalarType from)
+      : last_(find_line_converter(to, from)), to_bytes_(bytes_of(to)), from_bytes_(bytes_of(from)) {
+    Index widest = std::max(to_bytes_, from_bytes_);
+    if (last_ == nullptr) {
+      const ScalarType between = hub(to, from);
+      to_hub_ = find_line_converter(between, from);
+      last_ = find_line_converter(to, between);
+      widest = std::max(widest, bytes_of(between));
+    }
+    piece_size_ = kBufferBytes / widest;
   }
 
   void operator()(std::byte* to, const std::byte* from, Axis line) const {
-    if (second_ == nullptr) return first_(to, from, line);
-    for_each_piece(to, from, line, kHubBytes / hub_bytes_,
+    const bool direct =
+        to_hub_ == nullptr && line.to_step == to_bytes_ && line.from_step == from_bytes_;
+    for_each_piece(to, from, line, direct ? line.size : piece_size_,
                    [&](std::byte* piece_to, const std::byte* piece_from, Axis piece) {
-                     alignas(16) std::byte waiting[kHubBytes];
-                     first_(waiting, piece_from, {piece.size, hub_bytes_, piece.from_step});
-                     second_(piece_to, waiting, {piece.size, piece.to_step, hub_bytes_});
+                     convert_piece(piece_to, piece_from, piece);
                    });
   }
 
  private:
-  LineConverter first_;
-  LineConverter second_ = nullptr;
-  Index hub_bytes_ = 0;
+  void convert_piece(std::byte* to, const std::byte* from, Axis piece) const {
+    alignas(16) std::byte buffers[2][kBufferBytes];
+    const auto count = static_cast<size_t>(piece.size);
+    if (count > 1 && piece.from_step != from_bytes_) {
+      move_line(buffers[0], from, {piece.size, from_bytes_, piece.from_step}, from_bytes_);
+      from = buffers[0];
+    }
+    if (to_hub_ != nullptr) {
+      to_hub_(buffers[1], from, count);
+      from = buffers[1];
+    }
+    if (count == 1 || piece.to_step == to_bytes_) return last_(to, from, count);
+    std::byte* const packed = buffers[from == buffers[0] ? 1 : 0];
+    last_(packed, from, count);
+    move_line(to, packed, {piece.size, piece.to_step, to_bytes_}, to_bytes_);
+  }
+
+  LineConverter to_hub_ = nullptr;
+  LineConverter last_;
+  Index to_bytes_;
+  Index from_bytes_;
+  Index piece_size_;
 };
 
 // Where the imaginary part lies in an element, or 0 if there is none.
-Index imaginary_offset(ScalarType type) {
-  return static_cast<Index>(element_size(type) - element_size(part_type(type)));
-}
+Index imaginary_offset(ScalarType type) { return bytes_of(type) - bytes_of(part_type(type)); }
 
 class Converter {
  public:

@@ -39,31 +39,13 @@ To convert_number(From number) {
 }
 
 template <typename To, typename From>
-void convert_element(std::byte* to, const std::byte* from) {
-  From number;
-  if constexpr (std::is_same_v<From, bool>) {
+void convert_line(std::byte* __restrict to, const std::byte* __restrict from, size_t count) {
+  for (size_t i = 0; i < count; ++i) {
     // A byte other than 0 or 1 is no C++ bool, yet a tensor can hold it.
-    number = *from != std::byte{0};
-  } else {
-    std::memcpy(&number, from, sizeof number);
-  }
-  const To result = convert_number<To>(number);
-  std::memcpy(to, &result, sizeof result);
-}
-
-template <typename To, typename From>
-void convert_line(std::byte* __restrict to, const std::byte* __restrict from, Axis line) {
-  constexpr Index kToBytes = sizeof(To);
-  constexpr Index kFromBytes = sizeof(From);
-  // Constant steps let the compiler vectorise.
-  if (line.to_step == kToBytes && line.from_step == kFromBytes) {
-    for (Index i = 0; i < line.size; ++i) {
-      convert_element<To, From>(to + i * kToBytes, from + i * kFromBytes);
-    }
-    return;
-  }
-  for (Index i = 0; i < line.size; ++i) {
-    convert_element<To, From>(to + i * line.to_step, from + i * line.from_step);
+    std::conditional_t<std::is_same_v<From, bool>, uint8_t, From> stored;
+    std::memcpy(&stored, from + i * sizeof stored, sizeof stored);
+    const To result = convert_number<To>(static_cast<From>(stored));
+    std::memcpy(to + i * sizeof result, &result, sizeof result);
   }
 }
 

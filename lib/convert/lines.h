@@ -3,12 +3,12 @@
 
 #include <stridewise/scalar_type.h>
 
-#include "copy/problem.h"
+#include <cstddef>
 
 namespace stridewise::internal {
 
-/// Converts `line.size` elements, which may lie at any address.
-using LineConverter = void (*)(std::byte* to, const std::byte* from, Axis line);
+/// Converts `count` elements that lie side by side, at any address.
+using LineConverter = void (*)(std::byte* to, const std::byte* from, size_t count);
 
 /// The loop between two dtypes that are not complex, or null if they must go through `hub`. Loops
 /// for all 289 pairs would be four times the code.

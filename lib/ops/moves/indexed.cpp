@@ -7,11 +7,6 @@
 namespace stridewise::internal {
 namespace {
 
-// A row is copied in blocks of this size, the last shifted back so that it ends with the row.
-constexpr Index kBlockBytes = 32;
-// From this length the C library's wider moves make up for the call.
-constexpr Index kLongRowBytes = 512;
-
 // Bytes from the first element of each operand.
 struct Offsets {
   Index to;
@@ -75,23 +70,32 @@ void move_elements(const Lookups& lookups, std::byte* to, const std::byte* from)
       lookups, [=](Index to_at, Index from_at) { std::memcpy(to + to_at, from + from_at, Bytes); });
 }
 
+// A row of `Bytes` to twice that is two moves, which may overlap.
+template <Index Bytes>
+void move_short_rows(const Lookups& lookups, std::byte* to, const std::byte* from,
+                     Index row_bytes) {
+  const Index last = row_bytes - Bytes;
+  for_each_lookup(lookups, [=](Index to_at, Index from_at) {
+    std::memcpy(to + to_at, from + from_at, Bytes);
+    std::memcpy(to + to_at + last, from + from_at + last, Bytes);
+  });
+}
+
+// Moves of constant size cost no call. Past these lengths, the C library's wider moves pay for one.
 void move_rows(const Lookups& lookups, std::byte* to, const std::byte* from, Index row_bytes) {
   if (row_bytes == 1) return move_elements<1>(lookups, to, from);
   if (row_bytes == 2) return move_elements<2>(lookups, to, from);
   if (row_bytes == 4) return move_elements<4>(lookups, to, from);
   if (row_bytes == 8) return move_elements<8>(lookups, to, from);
-  if (row_bytes < kBlockBytes || row_bytes >= kLongRowBytes) {
+  if (row_bytes < 8 || row_bytes > 128) {
     return for_each_lookup(lookups, [=](Index to_at, Index from_at) {
       std::memcpy(to + to_at, from + from_at, static_cast<size_t>(row_bytes));
     });
   }
-  const Index last = row_bytes - kBlockBytes;
-  for_each_lookup(lookups, [=](Index to_at, Index from_at) {
-    for (Index done = 0; done < last; done += kBlockBytes) {
-      std::memcpy(to + to_at + done, from + from_at + done, kBlockBytes);
-    }
-    std::memcpy(to + to_at + last, from + from_at + last, kBlockBytes);
-  });
+  if (row_bytes <= 16) return move_short_rows<8>(lookups, to, from, row_bytes);
+  if (row_bytes <= 32) return move_short_rows<16>(lookups, to, from, row_bytes);
+  if (row_bytes <= 64) return move_short_rows<32>(lookups, to, from, row_bytes);
+  move_short_rows<64>(lookups, to, from, row_bytes);
 }
 
 }  // namespace
