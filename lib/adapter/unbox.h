@@ -59,6 +59,7 @@ struct Unbox<MemoryFormat> : OfKind<STRIDEWISE_ARGUMENT_INT> {
   static MemoryFormat get(const Boxed& boxed) {
     // A code too wide for the enumeration must stay one that names no format.
     const int64_t code = boxed.argument.integer;
+    // NOLINTNEXTLINE(*EnumCastOutOfRange): the kernel is to refuse such a code.
     return static_cast<MemoryFormat>(std::in_range<int8_t>(code) ? code : INT8_MAX);
   }
 };
