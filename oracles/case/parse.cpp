@@ -216,6 +216,8 @@ std::optional<Case> parse_line(std::string_view line) {
   return Parser(line).parse();
 }
 
+Case parse_printed(std::string_view text) { return Parser(text).parse().value(); }
+
 Case parse_case(std::string_view line) {
   std::optional<Case> call = parse_line(line);
   if (!call) Scanner::fail_at(0, "expected a case, found none");

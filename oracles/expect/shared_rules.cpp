@@ -131,6 +131,15 @@ const std::vector<Rule>& rules_of(const Spec& spec) {
   return kRules[spec.number];
 }
 
+std::string_view demand_of(const Spec& spec, std::string_view rule) {
+  for (const auto rules :
+       {std::span<const Rule>(spec.rules), std::span<const Rule>(kSharedRules)}) {
+    const auto found = std::ranges::find(rules, rule, &Rule::name);
+    if (found != rules.end()) return found->demand;
+  }
+  return "PyTorch both accepts and refuses such calls";
+}
+
 Address address_of(const Case& call, int64_t number) {
   Address address{number, 0};
   while (const auto& alias = call.tensors[address.root].alias) {

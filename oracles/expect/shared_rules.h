@@ -25,6 +25,9 @@ Dtype result_dtype(const Case& call, const Expectation& expectation);
 // Every rule that a call of the operator can break: its own, then the shared ones.
 const std::vector<Rule>& rules_of(const Spec& spec);
 
+// What a valid call keeps to under the named rule.
+std::string_view demand_of(const Spec& spec, std::string_view rule);
+
 // Where a tensor's data starts: so many bytes from the start of a tensor that is not an alias.
 struct Address {
   int64_t root;

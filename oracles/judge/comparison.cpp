@@ -1,0 +1,156 @@
+#include "oracles/judge/comparison.h"
+
+#include <cstring>
+
+#include "oracles/case/text.h"
+#include "oracles/draw/choices.h"
+
+namespace stridewise::suite {
+namespace {
+
+constexpr int64_t kEdgeElements = 4096;
+constexpr int64_t kSampledElements = 32768;
+
+// Under ASan, memcmp costs more than the few bytes of one element.
+bool same_bits(const std::byte* a, const std::byte* b, int64_t width) {
+  for (int64_t i = 0; i < width; ++i) {
+    if (a[i] != b[i]) return false;
+  }
+  return true;
+}
+
+std::string value_and_bits(Dtype dtype, const std::byte* bytes) {
+  constexpr std::string_view kHex = "0123456789abcdef";
+  std::string text = describe(decode(dtype, bytes));
+  if (is_integer(dtype) || dtype == Dtype::Bool) return text;
+  text += " (0x";
+  for (int64_t i = element_bytes(dtype); i-- > 0;) {
+    text += {kHex[static_cast<size_t>(bytes[i]) / 16], kHex[static_cast<size_t>(bytes[i]) % 16]};
+  }
+  return text + ")";
+}
+
+}  // namespace
+
+void Comparison::add(int64_t out, const Result& result, const Ints& sizes, const Index& at) {
+  const Element from = result.source(at);
+  Move move{at.offset_in(sizes, call_->tensors[out].order), 0, static_cast<int32_t>(out), kFill};
+  if (from.tensor != nullptr) {
+    move.input = static_cast<int32_t>(from.tensor - call_->tensors.data());
+    move.input_offset = from.at.offset_in(from.tensor->sizes, from.tensor->order);
+  }
+  moves_.push_back(move);
+}
+
+// Both ends of the storage, then random elements, half of them near an end of some dimension.
+void Comparison::add_sample(int64_t out, const Result& result, const Ints& sizes, uint64_t seed) {
+  const int64_t count = wrapped(product(sizes));
+  for (int64_t i = 0; i < kEdgeElements; ++i) {
+    for (const int64_t offset : {i, count - 1 - i}) {
+      add(out, result, sizes, Index::at_offset(offset, sizes, call_->tensors[out].order));
+    }
+  }
+  SeededChoices choices(seed);
+  for (int64_t i = 0; i < kSampledElements; ++i) {
+    Index at(std::ssize(sizes));
+    for (int64_t dim = 0; dim < at.rank(); ++dim) {
+      const auto size = static_cast<uint32_t>(sizes[dim]);
+      const bool at_edge = i % 2 == 0 && choices.below(2) == 0;
+      at[dim] = choices.below(at_edge ? std::min(size, 1 + 32 * choices.below(2)) : size);
+      if (at_edge && choices.below(4) != 0) at[dim] = size - 1 - at[dim];
+    }
+    add(out, result, sizes, at);
+  }
+}
+
+void Comparison::prepare(const Case& call, const Expectation& expectation, bool all_elements,
+                         uint64_t sample_seed) {
+  call_ = &call;
+  expectation_ = &expectation;
+  moves_.clear();
+  sampled_ = false;
+  int64_t out = call.input_count();
+  for (const Result& result : expectation.results) {
+    const Ints sizes = result.narrow_sizes();
+    const int64_t count = result.source ? wrapped(product(sizes)) : 0;
+    if (count > kMaxFullyCompared && !all_elements) {
+      sampled_ = true;
+      add_sample(out, result, sizes, sample_seed);
+    } else {
+      Index at(std::ssize(sizes));
+      for (int64_t i = 0; i < count; ++i, at.advance(sizes)) add(out, result, sizes, at);
+    }
+    ++out;
+  }
+}
+
+bool Comparison::is_right(const Move& move, const CaseMemory& memory,
+                          const Contents& inputs) const {
+  const Dtype dtype = call_->tensors[move.out].dtype;
+  const int64_t width = element_bytes(dtype);
+  const std::byte* actual = memory.data(move.out) + move.out_offset * width;
+  if (move.input == kFill) return is_conversion_of(expectation_->fill, dtype, actual);
+  const Dtype from = call_->tensors[move.input].dtype;
+  const std::byte* source = &inputs[move.input][move.input_offset * element_bytes(from)];
+  return from == dtype ? same_bits(source, actual, width)
+                       : is_conversion_of(decode(from, source), dtype, actual);
+}
+
+std::string Comparison::element_name(int64_t tensor, int64_t offset) const {
+  const int64_t out = tensor - call_->input_count();
+  const Ints sizes =
+      out < 0 ? call_->tensors[tensor].sizes : expectation_->results[out].narrow_sizes();
+  return concat(call_->tensor_name(tensor),
+                Index::at_offset(offset, sizes, call_->tensors[tensor].order).to_ints());
+}
+
+std::string Comparison::describe_actual(const Move& move, const std::byte* actual,
+                                        const Contents& inputs) const {
+  const Dtype dtype = call_->tensors[move.out].dtype;
+  const int64_t width = element_bytes(dtype);
+  if (find_written({actual, actual + width}) == nullptr) return "was not written";
+
+  // It is named only if one input element alone has its bits.
+  std::string holder;
+  int holders = 0;
+  for (int64_t input = 0; input < std::ssize(inputs); ++input) {
+    const Dtype from = call_->tensors[input].dtype;
+    if (element_bytes(from) != width || call_->is_index(input)) continue;
+    for (int64_t offset = 0; offset * width < std::ssize(inputs[input]) && holders < 2; ++offset) {
+      if (!same_bits(&inputs[input][offset * width], actual, width)) continue;
+      ++holders;
+      holder = concat(from == dtype ? "" : "the unconverted bits of ", element_name(input, offset));
+    }
+  }
+  return concat("holds ", holders == 1 ? holder : value_and_bits(dtype, actual));
+}
+
+std::string Comparison::describe_expected(const Move& move, const Contents& inputs) const {
+  if (move.input == kFill) return concat("the fill value ", describe(expectation_->fill));
+  const Dtype from = call_->tensors[move.input].dtype;
+  const Dtype dtype = call_->tensors[move.out].dtype;
+  const std::string name = element_name(move.input, move.input_offset);
+  if (from == dtype) return name;
+  std::byte converted[16];
+  const Number number = decode(from, &inputs[move.input][move.input_offset * element_bytes(from)]);
+  encode(number, dtype, converted);
+  return concat(name, " = ", describe(number), " converted to ", value_and_bits(dtype, converted));
+}
+
+std::optional<std::string> Comparison::differences(const CaseMemory& memory,
+                                                   const Contents& inputs) const {
+  const Move* first = nullptr;
+  size_t count = 0;
+  for (const Move& move : moves_) {
+    if (!is_right(move, memory, inputs) && count++ == 0) first = &move;
+  }
+  if (first == nullptr) return std::nullopt;
+  const std::byte* actual =
+      memory.data(first->out) + first->out_offset * element_bytes(call_->tensors[first->out].dtype);
+  return concat(element_name(first->out, first->out_offset), " ",
+                describe_actual(*first, actual, inputs), ", expected ",
+                describe_expected(*first, inputs), "; ", count, " of ", moves_.size(),
+                sampled_ ? " sampled" : "", " elements differ");
+}
+
+}  // namespace stridewise::suite

@@ -1,0 +1,220 @@
+#include "oracles/judge/judge.h"
+
+#include <cstring>
+
+#include "oracles/case/text.h"
+#include "oracles/classes/facts.h"
+#include "oracles/expect/shared_rules.h"
+#include "oracles/judge/protected_call.h"
+
+namespace stridewise::suite {
+namespace {
+
+void erase(std::byte* data, Wide bytes) {
+  if (bytes > 0) std::memset(data, static_cast<int>(kPrefill), static_cast<size_t>(bytes));
+}
+
+Wide result_bytes(const Result& result, const Tensor& out) {
+  return product(result.sizes) * element_bytes(out.dtype);
+}
+
+Failure stray_write(std::string message) {
+  return {Kind::SideEffect, std::move(message), Kind::MemoryError};
+}
+
+// A stride matters only where there is a step to take.
+bool strides_agree(const Ints& sizes, const Ints& expected, std::span<const int64_t> actual) {
+  if (contains(sizes, 0)) return true;
+  for (size_t dim = 0; dim < sizes.size(); ++dim) {
+    if (sizes[dim] > 1 && expected[dim] != actual[dim]) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Outcome Judge::judge(const Case& call, const Expectation& expectation,
+                     std::span<const Setting> settings) {
+  comparison_prepared_ = false;
+  Outcome outcome;
+  // A call that is refused, or whose results are empty, shows nothing more with other contents.
+  const bool moves_data =
+      expectation.is_valid() && std::ranges::any_of(expectation.results, [](auto& result) {
+        return result.source && product(result.sizes) > 0;
+      });
+  const int passes = moves_data ? fill_passes(call) : 1;
+  for (int pass = 0; pass < passes && (pass == 0 || outcome.answer == Outcome::Accepted); ++pass) {
+    fill_inputs(call, pass, inputs_);
+    for (const Setting setting : settings) {
+      Outcome latest = run_once({call, expectation, inputs_, nullptr}, setting);
+      if (latest.failure) return latest;
+      outcome.answer = std::min(outcome.answer, latest.answer);
+    }
+  }
+  return outcome;
+}
+
+Outcome Judge::judge_supplied(const Case& call, const Expectation& expectation, Setting setting,
+                              const Contents& inputs, Contents& results) {
+  comparison_prepared_ = false;
+  results.clear();
+  return run_once({call, expectation, inputs, &results}, setting);
+}
+
+Outcome Judge::run_once(const Run& run, Setting setting) {
+  memory_.place(run.call, setting.placement, contract_.declaration().read_padding_bytes);
+  for (int64_t input = 0; input < std::ssize(run.inputs); ++input) {
+    std::ranges::copy(run.inputs[input], memory_.data(input));
+  }
+  StridewiseCall& boxed = boxed_.box(run.call, memory_, setting.variant);
+
+  memory_.seal();
+  if (options_.observer != nullptr) options_.observer->entering(setting.variant);
+  auto returned = protected_call(target_, boxed, memory_);
+  const bool came_back = std::holds_alternative<StridewiseAnswer>(returned);
+  if (options_.observer != nullptr) {
+    options_.observer->left(setting.variant, came_back ? boxed.path : nullptr);
+  }
+  memory_.unseal();
+
+  Outcome outcome;
+  if (came_back) {
+    const StridewiseAnswer answer = std::get<StridewiseAnswer>(returned);
+    outcome.answer = answer == STRIDEWISE_ACCEPTED      ? Outcome::Accepted
+                     : answer == STRIDEWISE_UNSUPPORTED ? Outcome::Unsupported
+                                                        : Outcome::Refused;
+    std::optional<Failure>& failure = outcome.failure;
+    failure = check_answer(run, outcome.answer, boxed);
+    if (!failure) failure = check_inputs(run);
+    if (!failure && outcome.answer == Outcome::Accepted) failure = check_results(run);
+    if (!failure && outcome.answer == Outcome::Refused) failure = check_refusal(run);
+    if (!failure) failure = check_surroundings(run, outcome.answer);
+  } else {
+    outcome.failure = std::get<Failure>(std::move(returned));
+  }
+  if (outcome.failure) outcome.failure->variant = setting.variant;
+  return outcome;
+}
+
+std::optional<Failure> Judge::check_answer(const Run& run, Outcome::Answer answer,
+                                           const StridewiseCall& boxed) const {
+  const Expectation& expectation = run.expectation;
+  if (answer == Outcome::Accepted && expectation.verdict == Verdict::Refuse) {
+    return Failure{Kind::AcceptedInvalid,
+                   concat("accepted a call that breaks ", expectation.rule, ": ",
+                          demand_of(*run.call.spec, expectation.rule))};
+  }
+  if (answer == Outcome::Refused && expectation.verdict == Verdict::Accept &&
+      !contract_.may_refuse(run.call)) {
+    const std::string_view why(boxed.message, strnlen(boxed.message, sizeof boxed.message));
+    return Failure{Kind::RefusedValid,
+                   concat("refused a valid call", why.empty() ? "" : ", saying: ", printable(why))};
+  }
+  return std::nullopt;
+}
+
+std::optional<Failure> Judge::check_inputs(const Run& run) const {
+  for (int64_t input = 0; input < std::ssize(run.inputs); ++input) {
+    if (boxed_.metadata_changed(input)) {
+      return Failure{Kind::SideEffect,
+                     concat("changed the sizes or layout of ", run.call.tensor_name(input))};
+    }
+    const Bytes& before = run.inputs[input];
+    const std::byte* after = memory_.data(input);
+    if (before.empty() || std::memcmp(before.data(), after, before.size()) == 0) continue;
+    const std::byte* changed = std::mismatch(before.begin(), before.end(), after).second;
+    std::string message =
+        concat("changed byte ", changed - after, " of its input ", run.call.tensor_name(input));
+    return has_alias(run.call) ? stray_write(message) : Failure{Kind::SideEffect, message};
+  }
+  for (size_t position = 0; position < run.call.arguments.size(); ++position) {
+    const Ints& list = run.call.arguments[position].ints;
+    if (!std::equal(list.begin(), list.end(), memory_.ints(position))) {
+      return Failure{Kind::SideEffect,
+                     concat("changed its argument ", run.call.spec->parameters[position].name)};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Failure> Judge::check_results(const Run& run) {
+  int64_t out = run.call.input_count();
+  for (const Result& result : run.expectation.results) {
+    const Ints sizes = result.narrow_sizes();
+    if (!std::ranges::equal(sizes, boxed_.sizes(out))) {
+      return Failure{Kind::WrongShape, concat(run.call.tensor_name(out), " has sizes ",
+                                              boxed_.sizes(out), ", expected ", sizes)};
+    }
+    const Ints strides = strides_of(sizes, run.call.tensors[out].order);
+    if (!strides_agree(sizes, strides, boxed_.strides(out))) {
+      return Failure{Kind::WrongShape,
+                     concat(run.call.tensor_name(out), " has strides ", boxed_.strides(out),
+                            " at its sizes ", sizes, ", expected ", strides)};
+    }
+    ++out;
+  }
+  if (!comparison_prepared_) {
+    comparison_.prepare(run.call, run.expectation, options_.all_elements, options_.sample_seed);
+    comparison_prepared_ = true;
+  }
+  if (auto message = comparison_.differences(memory_, run.inputs)) {
+    return Failure{Kind::WrongValues, std::move(*message)};
+  }
+  return std::nullopt;
+}
+
+std::optional<Failure> Judge::check_refusal(const Run& run) const {
+  if (!contract_.promises(STRIDEWISE_REFUSAL_KEEPS_OUTS)) return std::nullopt;
+  for (int64_t out = run.call.input_count(); out < std::ssize(run.call.tensors); ++out) {
+    if (boxed_.metadata_changed(out)) {
+      return Failure{Kind::SideEffect,
+                     concat("refused the call, but resized ", run.call.tensor_name(out), " to ",
+                            boxed_.sizes(out))};
+    }
+  }
+  return std::nullopt;
+}
+
+// Erases all that the call was entitled to leave behind. Whatever remains, it should not have.
+std::optional<Failure> Judge::check_surroundings(const Run& run, Outcome::Answer answer) {
+  const int64_t inputs = run.call.input_count();
+  const bool keeps_outs =
+      answer == Outcome::Refused && contract_.promises(STRIDEWISE_REFUSAL_KEEPS_OUTS);
+  for (int64_t number = 0; number < std::ssize(run.call.tensors); ++number) {
+    const Tensor& tensor = run.call.tensors[number];
+    std::byte* data = memory_.data(number);
+    if (number >= inputs && answer == Outcome::Accepted) {
+      const Wide bytes = result_bytes(run.expectation.results[number - inputs], tensor);
+      if (run.results != nullptr) run.results->emplace_back(data, data + wrapped(bytes));
+      erase(data, bytes);
+    } else if (number < inputs || !keeps_outs) {
+      erase(data, tensor.capacity_bytes());
+    }
+  }
+  const std::byte* written = memory_.find_written();
+  if (written == nullptr) return std::nullopt;
+  const std::string place = memory_.describe(written).value_or("a fence");
+  if (answer == Outcome::Accepted)
+    return stray_write(concat("wrote outside its result, at ", place));
+  return Failure{Kind::SideEffect, concat("refused the call, but wrote at ", place)};
+}
+
+std::vector<Setting> every_setting(const Contract& contract, const Case& call) {
+  constexpr Wide kLargeBytes = 1 << 20;
+  const size_t variants = contract.declaration().variants.size();
+  const bool alternate = call.bytes() > kLargeBytes && variants > 1;
+  std::vector<Setting> settings;
+  for (size_t variant = 0; variant < variants; ++variant) {
+    if (!alternate || variant % 2 == 0) settings.push_back({variant, Placement::AtEnd});
+    if (!alternate || variant % 2 == 1) settings.push_back({variant, Placement::AtStart});
+  }
+  return settings;
+}
+
+Setting one_setting(const Contract& contract, uint64_t hash) {
+  // Reads and writes run off the end far more often than off the start.
+  return {static_cast<size_t>(hash / 4 % contract.declaration().variants.size()),
+          hash % 4 == 0 ? Placement::AtStart : Placement::AtEnd};
+}
+
+}  // namespace stridewise::suite

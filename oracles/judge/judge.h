@@ -1,0 +1,84 @@
+// Runs a case on a target, and compares what happened with what had to.
+#pragma once
+
+#include "oracles/judge/boxed_call.h"
+#include "oracles/judge/comparison.h"
+#include "oracles/judge/failure.h"
+#include "oracles/target/contract.h"
+
+namespace stridewise::suite {
+
+// One way to run a case.
+struct Setting {
+  size_t variant = 0;
+  Placement placement = Placement::AtEnd;
+};
+
+struct Outcome {
+  enum Answer { Accepted, Refused, Unsupported };
+
+  Answer answer = Unsupported;
+  std::optional<Failure> failure;
+};
+
+// Is told when control passes to the target and back.
+class CallObserver {
+ public:
+  virtual ~CallObserver() = default;
+  virtual void entering(size_t variant) = 0;
+  virtual void left(size_t variant, const char* path) = 0;
+};
+
+struct JudgeOptions {
+  bool all_elements = false;
+  uint64_t sample_seed = 0;
+  CallObserver* observer = nullptr;
+};
+
+class Judge {
+ public:
+  Judge(const StridewiseTarget& target, const Contract& contract, JudgeOptions options = {})
+      : target_(target), contract_(contract), options_(options) {}
+
+  // Runs `call`, which must have its outs, in each setting until one fails. The caller has made
+  // sure that the contract has no objection.
+  Outcome judge(const Case& call, const Expectation& expectation,
+                std::span<const Setting> settings);
+
+  // Runs it once on the given inputs. If it is accepted and right, `results` holds its outs.
+  Outcome judge_supplied(const Case& call, const Expectation& expectation, Setting setting,
+                         const Contents& inputs, Contents& results);
+
+ private:
+  struct Run {
+    const Case& call;
+    const Expectation& expectation;
+    const Contents& inputs;
+    Contents* results;
+  };
+
+  Outcome run_once(const Run& run, Setting setting);
+  std::optional<Failure> check_answer(const Run& run, Outcome::Answer answer,
+                                      const StridewiseCall& boxed) const;
+  std::optional<Failure> check_inputs(const Run& run) const;
+  std::optional<Failure> check_results(const Run& run);
+  std::optional<Failure> check_refusal(const Run& run) const;
+  std::optional<Failure> check_surroundings(const Run& run, Outcome::Answer answer);
+
+  const StridewiseTarget& target_;
+  const Contract& contract_;
+  JudgeOptions options_;
+  CaseMemory memory_;
+  BoxedCall boxed_;
+  Contents inputs_;
+  Comparison comparison_;
+  bool comparison_prepared_ = false;
+};
+
+// Every variant at both placements; for a large case, at one placement each, in turn.
+std::vector<Setting> every_setting(const Contract& contract, const Case& call);
+
+// One setting, picked by a hash of the case.
+Setting one_setting(const Contract& contract, uint64_t hash);
+
+}  // namespace stridewise::suite

@@ -1,0 +1,141 @@
+#include "oracles/judge/protected_call.h"
+
+#include <execinfo.h>
+#include <link.h>
+
+#include <csetjmp>
+#include <csignal>
+#include <cstring>
+#include <exception>
+#include <filesystem>
+
+#include "oracles/case/text.h"
+
+namespace stridewise::suite {
+namespace {
+
+constexpr int kFatalSignals[] = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+constexpr uintptr_t kNullPageBytes = 4096;
+
+// What the handler hands back. A signal on one of the target's own threads finds `armed` false.
+struct Interruption {
+  sigjmp_buf resume;
+  volatile sig_atomic_t armed;
+  volatile sig_atomic_t signal;
+  void* address;
+  void* stack[24];
+  int depth;
+};
+thread_local Interruption interruption;
+
+void on_fatal_signal(int number, siginfo_t* info, void* /*context*/) {
+  if (interruption.armed == 0) {
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+  }
+  // Walking a smashed stack may fault in turn; the first signal is the one that counts.
+  if (interruption.signal == 0) {
+    interruption.signal = number;
+    interruption.address = info->si_code > 0 ? info->si_addr : nullptr;
+    interruption.depth = 0;
+    interruption.depth = backtrace(interruption.stack, std::size(interruption.stack));
+  }
+  siglongjmp(interruption.resume, 1);
+}
+
+// dladdr() would also search each module's symbols, which is slow in a large one.
+Frame frame_at(const void* address) {
+  Frame frame{.offset = reinterpret_cast<uintptr_t>(address)};
+  dl_iterate_phdr(
+      [](dl_phdr_info* module, size_t, void* data) {
+        Frame& found = *static_cast<Frame*>(data);
+        for (const auto& segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
+          const uint64_t start = module->dlpi_addr + segment.p_vaddr;
+          if (segment.p_type != PT_LOAD || found.offset - start >= segment.p_memsz) continue;
+          // A return address is one past its call.
+          found = {module->dlpi_name, found.offset - module->dlpi_addr - 1};
+          return 1;
+        }
+        return 0;
+      },
+      &frame);
+  return frame;
+}
+
+Failure failure_from_signal(const CaseMemory& memory) {
+  const int number = interruption.signal;
+  Failure failure{Kind::Crash, number == SIGABRT ? "aborted" : concat("got ", signal_name(number))};
+  if (number == SIGSEGV || number == SIGBUS) {
+    if (const auto place = memory.describe(interruption.address)) {
+      failure = {Kind::MemoryError, concat("hit a guard page at ", *place)};
+    } else {
+      // A wild pointer may have done harm before it faulted.
+      failure.costly = reinterpret_cast<uintptr_t>(interruption.address) >= kNullPageBytes;
+    }
+  }
+  for (const void* address : std::span(interruption.stack, interruption.depth)) {
+    Frame frame = frame_at(address);
+    if (is_target_module(frame.module)) failure.stack.push_back(std::move(frame));
+  }
+  return failure;
+}
+
+std::variant<StridewiseAnswer, Failure> call_catching(const StridewiseTarget& target,
+                                                      StridewiseCall& call) {
+  try {
+    return target.call(&call);
+  } catch (const std::exception& error) {
+    return Failure{Kind::Crash, concat("threw an exception: ",
+                                       printable(std::string_view(error.what()).substr(0, 400)))};
+  } catch (...) {
+    return Failure{Kind::Crash, "threw an exception"};
+  }
+}
+
+}  // namespace
+
+void recover_from_signals() {
+  // The handler needs a stack of its own when the target's has overflowed.
+  static std::byte handler_stack[size_t{128} << 10];
+  const stack_t stack{.ss_sp = handler_stack, .ss_size = sizeof handler_stack};
+  sigaltstack(&stack, nullptr);
+  backtrace(interruption.stack, 1);  // its first use loads a library
+  for (const int number : kFatalSignals) {
+    struct sigaction action{};
+    action.sa_sigaction = on_fatal_signal;
+    action.sa_flags = SA_SIGINFO | SA_NODEFER | (number == SIGSEGV ? SA_ONSTACK : 0);
+    sigaction(number, &action, nullptr);
+  }
+}
+
+std::variant<StridewiseAnswer, Failure> protected_call(const StridewiseTarget& target,
+                                                       StridewiseCall& call,
+                                                       const CaseMemory& memory) {
+  interruption.signal = 0;
+  if (sigsetjmp(interruption.resume, 0) != 0) {
+    interruption.armed = 0;
+    return failure_from_signal(memory);
+  }
+  interruption.armed = 1;
+  auto answer = call_catching(target, call);
+  interruption.armed = 0;
+  return answer;
+}
+
+bool is_target_module(std::string_view module) {
+  static const std::string kSuite = std::filesystem::read_symlink("/proc/self/exe").string();
+  const std::string_view file = module.substr(module.rfind('/') + 1);
+  const auto is_prefix = [&](std::string_view prefix) { return file.starts_with(prefix); };
+  return !module.empty() && module != kSuite &&
+         std::ranges::none_of(
+             std::array{"libc.so", "libstdc++.so", "libgcc_s.so", "ld-linux", "linux-vdso"},
+             is_prefix);
+}
+
+std::string signal_name(int number) {
+  const char* abbreviation = sigabbrev_np(number);
+  if (abbreviation == nullptr) return concat("signal ", number);
+  return concat("SIG", abbreviation, " (", sigdescr_np(number), ")");
+}
+
+}  // namespace stridewise::suite

@@ -1,0 +1,20 @@
+// The simpler calls that the shrinker tries, in tensor terms and for any operator.
+#pragma once
+
+#include <functional>
+
+#include "oracles/shrink/traits.h"
+
+namespace stridewise::suite {
+
+// Is shown one edited call, whose outs may no longer fit. Returns true to take it and stop.
+using Offer = std::function<bool(Case)>;
+
+// Calls that lack `trait`, and are otherwise much the same. Returns whether one was taken.
+bool offer_without_trait(const Case& call, Trait trait, const Offer& offer);
+
+// Calls with fewer dimensions, tensors or entries, smaller sizes and arguments, or plainer
+// tensors; the largest steps first. Returns whether one was taken.
+bool offer_simpler(const Case& call, const Offer& offer);
+
+}  // namespace stridewise::suite

@@ -1,0 +1,203 @@
+#include "oracles/shrink/refit.h"
+
+#include "oracles/classes/facts.h"
+#include "oracles/draw/break_rule.h"
+#include "oracles/expect/outs.h"
+#include "oracles/expect/shared_rules.h"
+
+namespace stridewise::suite {
+namespace {
+
+constexpr int kRepairsTried = 3;
+constexpr uint64_t kBreakingsTried = 6;
+
+// How a refitted out differs from its result.
+struct Manner {
+  enum Sizes { Exact, Larger, Smaller } sizes;
+  int64_t dropped_dim;  // which of the old out's dimensions went, if its rank fell by one
+};
+
+Tensor refitted_out(const Case& call, const Expectation& expectation, const Result& result,
+                    Tensor out, Manner manner) {
+  const Tensor exact = exact_out(call, expectation, result);
+  if (call.spec->out_takes == same_dtype || !call.spec->out_takes(exact.dtype, out.dtype)) {
+    out.dtype = exact.dtype;
+  }
+  const bool one_went = out.rank() == exact.rank() + 1 && manner.dropped_dim >= 0;
+  out.order = order_at_rank(one_went ? order_without(out.order, manner.dropped_dim) : out.order,
+                            exact.rank());
+  if (expectation.order && !same_layout(exact.sizes, *expectation.order, out.order)) {
+    out.order = exact.order;
+  }
+  out.sizes = exact.sizes;
+  out.spare = 0;
+  if (manner.sizes != Manner::Exact && out.dynamic && out.rank() > 0) {
+    const int64_t numel = wrapped(exact.numel());
+    out.sizes =
+        with_replaced(Ints(out.rank(), 1), 0, manner.sizes == Manner::Larger ? numel + 1 : 1);
+    if (manner.sizes == Manner::Smaller) out.spare = std::max<int64_t>(numel - 1, 0);
+  }
+  if (out.capacity() > 0) out.null = false;
+  if (out.alias && out.alias->tensor < std::ssize(call.tensors)) {
+    out.alias->offset_bytes =
+        wrapped(out.alias->offset_bytes < 0 ? -out.capacity_bytes()
+                                            : call.tensors[out.alias->tensor].capacity_bytes());
+  }
+  return out;
+}
+
+bool offer_breaking(const Case& valid, std::string_view rule, const Offer& offer) {
+  if (!expect(valid).is_valid() || valid.tensors.empty()) return false;
+  const DrawOptions options{.misaligned = false};
+  for (uint64_t seed = 0; seed < kBreakingsTried; ++seed) {
+    SeededChoices choices(seed);
+    Draw draw(*valid.spec, choices, options);
+    Case broken = valid;
+    break_rule(draw, broken, rule);
+    if (offer(std::move(broken))) return true;
+  }
+  return false;
+}
+
+bool offer_with_fitting_outs(const Case& call, const Expectation& expectation,
+                             std::string_view rule, const Offer& offer) {
+  const auto old = call.outs();
+  std::vector<Manner> manners{{Manner::Exact, -1}};
+  if (!old.empty() && !expectation.results.empty() && !is_contiguous(old[0].order) &&
+      old[0].rank() == std::ssize(expectation.results[0].sizes) + 1) {
+    for (const int64_t dim : ascending(old[0].rank())) manners.push_back({Manner::Exact, dim});
+  }
+  if (std::ranges::any_of(old, &Tensor::dynamic)) {
+    manners.insert(manners.end(), {{Manner::Larger, -1}, {Manner::Smaller, -1}});
+  }
+  for (const Manner manner : manners) {
+    std::vector<Tensor> outs;
+    for (const Result& result : expectation.results) {
+      const Tensor model = old.empty() ? Tensor{} : old[std::min(outs.size(), old.size() - 1)];
+      outs.push_back(refitted_out(call, expectation, result, model, manner));
+    }
+    Case refitted = call;
+    refitted.set_outs(std::move(outs));
+    mend_attributes(refitted);
+    if (is_about_operands(rule) ? offer_breaking(refitted, rule, offer) : offer(refitted))
+      return true;
+  }
+  return false;
+}
+
+// With no result to fit, the outs follow the inputs' rank, layout and dtype.
+bool offer_with_guessed_outs(const Case& call, const Case& before, const Offer& offer) {
+  if (call.outs().empty() || call.inputs().empty() != before.inputs().empty()) return false;
+  const Tensor& old = call.outs()[0];
+  const int64_t change = likely_out_rank(call) - likely_out_rank(before);
+  for (const int64_t rank : {old.rank() + change, likely_out_rank(call)}) {
+    Tensor out = roomy_out(call, old.dtype, rank);
+    out.order = order_at_rank(old.order, out.rank());
+    Tensor like_input = call.inputs().empty() ? out : call.inputs()[0];
+    like_input.values.clear();
+    for (const Tensor& guess : {out, like_input}) {
+      Case guessed = call;
+      guessed.set_outs(std::vector(call.outs().size(), guess));
+      if (offer(std::move(guessed))) return true;
+    }
+  }
+  return false;
+}
+
+bool has_usable_results(const Expectation& expectation) {
+  return expectation.is_valid() &&
+         std::ranges::all_of(expectation.results, [](const Result& result) {
+           return limit_fault(result).empty() && product(result.sizes) <= INT32_MAX;
+         });
+}
+
+// Whether the inputs and arguments are as a call that breaks `rule` needs them.
+bool inputs_suit(const Expectation& expectation, std::string_view rule) {
+  if (expectation.is_valid()) {
+    return rule.empty() || is_about_operands(rule) || rule.starts_with("result.");
+  }
+  return expectation.rule == rule;
+}
+
+bool offer_with_outs(const Case& call, const Case& before, std::string_view rule,
+                     const Offer& offer) {
+  if (offer(call)) return true;
+  const Expectation expectation = expect_of_inputs(call);
+  if (has_usable_results(expectation) && offer_with_fitting_outs(call, expectation, rule, offer)) {
+    return true;
+  }
+  return !rule.empty() && offer_with_guessed_outs(call, before, offer);
+}
+
+Ints input_sizes_and_integers(const Case& call) {
+  Ints values;
+  for (const Tensor& input : call.inputs()) {
+    values.insert(values.end(), input.sizes.begin(), input.sizes.end());
+  }
+  for_each_integer(call, [&](int64_t value, const Parameter&) { values.push_back(value); });
+  return values;
+}
+
+// Values that would make up for the edit: the same step or ratio, or simply a small one.
+Ints repairs_for(int64_t value, const Ints& old_values, const Ints& new_values) {
+  Ints values{wrapped(Wide{value} - 1), 0, 1};
+  const auto [was, is] = std::ranges::mismatch(old_values, new_values);
+  if (was != old_values.end() && is != new_values.end() && *was != 0) {
+    const int64_t now = old_values.size() == new_values.size() ? *is : 1;
+    const Wide step = Wide{now} - *was;
+    values.insert(values.begin(), {wrapped(Wide{value} * now / *was), wrapped(value + step),
+                                   wrapped(value - step), now});
+  }
+  values.push_back(wrapped(Wide{value} + 1));
+  return values;
+}
+
+bool offer_repaired(Case call, const Case& before, std::string_view rule, const Offer& offer) {
+  const Ints old_values = input_sizes_and_integers(before);
+  const Ints new_values = input_sizes_and_integers(call);
+  int repairs = 0;
+  bool taken = false;
+  const auto offer_if_suited = [&] {
+    if (taken || repairs == kRepairsTried) return;
+    Case repaired = call;
+    mend_attributes(repaired);
+    if (!inputs_suit(expect_of_inputs(repaired), rule)) return;
+    ++repairs;
+    taken = offer_with_outs(repaired, before, rule, offer);
+  };
+  const auto vary = [&](int64_t& slot) {
+    const int64_t original = slot;
+    for (const int64_t value : repairs_for(original, old_values, new_values)) {
+      slot = value;
+      if (value != original) offer_if_suited();
+    }
+    slot = original;
+  };
+  for_each_integer(call, [&](int64_t& slot, const Parameter& parameter) {
+    if (parameter.role != Role::IndexTensor) vary(slot);
+  });
+  for (Tensor& input : call.inputs()) {
+    for (int64_t& size : input.sizes) vary(size);
+  }
+  // Failing that, every index and every entry of a plain list goes to its least.
+  for_each_integer(call, [](int64_t& slot, const Parameter& parameter) {
+    if (parameter.role == Role::IndexTensor || parameter.role == Role::Ints) slot = 0;
+  });
+  offer_if_suited();
+  return taken;
+}
+
+}  // namespace
+
+bool offer_refitted(Case edited, const Case& before, std::string_view rule, const Offer& offer) {
+  for (Tensor& input : edited.inputs()) {
+    if (input.numel() > 0 && rule != "tensor.null") input.null = false;
+  }
+  mend_attributes(edited);
+  if (inputs_suit(expect_of_inputs(edited), rule)) {
+    return offer_with_outs(edited, before, rule, offer);
+  }
+  return offer_repaired(std::move(edited), before, rule, offer);
+}
+
+}  // namespace stridewise::suite

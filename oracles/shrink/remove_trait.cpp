@@ -1,0 +1,170 @@
+// Takes one trait away from all the operands of a call together.
+#include "oracles/classes/facts.h"
+#include "oracles/shrink/dimensions.h"
+#include "oracles/shrink/edits.h"
+
+namespace stridewise::suite {
+namespace {
+
+template <class Change>
+Case with_tensors(Case call, Change change) {
+  for (Tensor& tensor : call.tensors) change(tensor);
+  return call;
+}
+
+template <class Change>
+Case with_integers(Case call, Change change) {
+  for_each_integer(call, change);
+  return call;
+}
+
+template <class Change>
+Case with_orders(Case call, Change change) {
+  for (Tensor& tensor : call.tensors) change(tensor.order);
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    const Role role = call.spec->parameters[i].role;
+    if (role == Role::Order) change(call.arguments[i].ints);
+    if (role == Role::MemoryFormat) call.arguments[i] = Argument::none();
+  }
+  return call;
+}
+
+Case with_dtype(Case call, Dtype dtype) {
+  for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
+    Tensor& tensor = call.tensors[number];
+    if (!call.is_index(number)) {
+      tensor.dtype = dtype;
+    } else if (dtype == Dtype::Float32) {
+      tensor.dtype = Dtype::Int64;
+    }
+    if (tensor.offset_bytes % element_bytes(tensor.dtype) != 0 && !is_misaligned(call)) {
+      tensor.offset_bytes = element_bytes(tensor.dtype);
+    }
+  }
+  return call;
+}
+
+bool offer_usual_dtype(const Case& call, const Offer& offer) {
+  Case plain = with_dtype(call, Dtype::Float32);
+  if (offer(plain)) return true;
+  // The fault may depend on the number of bytes, and not on the dtype.
+  const int64_t ratio = call.inputs().empty() ? 0 : element_bytes(call.tensors[0].dtype) / 4;
+  for (int64_t dim = 0; ratio > 1 && dim < call.tensors[0].rank(); ++dim) {
+    const int64_t size = wrapped(Wide{call.tensors[0].sizes[dim]} * ratio);
+    if (offer_resized(plain, 0, dim, size, offer)) return true;
+  }
+  return false;
+}
+
+// Small values, and those just past the ends of a range, that may keep a call as it was judged.
+Ints modest_values(const Case& call) {
+  const int64_t rank = leading_rank(call);
+  Ints values{1, 2, 0, 3, rank, rank + 1};
+  for (const Tensor& input : call.inputs()) {
+    for (const int64_t size : input.sizes) {
+      if (!is_huge(size) && !contains(values, size + 1))
+        values.insert(values.end(), {size, size + 1});
+    }
+  }
+  values.push_back(100);
+  return values;
+}
+
+bool offer_not_huge(const Case& call, const Offer& offer) {
+  for (const int64_t modest : modest_values(call)) {
+    const auto tame = [=](int64_t value) {
+      return !is_huge(value) ? value : value < 0 ? -modest - 1 : modest;
+    };
+    Case tamed = with_integers(with_all_sizes(call, tame),
+                               [&](int64_t& value, const Parameter&) { value = tame(value); });
+    if (offer(std::move(tamed))) return true;
+  }
+  return false;
+}
+
+bool offer_not_empty(const Case& call, const Offer& offer) {
+  for (const int64_t size : {1, 2, 3}) {
+    Case filled = with_all_sizes(call, [=](int64_t each) { return each == 0 ? size : each; });
+    for (Tensor& tensor : filled.tensors) tensor.null = false;
+    if (offer(filled)) return true;
+    // The result alone may be empty, through a count, a bound or a crop.
+    int64_t slots = 0;
+    for_each_integer(filled, [&](int64_t, const Parameter&) { ++slots; });
+    for (int64_t slot = 0; slot < slots; ++slot) {
+      for (const int64_t value : {size, int64_t{0}}) {
+        int64_t seen = 0;
+        const auto set = [&](int64_t& each, const Parameter&) {
+          each = seen++ == slot ? value : each;
+        };
+        if (offer(with_integers(filled, set))) return true;
+      }
+    }
+  }
+  return false;
+}
+
+bool offer_not_negative(const Case& call, const Parameter& negative, const Offer& offer) {
+  const auto changed = [&](auto change) {
+    return offer(with_integers(call, [&](int64_t& value, const Parameter& parameter) {
+      if (&parameter == &negative && value < 0) value = change(value);
+    }));
+  };
+  const int64_t rank = leading_rank(call);
+  Ints counts{std::max<int64_t>(rank, 1), rank + 1};
+  if (negative.role != Role::Dim && negative.role != Role::Dims) {
+    counts = call.inputs().empty() ? Ints{} : call.tensors[0].sizes;
+  }
+  for (const int64_t count : counts) {
+    if (changed([=](int64_t value) { return wrapped(Wide{value} + count); })) return true;
+  }
+  for (const int64_t modest : modest_values(call)) {
+    if (changed([=](int64_t) { return modest; })) return true;
+  }
+  return false;
+}
+
+Case not_resized(Case call) {
+  for (Tensor& out : call.outs()) out.dynamic = false;
+  return call;
+}
+
+}  // namespace
+
+bool offer_without_trait(const Case& call, Trait trait, const Offer& offer) {
+  switch (trait) {
+    case Trait::Huge:
+      return offer_not_huge(call, offer);
+    case Trait::Adjacent:
+      return offer(with_tensors(call, [](Tensor& tensor) { tensor.alias.reset(); }));
+    case Trait::Offset:
+      return offer(with_tensors(call, [](Tensor& tensor) { tensor.offset_bytes = 0; }));
+    case Trait::Resized:
+      return offer(not_resized(call));
+    case Trait::MixedDtypes:
+      return offer(with_dtype(call, Dtype::Float32)) || any_data_tensor(call, [&](const Tensor& t) {
+               return offer(with_dtype(call, t.dtype));
+             });
+    case Trait::OtherDtype:
+      return offer_usual_dtype(call, offer);
+    case Trait::Reordered:
+      return offer(with_orders(call, [](Ints& order) { order = ascending(std::ssize(order)); }));
+    case Trait::ChannelsLast:
+      return std::ranges::any_of(std::array{0, 1}, [&](int place) {
+        return offer(with_orders(call, [=](Ints& order) {
+          if (is_channels_last(order)) std::swap(order[place], order[place + 1]);
+        }));
+      });
+    case Trait::Null:
+      return offer(with_tensors(call, [](Tensor& tensor) { tensor.null = false; }));
+    case Trait::Empty:
+      return offer_not_empty(call, offer);
+    case Trait::RankLimit:
+      return false;  // it goes a dimension at a time, in offer_simpler()
+    case Trait::RankZero:
+      return offer_with_extra_dim(call, offer);
+    default:
+      return offer_not_negative(call, negative_parameter(*call.spec, trait), offer);
+  }
+}
+
+}  // namespace stridewise::suite

@@ -1,0 +1,103 @@
+#include "oracles/target/declaration.h"
+
+#include <dlfcn.h>
+
+#include "oracles/case/text.h"
+
+namespace stridewise::suite {
+namespace {
+
+constexpr size_t kMaxEntries = 1024;
+constexpr size_t kMaxReadPaddingBytes = 4096;
+
+std::string text_or_empty(const char* text) { return text == nullptr ? "" : printable(text); }
+
+// Calls `read` for each entry before the one that `is_end`.
+template <class Entry, class IsEnd, class Read>
+void read_list(const Entry* list, std::string_view name, size_t most, IsEnd is_end, Read read) {
+  for (size_t i = 0; list != nullptr && !is_end(list[i]); ++i) {
+    if (i == most) throw TargetError(concat("the target declares more than ", most, " ", name));
+    read(list[i]);
+  }
+}
+
+std::vector<std::string> read_names(const char* const* list, std::string_view name, size_t most) {
+  std::vector<std::string> names;
+  read_list(
+      list, name, most, [](const char* entry) { return entry == nullptr; },
+      [&](const char* entry) { names.push_back(printable(entry)); });
+  return names;
+}
+
+std::string explain_load_error(const std::string& error) {
+  for (const char* runtime : {"__tsan", "__msan", "__hwasan", "libtsan"}) {
+    if (error.find(runtime) != std::string::npos) {
+      return concat(
+          "the target needs a sanitizer that cannot share a process with ASan; build it "
+          "with -fsanitize=address,undefined or with none (",
+          error, ")");
+    }
+  }
+  return concat("the target could not be loaded: ", error);
+}
+
+}  // namespace
+
+Declaration read_declaration(const StridewiseTarget* target) {
+  if (target == nullptr) throw TargetError("the target's stridewise_target() returned null");
+  if (target->version != STRIDEWISE_TARGET_VERSION) {
+    throw TargetError(concat("the target declares interface version ", target->version,
+                             " and this suite speaks version ", STRIDEWISE_TARGET_VERSION,
+                             "; rebuild it with this suite's <stridewise/target.h> and set "
+                             ".version = STRIDEWISE_TARGET_VERSION"));
+  }
+  if (target->call == nullptr) throw TargetError("the target declares no 'call' function");
+  if (target->read_padding_bytes > kMaxReadPaddingBytes) {
+    throw TargetError("the target may declare at most 4096 bytes of read padding");
+  }
+  Declaration result{
+      .name = target->name == nullptr ? "unnamed" : printable(target->name),
+      .operators = read_names(target->operators, "operators", kMaxEntries),
+      .promises = target->promises,
+      .dtypes = target->dtypes,
+      .dim_orders = target->dim_orders,
+      .read_padding_bytes = static_cast<int64_t>(target->read_padding_bytes),
+  };
+  if (target->max_rank != 0) result.max_rank = static_cast<int64_t>(target->max_rank);
+  read_list(
+      target->restrictions, "restrictions", kMaxEntries,
+      [](const auto& entry) { return entry.operators == nullptr; },
+      [&](const auto& entry) {
+        result.restrictions.push_back(
+            {entry.operators, text_or_empty(entry.when), text_or_empty(entry.reason)});
+      });
+  read_list(
+      target->variants, "variants", kMaxVariants,
+      [](const auto& entry) { return entry.name == nullptr; },
+      [&](const auto& entry) {
+        result.variants.push_back(
+            {printable(entry.name), read_names(entry.paths, "paths in a variant", kMaxPaths)});
+      });
+  if (result.variants.empty()) result.variants.emplace_back();
+  read_list(
+      target->sizes_of_interest, "sizes of interest", kMaxEntries,
+      [](int64_t size) { return size <= 0; },
+      [&](int64_t size) {
+        result.sizes_of_interest.push_back(std::min<int64_t>(size, INT32_MAX));
+      });
+  return result;
+}
+
+const StridewiseTarget* load_target(const std::string& path) {
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) throw TargetError(explain_load_error(printable(dlerror())));
+  void* symbol = dlsym(library, "stridewise_target");
+  if (symbol == nullptr) {
+    throw TargetError(
+        "the library does not export stridewise_target(); define it in a file that includes "
+        "<stridewise/target.h>");
+  }
+  return reinterpret_cast<decltype(&stridewise_target)>(symbol)();
+}
+
+}  // namespace stridewise::suite

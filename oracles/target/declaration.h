@@ -1,0 +1,50 @@
+// What a target says of itself, as plain data that can pass between processes.
+#pragma once
+
+#include <stridewise/target.h>
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace stridewise::suite {
+
+// The target cannot be used. The message says why in a sentence.
+class TargetError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Declaration {
+  struct Restriction {
+    std::string operators;
+    std::string when;
+    std::string reason;
+  };
+  struct Variant {
+    std::string name;
+    std::vector<std::string> paths;
+  };
+
+  std::string name;
+  std::vector<std::string> operators;
+  uint32_t promises = 0;
+  uint64_t dtypes = 0;
+  int dim_orders = STRIDEWISE_ANY_DIM_ORDER;
+  int64_t max_rank = STRIDEWISE_MAX_RANK;
+  std::vector<Restriction> restrictions;
+  int64_t read_padding_bytes = 0;
+  std::vector<Variant> variants;  // at least one; its name is empty if none was declared
+  std::vector<int64_t> sizes_of_interest;
+};
+
+constexpr size_t kMaxVariants = 32;
+constexpr size_t kMaxPaths = 256;
+
+// Throws TargetError.
+Declaration read_declaration(const StridewiseTarget* target);
+
+// Loads a shared library for the rest of the process's life. Throws TargetError.
+const StridewiseTarget* load_target(const std::string& path);
+
+}  // namespace stridewise::suite
