@@ -68,6 +68,21 @@ void break_static_sizes(Draw& draw, Tensor& out, const Ints& wanted) {
   if (out.sizes == wanted) out.sizes[dim] += wanted[dim] > 0 && draw.maybe() ? -1 : 1;
 }
 
+// A check of the element's width passes for a check of the dtype, until the two are of one width.
+void break_dtype(Draw& draw, const Spec& spec, Dtype natural, Tensor& out) {
+  const bool same_width = draw.maybe(3);
+  Dtype wrong = draw.other_dtype();
+  const int64_t first = draw.between(0, std::ssize(kDtypes) - 1);
+  for (size_t i = 0; i <= kDtypes.size(); ++i) {
+    if (!spec.out_takes(natural, wrong)) {
+      out.dtype = wrong;
+      if (!same_width || element_bytes(wrong) == element_bytes(natural)) break;
+    }
+    wrong = kDtypes[(first + i) % kDtypes.size()].dtype;
+  }
+  out.offset_bytes = 0;
+}
+
 void break_overlap(Draw& draw, Case& call, int64_t number, const Ints& wanted) {
   if (number == 0) return;
   const int64_t base = draw.between(0, number - 1);
@@ -94,11 +109,7 @@ void break_out(Draw& draw, Case& call, std::string_view rule) {
     set_sizes(out, sizes);
   } else if (rule == "out.dtype") {
     const Dtype natural = result_dtype(call, expectation);
-    const int64_t first = draw.between(0, std::ssize(kDtypes) - 1);
-    for (size_t i = 0; i < kDtypes.size() && call.spec->out_takes(natural, out.dtype); ++i) {
-      out.dtype = kDtypes[(first + i) % kDtypes.size()].dtype;
-    }
-    out.offset_bytes = 0;
+    break_dtype(draw, *call.spec, natural, out);
   } else if (rule == "out.sizes") {
     break_static_sizes(draw, out, wanted);
   } else if (rule == "out.capacity") {

@@ -12,7 +12,8 @@ class Choices {
  public:
   virtual ~Choices() = default;
 
-  // One of 0 .. count - 1. Draws are written so that 0 is the plainest answer.
+  // One of 0 .. count - 1. Draws are written so that 0 is the plainest answer, and never ask twice
+  // in operands whose order of evaluation is open: a seed gives one case with every compiler.
   virtual uint32_t below(uint32_t count) = 0;
 };
 

@@ -59,7 +59,7 @@ int64_t Draw::rank_from(int64_t low) {
   } else if (layout_ == Layout::ChannelsLast) {
     wanted = between(4, 5);
   } else if (sizing_ == Sizing::HugeEmpty) {
-    wanted = between(aim_ == "result.stride_limit" ? 3 : 2, 5);
+    wanted = aim_ == "result.stride_limit" ? one_of({3, 4, 4, 4, 5}) : between(2, 5);
   } else {
     wanted = static_cast<int64_t>(weighted({7, 15, 27, 25, 15, 7, 4}));
   }
@@ -145,7 +145,8 @@ Argument Draw::scalar() {
       return Argument::of_bool(maybe());
     case 3: {
       const Wide edge = Wide{1} << one_of({7, 8, 15, 16, 24, 31, 32, 53, 63});
-      return Argument::of_int(wrapped((maybe() ? -edge : edge) + between(-1, 1)));
+      const int64_t step = between(-1, 1);
+      return Argument::of_int(wrapped((maybe() ? -edge : edge) + step));
     }
     default:
       return Argument::of_real(one_of(std::array{

@@ -14,7 +14,8 @@ constexpr int64_t kHugeSizes[] = {65536, 32768, 46341, (1 << 30) + 1, INT32_MAX}
 int64_t Draw::size_near_a_width(int64_t most) {
   const Ints& declared = options_.sizes_of_interest;
   const int64_t width = !declared.empty() && maybe() ? one_of(declared) : one_of(kVectorWidths);
-  const int64_t size = width * one_of({1, 1, 1, 2, 3}) + one_of({0, 1, -1, 0, 3, -3});
+  const int64_t whole = width * one_of({1, 1, 1, 2, 3});
+  const int64_t size = whole + one_of({0, 1, -1, 0, 3, -3});
   return size >= 1 && size <= most ? size : between(1, most);
 }
 

@@ -25,7 +25,7 @@ Case draw_usable(const Spec& spec, std::string_view aim, Choices& choices,
   TapeChoices plainest;
   for (int attempt = 0;; ++attempt) {
     Draw draw(spec, attempt < kAttempts ? choices : plainest, options);
-    draw.aim_at(aim);
+    if (attempt < kAttempts) draw.aim_at(aim);
     spec.draw(draw);
     Case& call = draw.call();
     draw_outs(draw, call);
@@ -53,16 +53,21 @@ void perturb_towards(Draw& draw, Case& call, std::string_view rule) {
 }
 
 std::string_view pick_rule(const Spec& spec, Choices& choices, const DrawOptions& options) {
-  // An operator's own rules count three times, since most missing checks are among them.
+  // Most missing checks are among an operator's own rules, and fewest about malformed tensors.
   const std::vector<Rule>& rules = rules_of(spec);
-  const size_t own = spec.rules.size();
-  for (int attempt = 0; attempt < kAttempts; ++attempt) {
-    const size_t pick = choices.below(static_cast<uint32_t>(rules.size() + 2 * own));
-    const std::string_view rule = rules[pick < 3 * own ? pick / 3 : pick - 2 * own].name;
-    if (!options.malformed && rule.starts_with("tensor.")) continue;
-    if (options.overlap || rule != "out.overlap") return rule;
-  }
-  return "";
+  const auto weight = [&](size_t place) -> uint32_t {
+    const std::string_view rule = rules[place].name;
+    if (place < spec.rules.size()) return 4;
+    if (rule.starts_with("tensor.")) return options.malformed ? 1 : 0;
+    if (rule == "out.overlap") return options.overlap ? 3 : 0;
+    return 2;
+  };
+  uint32_t total = 0;
+  for (size_t place = 0; place < rules.size(); ++place) total += weight(place);
+  size_t place = 0;
+  for (uint32_t point = choices.below(total); point >= weight(place); ++place)
+    point -= weight(place);
+  return rules[place].name;
 }
 
 }  // namespace

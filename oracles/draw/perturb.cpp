@@ -57,10 +57,11 @@ void perturb_length(Draw& draw, Role role, Ints& list) {
     case 0:
       list.erase(list.begin() + draw.position(0, length - 1));
       break;
-    case 1:
-      list.insert(list.begin() + draw.position(0, length),
-                  names_dims ? draw.one_of({length, 0, -1}) : draw.between(0, 2));
+    case 1: {
+      const int64_t entry = names_dims ? draw.one_of({length, 0, -1}) : draw.between(0, 2);
+      list.insert(list.begin() + draw.position(0, length), entry);
       break;
+    }
     case 2:
       list.clear();
       break;
@@ -76,7 +77,7 @@ void perturb_pair(Draw& draw, const Case& call, Ints& list) {
   const Ints places = draw.permutation(std::ssize(list));
   int64_t& first = list[places[0]];
   int64_t& second = list[places[1]];
-  switch (draw.weighted({4, 3, 2, 2})) {
+  switch (draw.weighted({4, 3, 2, list.size() >= 3 ? 1U : 0U, 2})) {
     case 0:
       first = draw.maybe(3) ? wrapped(Wide{second} - some_rank(call)) : second;
       break;
@@ -89,6 +90,10 @@ void perturb_pair(Draw& draw, const Case& call, Ints& list) {
     case 2:
       first = wrapped(-Wide{first});
       second = wrapped(-Wide{second});
+      break;
+    case 3:  // the same sum modulo 2^64, with no entry negative
+      list[places[2]] = wrapped(Wide{list[places[2]]} + first + second + 2);
+      first = second = INT64_MAX;
       break;
     default:
       first = second = draw.one_of({65536, 65536, int64_t{1} << 32, -1});
@@ -107,7 +112,7 @@ void perturb_list(Draw& draw, const Case& call, Role role, Ints& list) {
 void perturb_tensor(Draw& draw, const Case& call, Tensor& tensor) {
   const uint32_t has_dims = tensor.rank() > 0 ? 1 : 0;
   const int64_t dim = draw.dim(tensor.rank());
-  switch (draw.weighted({5 * has_dims, 2 * has_dims, 2, 1, 3, tensor.values.empty() ? 0U : 16U})) {
+  switch (draw.weighted({5 * has_dims, 2 * has_dims, 2, 3, 3, tensor.values.empty() ? 0U : 16U})) {
     case 0: {
       const Wide size = tensor.sizes[dim];
       tensor.sizes[dim] =
@@ -188,7 +193,11 @@ void perturb(Draw& draw, Case& call, std::string_view rule) {
   const Parameter& parameter = parameters[position];
   Argument& argument = call.arguments[position];
 
-  if (is_tensor(parameter.role)) {
+  if (rule == "result.size_limit" && !argument.ints.empty() && draw.maybe()) {
+    // Narrowed to 32 bits, this is the valid call that it was.
+    int64_t& entry = argument.ints[draw.dim(std::ssize(argument.ints))];
+    entry = wrapped(Wide{entry} + (Wide{1} << 32));
+  } else if (is_tensor(parameter.role)) {
     perturb_tensors(draw, call, parameter);
   } else if (is_int(parameter.role)) {
     argument = Argument::of_int(edge_value(draw, call, parameter.role, argument.integer));

@@ -15,6 +15,15 @@ class Index {
   // All zeros.
   explicit Index(int64_t rank) : rank_(rank) {}
 
+  // A copy of all the entries would be a call of memcpy, which ASan's runtime makes slow.
+  Index(const Index& other) { *this = other; }
+  Index& operator=(const Index& other) {  // NOLINT(bugprone-unhandled-self-assignment)
+    rank_ = other.rank_;
+    for (size_t i = 0; i < kUsualRank; ++i) entries_[i] = other.entries_[i];
+    if (rank_ > int64_t{kUsualRank}) entries_ = other.entries_;
+    return *this;
+  }
+
   // The element at a row-major position of a tensor that is not empty.
   template <class Sizes>
   static Index at_position(int64_t position, const Sizes& sizes) {
@@ -93,6 +102,8 @@ class Index {
   }
 
  private:
+  static constexpr size_t kUsualRank = 6;
+
   int64_t rank_ = 0;
   std::array<int64_t, kMaxRank + 1> entries_{};
 };

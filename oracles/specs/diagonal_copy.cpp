@@ -35,7 +35,10 @@ void draw(Draw& draw) {
   const int64_t rank = draw.rank();
   const Ints sizes = draw.sizes(rank);
   const int64_t dim1 = draw.set_dim("dim1", rank);
-  const int64_t dim2 = (dim1 + draw.between(1, rank - 1)) % rank;
+  int64_t dim2 = (dim1 + draw.between(1, rank - 1)) % rank;
+  // Strides can pass the limit only if the diagonal takes in the empty dimension.
+  const int64_t smallest = std::ranges::min_element(sizes) - sizes.begin();
+  if (draw.breaking("result.stride_limit") && smallest != dim1) dim2 = smallest;
   draw.tensor("self", sizes);
   draw.set("dim2", draw.either_sign(dim2, rank));
   if (draw.rarely(4)) return;

@@ -33,6 +33,7 @@ Spec spec() {
                 {"dim_order.permutation", "dim_order holds each of 0 to rank - 1 once"}},
       .expect = expect,
       .draw = draw,
+      .scope = {.rank = 4, .size = 3},
       .also_breaks = {"result.rank_limit", "result.size_limit", "out.order"},
       .out_rank = length_of_size,
       .out_takes = any_dtype,

@@ -50,7 +50,7 @@ void draw(Draw& draw) {
     return draw.set("shifts", Ints{draw_shift(draw, wrapped(product(sizes)))});
   }
   // A dimension may be named twice, and then its shifts add up.
-  Ints dims(draw.between(1, rank) + (draw.rarely(8) ? 1 : 0));
+  Ints dims(draw.between(1, draw.rarely(4) ? rank + 1 : rank));
   Ints shifts;
   for (int64_t& dim : dims) {
     dim = draw.dim(rank);

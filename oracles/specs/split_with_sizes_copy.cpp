@@ -29,6 +29,7 @@ void draw(Draw& draw) {
   draw.tensor("self", sizes);
   int64_t left = sizes[draw.set_dim("dim", std::ssize(sizes))];
   Ints pieces(left == 0 && draw.maybe(3) ? 0 : draw.list_length());
+  if (draw.rarely(2) && std::ssize(pieces) > left) pieces.resize(left);  // or most would be empty
   for (int64_t to_come = std::ssize(pieces) - 1; int64_t& piece : pieces) {
     // Leave a position for each piece to come, where there are enough.
     piece = to_come == 0

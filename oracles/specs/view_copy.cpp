@@ -37,8 +37,10 @@ int64_t draw_divisor(Draw& draw, int64_t count) {
 // Any sizes with `count` elements.
 Ints draw_factoring(Draw& draw, int64_t count) {
   Ints sizes(draw.rank_from(count == 1 ? 0 : 1));
-  if (count == 0)
-    return with_replaced(draw.sizes(std::ssize(sizes)), draw.dim(std::ssize(sizes)), 0);
+  if (count == 0) {
+    sizes = draw.sizes(std::ssize(sizes));
+    return contains(sizes, 0) ? sizes : with_replaced(sizes, 0, 0);
+  }
   for (int64_t& size : sizes) {
     size = &size == &sizes.back() ? count : draw_divisor(draw, count);
     count /= size;

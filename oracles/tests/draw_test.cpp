@@ -1,10 +1,12 @@
 // What the draws and the enumeration reach.
 #include <gtest/gtest.h>
 
+#include <map>
 #include <set>
 
 #include "oracles/case/parse.h"
 #include "oracles/case/print.h"
+#include "oracles/classes/facts.h"
 #include "oracles/classes/input_class.h"
 #include "oracles/draw/generate.h"
 #include "oracles/expect/shared_rules.h"
@@ -55,6 +57,34 @@ TEST_P(EachSpec, SurveyReachesEveryRuleAndClassAndNoOtherRule) {
   }
 }
 
+TEST_P(EachSpec, SurveyForARestrictedTargetBreaksEachRuleSeveralTimesAndKeepsItsPromises) {
+  const bool channels_last = GetParam() % 2 == 0;
+  const DrawOptions options{.malformed = false,
+                            .overlap = false,
+                            .misaligned = false,
+                            .favoured_dtypes = {Dtype::Float32, Dtype::Int64, Dtype::Bool},
+                            .favours_contiguous = !channels_last,
+                            .favours_channels_last = channels_last,
+                            .sizes_of_interest = {100}};
+  std::map<std::string_view, int> broken;
+  bool saw_size_of_interest = false;
+  for (int64_t position = 0; position < kSurveyCases; ++position) {
+    const Case call = survey_case(spec(), position, options);
+    const Expectation expectation = expect(call);
+    if (!expectation.is_valid()) ++broken[expectation.rule];
+    saw_size_of_interest |=
+        any_tensor(call, [](const Tensor& t) { return contains(t.sizes, 100); });
+  }
+  EXPECT_TRUE(saw_size_of_interest);
+  for (const Rule& rule : rules_of(spec())) {
+    if (rule.name.starts_with("tensor.") || rule.name == "out.overlap") {
+      EXPECT_EQ(broken[rule.name], 0) << rule.name;
+    } else {
+      EXPECT_GE(broken[rule.name], 3) << rule.name;
+    }
+  }
+}
+
 TEST_P(EachSpec, HalfToFourFifthsOfDrawsAreValidAndAllSurviveTheTextForm) {
   constexpr int kDraws = 2000;
   SeededChoices choices(1);
@@ -89,6 +119,39 @@ TEST_P(EachSpec, DefaultScopeIsSmallAndMostlyValid) {
     valid += expect(*call).is_valid() ? 1 : 0;
   }
   EXPECT_GT(valid, count / 2);
+}
+
+TEST(ValidDraws, ReachTheUnusualFormsOfEachArgument) {
+  using Holds = bool (*)(const Case&);
+  const std::pair<const char*, Holds> forms[] = {
+      {"slice_copy", [](const Case& c) { return c.integer("start") < -kHuge; }},
+      {"slice_scatter", [](const Case& c) { return c.integer("end") == INT64_MAX; }},
+      {"narrow_copy", [](const Case& c) { return c.integer("start") < 0; }},
+      {"select_scatter", [](const Case& c) { return c.integer("index") < 0; }},
+      {"diagonal_copy", [](const Case& c) { return c.integer("offset") < 0; }},
+      {"view_copy", [](const Case& c) { return contains(c.ints("size"), -1); }},
+      {"expand_copy", [](const Case& c) { return contains(c.ints("size"), -1); }},
+      {"roll", [](const Case& c) { return has_huge_argument(c); }},
+      {"roll", [](const Case& c) { return has_duplicate(c.ints("dims")); }},
+      {"constant_pad_nd", [](const Case& c) { return any_negative(c.ints("pad")); }},
+      {"reflection_pad1d",
+       [](const Case& c) { return c.ints("padding")[0] <= -c.tensors[0].sizes.back(); }},
+      {"cat", [](const Case& c) { return c.tensors[0].rank() != c.outs()[0].rank(); }},
+      {"stack", [](const Case& c) { return c.input_count() > kMaxRank; }},
+      {"split_with_sizes_copy", [](const Case& c) { return c.outs().empty(); }},
+      {"gather", [](const Case& c) { return c.tensors[0].rank() != c.tensors[1].rank(); }},
+      {"index_select", [](const Case& c) { return c.tensor("index").dtype == Dtype::Int32; }},
+      {"copy", [](const Case& c) { return c.tensor("src").rank() < c.tensor("self").rank(); }},
+  };
+  for (const auto& [name, holds] : forms) {
+    SeededChoices choices(1);
+    int count = 0;
+    for (int i = 0; i < 1000; ++i) {
+      const Case call = draw_valid(spec_named(name), choices);
+      count += expect(call).is_valid() && holds(call) ? 1 : 0;
+    }
+    EXPECT_GE(count, 5) << name;
+  }
 }
 
 TEST(Enumeration, OfPermuteIsEverySizeByPermutationByInputOrderByOutputOrder) {

@@ -5,9 +5,12 @@
 #include <nlohmann/json.hpp>
 
 #include "oracles/case/parse.h"
+#include "oracles/case/text.h"
 #include "oracles/expect/outs.h"
 #include "oracles/expect/shared_rules.h"
 #include "oracles/expect/sources.h"
+#include "oracles/specs/promotion.h"
+#include "oracles/specs/table.h"
 
 namespace stridewise::suite {
 namespace {
@@ -32,6 +35,56 @@ TEST(Specs, GiveTheRecordedAnswers) {
     EXPECT_EQ(outs, answer["outs"]);
   }
   EXPECT_GE(count, 39);
+}
+
+TEST(Specs, RefuseJustTheSeedsThatSaySoAndEachHasSeedsOfBothKinds) {
+  for (const Spec& spec : all_specs()) {
+    std::ifstream file(concat(STRIDEWISE_SEEDS, "/", spec.file_stem, ".cases"));
+    int valid = 0;
+    int invalid = 0;
+    for (std::string line; std::getline(file, line);) {
+      const auto call = parse_line(line);
+      if (!call) continue;
+      const bool refused = line.find("# refused") != std::string::npos;
+      EXPECT_EQ(call->spec, &spec) << line;
+      EXPECT_EQ(expect(*call).verdict, refused ? Verdict::Refuse : Verdict::Accept) << line;
+      ++(refused ? invalid : valid);
+    }
+    EXPECT_TRUE(valid > 0 && invalid > 0) << spec.name;
+  }
+}
+
+TEST(Specs, AllowEitherVerdictOnlyWherePyTorchContradictsItself) {
+  const std::pair<const char*, const char*> either_and_refused[] = {
+      {"roll self=int8[0,2] shifts=[1] dims=[2]", "roll self=int8[1,2] shifts=[1] dims=[2]"},
+      {"cat tensors=(int8[0]) dim=1", "cat tensors=(int8[0],int8[1]) dim=1"},
+      {"gather self=int8[2] dim=0 index=int8[0]", "gather self=int8[2] dim=0 index=int8[1]"},
+      {"constant_pad_nd self=int8[2] pad=[0,-1] value=128",
+       "constant_pad_nd self=int8[2] pad=[1,-1] value=128"},
+      {"constant_pad_nd self=float16[0] pad=[1,0] value=1e5",
+       "constant_pad_nd self=float16[0] pad=[2,0] value=1e5"},
+      {"reflection_pad2d self=int8[1,2,2] padding=[-2,0,0,0]",
+       "reflection_pad2d self=int8[1,2,2] padding=[-2,0,-2,0]"},
+  };
+  for (const auto& [either, refused] : either_and_refused) {
+    EXPECT_EQ(expect(parse_case(either)).verdict, Verdict::Either) << either;
+    EXPECT_EQ(expect(parse_case(refused)).verdict, Verdict::Refuse) << refused;
+    EXPECT_EQ(expect(parse_case(either)).rule, expect(parse_case(refused)).rule);
+  }
+}
+
+TEST(Promotion, IsSymmetricAndGivesADtypeThatBothCastTo) {
+  for (const DtypeFacts& a : kDtypes) {
+    for (const DtypeFacts& b : kDtypes) {
+      const auto common = specs::promote(a.dtype, b.dtype);
+      EXPECT_EQ(common, specs::promote(b.dtype, a.dtype)) << a.name << " " << b.name;
+      EXPECT_TRUE(!common || specs::can_cast(a.dtype, *common)) << a.name << " " << b.name;
+    }
+  }
+  EXPECT_EQ(specs::promote(Dtype::UInt8, Dtype::Int8), Dtype::Int16);
+  EXPECT_EQ(specs::promote(Dtype::Int64, Dtype::Float16), Dtype::Float16);
+  EXPECT_EQ(specs::promote(Dtype::Float64, Dtype::Complex32), Dtype::Complex128);
+  EXPECT_EQ(specs::promote(Dtype::UInt16, Dtype::Bool), std::nullopt);
 }
 
 TEST(SharedRules, NameTheRuleThatIsBroken) {
