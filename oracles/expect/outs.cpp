@@ -48,10 +48,10 @@ Case with_default_outs(Case call) {
   return call;
 }
 
-Case ready_to_run(Case call, int64_t max_bytes) {
+Case ready_to_run(Case call, Wide max_bytes) {
   call = with_default_outs(std::move(call));
   if (call.bytes() > max_bytes) {
-    throw InputError(concat("the tensors of a case may take at most ", max_bytes >> 20,
+    throw InputError(concat("the tensors of a case may take at most ", wrapped(max_bytes >> 20),
                             " MiB; --max-case-mib raises the limit"));
   }
   return call;

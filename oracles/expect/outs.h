@@ -20,6 +20,6 @@ int64_t likely_out_rank(const Case& call);
 Case with_default_outs(Case call);
 
 // with_default_outs(), throwing InputError if the tensors need more than `max_bytes`.
-Case ready_to_run(Case call, int64_t max_bytes = kDefaultMaxCaseBytes);
+Case ready_to_run(Case call, Wide max_bytes = kDefaultMaxCaseBytes);
 
 }  // namespace stridewise::suite

@@ -199,7 +199,9 @@ std::optional<Failure> Judge::check_surroundings(const Run& run, Outcome::Answer
   return Failure{Kind::SideEffect, concat("refused the call, but wrote at ", place)};
 }
 
-std::vector<Setting> every_setting(const Contract& contract, const Case& call) {
+std::vector<Setting> every_setting(const Contract& contract, const Case& call,
+                                   std::optional<size_t> only_variant) {
+  if (only_variant) return {{*only_variant, Placement::AtEnd}, {*only_variant, Placement::AtStart}};
   constexpr Wide kLargeBytes = 1 << 20;
   const size_t variants = contract.declaration().variants.size();
   const bool alternate = call.bytes() > kLargeBytes && variants > 1;

@@ -75,8 +75,9 @@ class Judge {
   bool comparison_prepared_ = false;
 };
 
-// Every variant at both placements; for a large case, at one placement each, in turn.
-std::vector<Setting> every_setting(const Contract& contract, const Case& call);
+// Every variant, or only one, at both placements. A large case takes the placements in turn.
+std::vector<Setting> every_setting(const Contract& contract, const Case& call,
+                                   std::optional<size_t> only_variant = std::nullopt);
 
 // One setting, picked by a hash of the case.
 Setting one_setting(const Contract& contract, uint64_t hash);

@@ -1,0 +1,28 @@
+# The `stridewise` command.
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_program(STRIDEWISE_SYMBOLIZER NAMES llvm-symbolizer-19 llvm-symbolizer REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp gate/*.cpp report/*.cpp workers/*.cpp)
+add_executable(stridewise_command ${sources})
+stridewise_suite_code(stridewise_command)
+target_compile_definitions(stridewise_command PRIVATE
+  STRIDEWISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  STRIDEWISE_SYMBOLIZER="${STRIDEWISE_SYMBOLIZER}"
+  STRIDEWISE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(stridewise_command PRIVATE
+  stridewise_fuzz stridewise_libfuzzer stridewise_properties
+  CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+
+# Instrumented targets find the sanitizers and libFuzzer in the command. Nothing else is exported,
+# so that none of its symbols takes the place of a target's own.
+target_link_options(stridewise_command PRIVATE
+  LINKER:--export-dynamic-symbol=__sanitizer_* LINKER:--export-dynamic-symbol=__sancov_*)
+set_target_properties(stridewise_command PROPERTIES
+  OUTPUT_NAME stridewise RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(stridewise_command stridewise_native)
+
+# CLI11 takes three times as long to compile with optimisation, and runs once.
+set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)

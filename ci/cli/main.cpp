@@ -1,0 +1,222 @@
+// Reads the command line, and turns errors into exit statuses.
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <CLI/CLI.hpp>
+
+#include "ci/cli/commands.h"
+#include "oracles/case/scanner.h"
+#include "oracles/case/text.h"
+
+namespace stridewise::suite {
+namespace {
+
+constexpr int kBadUsage = 2;
+constexpr int kInconclusive = 3;
+
+size_t usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+// CLI11 alone would read "010" as octal, wrap "-1", and saturate what is too long.
+CLI::Validator whole_number(uint64_t least, uint64_t most) {
+  return {[=](std::string& text) {
+            uint64_t value = 0;
+            const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
+            if (parsed.ec != std::errc() || parsed.ptr != text.data() + text.size() ||
+                value < least || value > most) {
+              return concat("expected a whole number from ", least, " to ", most, ", found '",
+                            printable(text), "'");
+            }
+            text = concat(value);
+            return std::string();
+          },
+          ""};
+}
+
+template <class Number>
+CLI::Option* add_number(CLI::App& verb, const std::string& name, Number& value, uint64_t least,
+                        uint64_t most, const std::string& help) {
+  return verb.add_option(name, value, help)->transform(whole_number(least, most))->type_name("N");
+}
+
+CLI::Option* add_duration(CLI::App& verb, const std::string& name, double& seconds,
+                          const std::string& help) {
+  const std::map<std::string, double> units{
+      {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+  const auto in_range = [](const std::string& text) {
+    const double value = std::strtod(text.c_str(), nullptr);
+    return value >= 1e-3 && value <= 1e7 ? "" : "expected a time from 1ms up, such as 30s or 5m";
+  };
+  return verb.add_option(name, seconds, help)
+      ->transform(CLI::AsNumberWithUnit(units).description(""))
+      ->check(in_range)
+      ->type_name("TIME");
+}
+
+void add_operators(CLI::App& verb, Request& request) {
+  verb.add_option("--op", request.operators, "Only this operator; repeatable")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+}
+
+void add_seed(CLI::App& verb, Request& request) {
+  add_number(verb, "--seed", request.seed, 0, UINT64_MAX, "Seed of the draws (default: random)");
+}
+
+void add_case_limit(CLI::App& verb, Request& request) {
+  add_number(verb, "--max-case-mib", request.max_case_mib, 1, 1 << 20,
+             "Limit on the tensors of one case (default: 256)");
+}
+
+void add_target(CLI::App& verb, Request& request) {
+  verb.add_option("--target", request.target, "native (default), executorch, or a shared library")
+      ->type_name("NAME_OR_PATH");
+  verb.add_option("--variant", request.variant, "Only this variant of the target")
+      ->type_name("NAME");
+  add_seed(verb, request);
+  add_duration(verb, "--timeout", request.timeout_seconds,
+               "Time for one call, with more for large tensors (default: 1s)");
+  add_number(verb, "--memory-mib", request.memory_mib, 1, 1 << 20,
+             "Memory that the target may take for itself (default: 2048)");
+  add_case_limit(verb, request);
+  verb.add_flag("--all-elements", request.all_elements,
+                "Compare every element of a large result, not a sample");
+}
+
+void add_judging(CLI::App& verb, Request& request) {
+  add_target(verb, request);
+  add_operators(verb, request);
+  add_number(verb, "--jobs", request.jobs, 1, 256, "Workers (default: one for each core)");
+  CLI::Option* baseline =
+      verb.add_option("--baseline", request.baseline, "Known findings and restrictions")
+          ->type_name("FILE");
+  verb.add_flag("--update-baseline", request.update_baseline,
+                "Add new findings to the baseline, and take out fixed ones")
+      ->needs(baseline);
+  verb.add_option("--report", request.report, "Write report.json here")->type_name("DIR");
+  verb.add_option("--save", request.save, "Add the findings' cases to this corpus")
+      ->type_name("DIR");
+}
+
+void add_search(CLI::App& verb, Request& request) {
+  add_judging(verb, request);
+  CLI::Option* budget =
+      add_duration(verb, "--budget", request.budget_seconds, "How long to run (default: 60s)");
+  add_number(verb, "--cases", request.cases, 1, uint64_t{1} << 50, "How many cases to run instead")
+      ->excludes(budget);
+  verb.add_flag("--no-corpus", request.no_corpus, "Neither replay a corpus nor seed from one");
+}
+
+Stage stage_named(const std::string& name) {
+  if (name == "fuzz") return Stage::Fuzzing;
+  if (name == "enumerate") return Stage::Enumeration;
+  const auto* found = std::ranges::find(kStageNames, name);
+  if (found != kStageNames.end()) return static_cast<Stage>(found - kStageNames.begin());
+  throw InputError(concat("unknown stage '", printable(name),
+                          "'; the stages are survey, replay, enumeration, properties and fuzzing"));
+}
+
+int run_command_line(int argc, char** argv) {
+  const char* invoked_as = std::getenv("STRIDEWISE_COMMAND");
+  Request request{.command = invoked_as != nullptr ? invoked_as : argv[0], .jobs = usable_cores()};
+  CLI::App app("Judges tensor kernels that move data.", "stridewise");
+  app.set_version_flag("--version", "stridewise " STRIDEWISE_VERSION);
+  app.require_subcommand(1);
+  app.footer("Exit status: 0 passed, 1 findings, 2 bad usage or input, 3 inconclusive.");
+
+  int status = 0;
+  std::vector<std::string_view> verbs;
+  const auto add_verb = [&](const char* name, const std::string& help, const std::string& example,
+                            int (*run)(const Request&)) -> CLI::App& {
+    verbs.emplace_back(name);
+    return *app.add_subcommand(name, help)
+                ->footer("Example:\n  stridewise " + example)
+                ->callback([&, run] { status = run(request); });
+  };
+
+  CLI::App& gate =
+      add_verb("gate", "Replay, enumeration, properties and fuzzing; one verdict",
+               "gate --target build/my_kernels.so --baseline known.toml", gate_command);
+  add_search(gate, request);
+  gate.add_option("--stage",
+                  "Only this stage: survey, replay, enumeration, properties or fuzzing; repeatable")
+      ->type_name("NAME")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->each([&](const std::string& name) { request.stages.push_back(stage_named(name)); });
+  gate.add_option("--corpus", request.corpus,
+                  "Use these cases, not the built-in corpus; repeatable")
+      ->type_name("PATH")
+      ->allow_extra_args(false)
+      ->excludes("--no-corpus");
+
+  CLI::App& replay = add_verb("replay", "Judge case files or folders, and nothing else",
+                              "replay corpus/regressions", replay_command);
+  add_judging(replay, request);
+  replay.add_option("PATH", request.words, "Files or folders; - is standard input")->required();
+
+  CLI::App& fuzz = add_verb("fuzz", "Run libFuzzer alone",
+                            "fuzz --op repeat --budget 10m --corpus fuzzed", fuzz_command);
+  add_search(fuzz, request);
+  fuzz.add_option("--corpus", request.corpus, "Seed from this folder too, and add new cases to it")
+      ->type_name("DIR")
+      ->expected(1)
+      ->allow_extra_args(false);
+
+  CLI::App& shrink =
+      add_verb("shrink", "Reduce a failing case to a minimal one",
+               "shrink --target my.so 'repeat self=int8[5,7] repeats=[2,3]'", shrink_command);
+  add_target(shrink, request);
+  shrink.add_option("CASE", request.words, "A case; - reads standard input")->required();
+
+  CLI::App& explain =
+      add_verb("explain", "Say what the spec expects of a case, and why",
+               "explain 'permute_copy self=float32[2,3] dims=[1,0]'", explain_command);
+  explain.add_flag("--json", request.json, "Print one JSON object a line");
+  add_case_limit(explain, request);
+  explain.add_option("CASE", request.words, "Cases; - reads standard input")->required();
+
+  CLI::App& generate = add_verb("generate", "Print drawn cases",
+                                "generate --op repeat --count 5 --seed 1", generate_command);
+  add_number(generate, "--count", request.count, 0, uint64_t{1} << 50, "How many (default: 10)");
+  generate.add_flag("--valid", request.valid_only, "Only cases that must be accepted");
+  add_operators(generate, request);
+  add_seed(generate, request);
+
+  add_operators(add_verb("list", "List the operators; with --op, their rules too",
+                         "list --op permute_copy", list_command),
+                request);
+
+  add_verb("init", "Write a small project that adapts a sample kernel", "init my-kernels",
+           init_command)
+      .add_option("DIR", request.words, "Where to write it")
+      ->expected(1)
+      ->required();
+
+  if (argc > 1 && argv[1][0] != '-' && !contains(verbs, argv[1])) {
+    throw InputError(
+        concat("unknown command '", printable(argv[1]), "'", did_you_mean(argv[1], verbs)));
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kBadUsage;
+  }
+  if (std::fflush(stdout) != 0)
+    throw std::system_error(errno, std::generic_category(), "standard output");
+  return status;
+}
+
+}  // namespace
+}  // namespace stridewise::suite
+
+int main(int argc, char** argv) {
+  using namespace stridewise::suite;
+  try {
+    return run_command_line(argc, argv);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "stridewise: {}\n", error.what());
+    return dynamic_cast<const InputError*>(&error) != nullptr ? kBadUsage : kInconclusive;
+  }
+}

@@ -1,0 +1,177 @@
+#include "ci/gate/examiner.h"
+
+#include "ci/workers/notes.h"
+#include "oracles/case/print.h"
+#include "oracles/expect/shared_rules.h"
+
+namespace stridewise::suite {
+namespace {
+
+// With --cases, a stage whose cases are nearly all skipped must still come to an end.
+constexpr int64_t kMostOffersPerCase = 20;
+
+void add_one(Counter& counter) { counter.fetch_add(1, std::memory_order_relaxed); }
+
+}  // namespace
+
+Examiner::Examiner(const Run& run, Stage stage, Allowance allowance, Worker& worker)
+    : run_(run),
+      stage_(stage),
+      allowance_(allowance),
+      worker_(worker),
+      generation_(run.tally.generation),
+      target_(run.options.host, run.contract, worker.mailbox(),
+              [this](size_t variant, std::string_view path) { count_path(variant, path); }) {}
+
+void Examiner::leave_if_due() const {
+  const Tally& tally = run_.tally;
+  if (tally.offered >= allowance_.floor_cases &&
+      (tally.run >= allowance_.most_cases ||
+       tally.offered / kMostOffersPerCase >= allowance_.most_cases ||
+       Clock::now() >= allowance_.deadline)) {
+    worker_.leave(kFinishedNote);
+  }
+  if (tally.generation != generation_) worker_.leave(kStaleNote);
+}
+
+int64_t Examiner::claim() {
+  leave_if_due();
+  return run_.tally.claimed++;
+}
+
+uint64_t Examiner::take_in_hand(const Case& call, double timeout_seconds) {
+  to_text(call, text_);
+  worker_.mailbox().case_text.set(text_);
+  worker_.mailbox().limit_seconds = time_limit(call, timeout_seconds);
+  return hash_text(text_);
+}
+
+void Examiner::count_reach(const Case& call, const Expectation& expectation,
+                           const ClassSet& classes) {
+  Tally::Operator& counts = run_.tally.operators[call.spec->number];
+  for (size_t i = 0; i < classes.size(); ++i) {
+    if (classes[i]) add_one(counts.classes[i]);
+  }
+  const std::vector<Rule>& rules = rules_of(*call.spec);
+  for (size_t i = 0; !expectation.is_valid() && i < std::min(rules.size(), kMaxRules); ++i) {
+    if (rules[i].name == expectation.rule) add_one(counts.rules[i]);
+  }
+}
+
+void Examiner::count_path(size_t variant, std::string_view path) {
+  const std::vector<std::string>& paths = contract().declaration().variants[variant].paths;
+  const auto found = std::ranges::find(paths, path);
+  if (found != paths.end()) add_one(run_.tally.paths[variant][found - paths.begin()]);
+}
+
+Examiner::Judged Examiner::examine_with(const Case& call, const Expectation& expectation,
+                                        const RunCase& run_case) {
+  BasicCounts<Counter>& counts = run_.tally.counts(*call.spec, stage_);
+  add_one(run_.tally.offered);
+  Judged judged;
+  if (!contract().objection(call, expectation).empty()) {
+    add_one(counts.skipped);
+    return judged;
+  }
+  judged.classes = classify(call, expectation);
+  count_reach(call, expectation, judged.classes);
+
+  // A case that somebody stored is always run, and given its full time.
+  const Profile profile = Profile::of(call, expectation);
+  const bool is_drawn = stage_ != Stage::Replay;
+  if (is_drawn && run_.ledger.should_skip(call, profile, judged.classes)) {
+    add_one(counts.skipped);
+    return judged;
+  }
+  const double timeout = run_.options.host.timeout_seconds;
+  const bool be_quick = is_drawn && run_.ledger.may_hang(profile);
+  const uint64_t hash =
+      take_in_hand(call, be_quick ? std::min(timeout, kShortTimeoutSeconds) : timeout);
+  add_one(run_.tally.run);
+
+  const Outcome outcome = run_case(hash);
+  judged.failed = outcome.failure.has_value();
+  judged.accepted = !judged.failed && outcome.answer == Outcome::Accepted;
+  if (judged.failed) {
+    deal_with(call, profile, *outcome.failure);
+    add_one(counts.failed);
+  } else if (judged.accepted) {
+    add_one(counts.accepted);
+    if (!profile.traits.has(Trait::Empty)) {
+      add_one(run_.tally.operators[call.spec->number].accepted_with_elements);
+    }
+  } else {
+    add_one(outcome.answer == Outcome::Refused ? counts.refused : counts.unsupported);
+  }
+  return judged;
+}
+
+void Examiner::deal_with(const Case& call, const Profile& profile, const Failure& failure) {
+  const Ledger& ledger = run_.ledger;
+  if (failure.costly) worker_.leave(to_note(failure));
+  std::optional<size_t> number = ledger.explaining(profile, failure);
+  if (number && ledger.lists_symptom(*number, failure)) return ledger.count_hit(*number);
+  if (stage_ != Stage::Replay && !ledger.is_due(profile, failure)) return;
+  if (!number && profile.rule.empty() && ledger.has_traitless(profile, failure)) {
+    number = explain_by_shrinking({call, failure});
+    if (number) return ledger.count_hit(*number);
+    take_in_hand(call, run_.options.host.timeout_seconds);
+  }
+  worker_.leave(to_note(failure));
+}
+
+// Most failures beside a finding with no traits are that finding again. Shrinking them here spares
+// a restart each.
+std::optional<size_t> Examiner::explain_by_shrinking(const FailingCase& seen) {
+  const std::vector<Setting> settings = every_setting(contract(), seen.call, seen.failure.variant);
+  bool lost_all_traits = false;
+  const auto probe = [&](const Case& call) -> std::optional<Failure> {
+    const Expectation expectation = expect(call);
+    const Profile profile = Profile::of(call, expectation);
+    if (!contract().objection(call, expectation).empty()) return std::nullopt;
+    const double timeout = run_.options.host.timeout_seconds;
+    take_in_hand(call, run_.ledger.may_hang(profile) ? kShortTimeoutSeconds : timeout);
+    std::optional<Failure> failure = target_.judge().judge(call, expectation, settings).failure;
+    if (failure && failure->costly) worker_.leave(to_note(*failure));
+    lost_all_traits = failure && failure->family == seen.failure.family && profile.traits.none();
+    return failure;
+  };
+  const FailingCase minimal = shrink(
+      seen, probe,
+      {.should_stop = [&] { return lost_all_traits || Profile::of(seen.call).traits.none(); }});
+  return run_.ledger.with_id(Identity(minimal).title());
+}
+
+Setting Examiner::single_setting(uint64_t hash) const {
+  Setting setting = one_setting(contract(), hash);
+  setting.variant = run_.variant.value_or(setting.variant);
+  return setting;
+}
+
+Examiner::Judged Examiner::examine(const Case& call, const Expectation& expectation,
+                                   bool in_every_setting) {
+  return examine_with(call, expectation, [&](uint64_t hash) {
+    if (!in_every_setting) {
+      return target_.judge().judge(call, expectation, std::array{single_setting(hash)});
+    }
+    return target_.judge().judge(call, expectation, every_setting(contract(), call, run_.variant));
+  });
+}
+
+bool Examiner::examine(const Case& call) {
+  leave_if_due();
+  return examine(call, expect(call), false).accepted;
+}
+
+bool Examiner::examine(const Case& call, const Contents& inputs, Contents& results) {
+  leave_if_due();
+  const Expectation expectation = expect(call);
+  return examine_with(call, expectation,
+                      [&](uint64_t hash) {
+                        return target_.judge().judge_supplied(
+                            call, expectation, single_setting(hash), inputs, results);
+                      })
+      .accepted;
+}
+
+}  // namespace stridewise::suite

@@ -1,0 +1,76 @@
+// The inside of a stage's worker: judges cases, counts them, and leaves when one needs triage.
+#pragma once
+
+#include "ci/gate/ledger.h"
+#include "properties/lab.h"
+
+namespace stridewise::suite {
+
+// How long a stage goes on. It ends when both its floor and one of its limits are reached.
+struct Allowance {
+  int64_t floor_cases = 0;
+  Clock::time_point deadline = Clock::time_point::max();
+  int64_t most_cases = INT64_MAX;
+};
+
+// What the supervisor and the workers of a run have in common.
+struct Run {
+  const GateOptions& options;
+  const Contract& contract;
+  const std::vector<const Spec*>& specs;
+  std::optional<size_t> variant;
+  Tally& tally;
+  Ledger& ledger;
+};
+
+// A worker leaves with one of these notes, or with a failure's.
+constexpr std::string_view kFinishedNote = "finished";
+constexpr std::string_view kStaleNote = "stale";
+
+class Examiner : public Subject {
+ public:
+  struct Judged {
+    bool accepted = false;
+    bool failed = false;
+    ClassSet classes;
+  };
+
+  Examiner(const Run& run, Stage stage, Allowance allowance, Worker& worker);
+
+  const Run& run() const { return run_; }
+  const Contract& contract() const override { return run_.contract; }
+
+  // Ends the worker if the stage's allowance is used up, or if it should restart to learn more.
+  void leave_if_due() const;
+
+  // Takes the next item of the stage, which no other worker will take.
+  int64_t claim();
+
+  // `call` must have its outs. These return only if it passed, or failed in a known way.
+  Judged examine(const Case& call, const Expectation& expectation, bool in_every_setting);
+  bool examine(const Case& call) override;
+  bool examine(const Case& call, const Contents& inputs, Contents& results) override;
+
+  void set_origin(std::string_view origin) { worker_.mailbox().origin.set(origin); }
+
+ private:
+  using RunCase = std::function<Outcome(uint64_t hash)>;
+
+  Judged examine_with(const Case& call, const Expectation& expectation, const RunCase& run_case);
+  uint64_t take_in_hand(const Case& call, double timeout_seconds);
+  void count_reach(const Case& call, const Expectation& expectation, const ClassSet& classes);
+  void count_path(size_t variant, std::string_view path);
+  void deal_with(const Case& call, const Profile& profile, const Failure& failure);
+  std::optional<size_t> explain_by_shrinking(const FailingCase& seen);
+  Setting single_setting(uint64_t hash) const;
+
+  const Run& run_;
+  Stage stage_;
+  Allowance allowance_;
+  Worker& worker_;
+  int64_t generation_;
+  HostedTarget target_;
+  std::string text_;
+};
+
+}  // namespace stridewise::suite

@@ -1,0 +1,36 @@
+// What a run of the gate is asked to do.
+#pragma once
+
+#include <array>
+
+#include "ci/workers/hosted_target.h"
+
+namespace stridewise::suite {
+
+// In the order in which they run.
+enum class Stage { Survey, Replay, Enumeration, Properties, Fuzzing };
+inline constexpr std::array<std::string_view, 5> kStageNames{"survey", "replay", "enumeration",
+                                                             "properties", "fuzzing"};
+
+constexpr std::string_view stage_name(Stage stage) {
+  return kStageNames[static_cast<size_t>(stage)];
+}
+
+struct CorpusFile {
+  std::string path;
+  std::string name;  // for messages
+};
+
+struct GateOptions {
+  HostOptions host;
+  std::vector<const Spec*> specs;  // none means all that the target declares
+  std::optional<std::string> variant;
+  std::vector<Stage> stages;
+  std::vector<CorpusFile> corpus;  // replayed, and used as seeds
+  Seconds budget{60};
+  std::optional<int64_t> cases;  // replaces the budget
+  size_t jobs = 1;
+  bool keep_fuzzed_cases = false;
+};
+
+}  // namespace stridewise::suite

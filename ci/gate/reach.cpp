@@ -1,0 +1,97 @@
+#include "ci/gate/reach.h"
+
+#include <fmt/format.h>
+
+#include "oracles/expect/shared_rules.h"
+#include "oracles/specs/table.h"
+
+namespace stridewise::suite {
+namespace {
+
+OperatorResult operator_result(const Run& run, const Spec& spec) {
+  const Tally::Operator& tally = run.tally.operators[spec.number];
+  OperatorResult result{.spec = &spec,
+                        .enumerated = tally.enumerated,
+                        .accepted_elements = tally.accepted_with_elements > 0};
+  for (size_t stage = 0; stage < kStageNames.size(); ++stage) {
+    const BasicCounts<Counter>& counts = tally.stages[stage];
+    result.stages[stage] = {
+        {counts.accepted, counts.refused, counts.failed, counts.unsupported, counts.skipped}};
+  }
+  const std::vector<Rule>& rules = rules_of(spec);
+  for (size_t i = 0; i < rules.size(); ++i) {
+    if (!run.contract.is_held_to(rules[i].name)) continue;
+    result.rules.push_back({std::string(rules[i].name), i < kMaxRules ? tally.rules[i].load() : 0});
+  }
+  const std::vector<InputClass>& classes = classes_of(spec);
+  for (size_t i = 0; i < classes.size(); ++i) {
+    if (run.contract.promises(classes[i].needs_promise)) {
+      result.classes.push_back({classes[i].name, tally.classes[i]});
+    }
+  }
+  return result;
+}
+
+void note_unreached(GateResult& result, std::string_view owner, std::string_view what,
+                    const std::vector<Reach>& list) {
+  std::vector<std::string_view> names;
+  for (const Reach& reach : list) {
+    if (reach.cases == 0) names.push_back(reach.name);
+  }
+  if (names.empty()) return;
+  result.gaps.push_back(fmt::format("{}: no case {} {}", owner, what, fmt::join(names, ", ")));
+}
+
+}  // namespace
+
+void assess_reach(const Run& run, GateResult& result) {
+  for (const Spec& spec : all_specs()) {
+    OperatorResult each = operator_result(run, spec);
+    if (contains(run.specs, &spec) || each.total().skipped > 0) {
+      result.operators.push_back(std::move(each));
+    }
+  }
+  const auto& variants = run.contract.declaration().variants;
+  for (size_t i = 0; i < variants.size(); ++i) {
+    if (run.variant.value_or(i) != i) continue;
+    VariantResult& variant = result.variants.emplace_back(VariantResult{variants[i].name});
+    for (const std::string& path : variants[i].paths) {
+      variant.paths.push_back({path, run.tally.paths[i][variant.paths.size()]});
+    }
+  }
+  if (!result.gaps.empty()) return;  // the run was cut short, and the rest follows from that
+
+  for (const Stage stage : result.stages) {
+    Counts counts;
+    for (const OperatorResult& each : result.operators) {
+      counts += each.stages[static_cast<size_t>(stage)];
+    }
+    if (counts.judged() > 0) continue;
+    const int64_t passed_over = counts.skipped + counts.unsupported;
+    result.gaps.push_back(fmt::format(
+        "the {} stage judged nothing: {}", stage_name(stage),
+        passed_over == 0
+            ? "it had no cases"
+            : fmt::format("the target does not take any of its {} cases", passed_over)));
+  }
+
+  const bool drew = result.stages != std::vector{Stage::Replay};
+  const bool surveyed = contains(result.stages, Stage::Survey);
+  for (const OperatorResult& each : result.operators) {
+    if (!drew || !contains(run.specs, each.spec)) continue;
+    if (!each.accepted_elements) {
+      result.gaps.push_back(
+          fmt::format("{}: no call with any elements was accepted and right", each.spec->name));
+    }
+    if (!surveyed) continue;
+    note_unreached(result, each.spec->name, "broke", each.rules);
+    note_unreached(result, each.spec->name, "reached", each.classes);
+  }
+  // Some paths may belong to operators that were left out.
+  if (!surveyed || run.specs != run.contract.specs()) return;
+  for (const VariantResult& variant : result.variants) {
+    note_unreached(result, "variant " + variant.name, "took", variant.paths);
+  }
+}
+
+}  // namespace stridewise::suite

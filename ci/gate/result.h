@@ -1,0 +1,79 @@
+// All that a run found out, as the reports need it.
+#pragma once
+
+#include "ci/gate/finding.h"
+#include "ci/gate/tally.h"
+
+namespace stridewise::suite {
+
+struct Counts : BasicCounts<int64_t> {
+  int64_t judged() const { return accepted + refused + failed; }
+
+  Counts& operator+=(const Counts& other) {
+    accepted += other.accepted;
+    refused += other.refused;
+    failed += other.failed;
+    unsupported += other.unsupported;
+    skipped += other.skipped;
+    return *this;
+  }
+};
+
+// How many cases reached a rule, a class of input or a path.
+struct Reach {
+  std::string name;
+  int64_t cases = 0;
+};
+
+struct OperatorResult {
+  const Spec* spec;
+  std::array<Counts, kStageNames.size()> stages;
+  std::vector<Reach> rules;  // these two hold only what the target is held to
+  std::vector<Reach> classes;
+  bool enumerated = false;
+  bool accepted_elements = false;
+
+  Counts total() const {
+    Counts sum;
+    for (const Counts& counts : stages) sum += counts;
+    return sum;
+  }
+};
+
+struct VariantResult {
+  std::string name;
+  std::vector<Reach> paths;
+};
+
+// The values are the command's exit statuses.
+enum class GateVerdict { Pass = 0, Fail = 1, Inconclusive = 3 };
+
+struct GateResult {
+  std::string target;
+  uint64_t seed = 0;
+  double seconds = 0;
+  std::vector<Stage> stages;
+  std::vector<OperatorResult> operators;
+  std::vector<VariantResult> variants;
+  std::vector<Finding> findings;
+  std::vector<std::string> gaps;  // why having no new finding would prove too little
+  std::vector<Case> fuzzed_cases;
+
+  Counts total() const {
+    Counts sum;
+    for (const OperatorResult& each : operators) sum += each.total();
+    return sum;
+  }
+
+  GateVerdict verdict() const {
+    if (std::ranges::count(findings, Status::New, &Finding::status) > 0) return GateVerdict::Fail;
+    return gaps.empty() ? GateVerdict::Pass : GateVerdict::Inconclusive;
+  }
+};
+
+constexpr std::string_view verdict_name(GateVerdict verdict) {
+  if (verdict == GateVerdict::Inconclusive) return "inconclusive";
+  return verdict == GateVerdict::Pass ? "pass" : "fail";
+}
+
+}  // namespace stridewise::suite

@@ -1,0 +1,137 @@
+#include "ci/gate/stages.h"
+
+#include <fmt/core.h>
+
+#include "fuzz/engine.h"
+#include "fuzz/libfuzzer.h"
+#include "oracles/draw/generate.h"
+#include "oracles/expect/outs.h"
+#include "oracles/expect/shared_rules.h"
+#include "oracles/specs/table.h"
+#include "properties/law.h"
+
+namespace stridewise::suite {
+namespace {
+
+// Variants differ in their fast paths, which smaller cases do not enter.
+constexpr Wide kBytesWorthEveryVariant = 512;
+
+constexpr int kTrialsPerBatch = 16;
+
+// An enumeration ignores what the target declares, since its scope is the same for all.
+std::optional<Case> next_enumerated(const Run& run, Cursor& cursor) {
+  for (size_t tried = 0; tried < run.specs.size(); ++tried) {
+    const Spec& spec = *run.specs[cursor.turn++ % run.specs.size()];
+    if (auto call = enumerate_next(spec, spec.scope, cursor.odometers[spec.number])) return call;
+    run.tally.operators[spec.number].enumerated = true;
+  }
+  return std::nullopt;
+}
+
+std::vector<Law> laws_about(const std::vector<const Spec*>& specs) {
+  std::vector<Law> laws = general_laws();
+  for (Law& law : algebraic_laws()) laws.push_back(std::move(law));
+  std::erase_if(laws, [&](const Law& law) {
+    return !std::ranges::all_of(law.operators,
+                                [&](auto name) { return contains(specs, find_spec(name)); });
+  });
+  return laws;
+}
+
+Examiner* fuzzing_examiner = nullptr;
+
+int examine_input(const uint8_t* data, size_t size) {
+  Examiner& examiner = *fuzzing_examiner;
+  examiner.leave_if_due();
+  for (const Case& call : cases_in({data, size}, examiner.run().specs)) {
+    const Expectation expectation = expect(call);
+    const Examiner::Judged judged = examiner.examine(call, expectation, false);
+    // A known bug is no seed: its neighbours would mostly be the same bug.
+    if (judged.failed) return -1;
+    steer_by(call, expectation, judged.classes, judged.accepted);
+  }
+  return 0;
+}
+
+}  // namespace
+
+void run_survey(Examiner& examiner) {
+  const std::vector<const Spec*>& specs = examiner.run().specs;
+  const DrawOptions& options = examiner.contract().draw_options();
+  for (int64_t item = 0; (item = examiner.claim()) < kSurveyCases * std::ssize(specs);) {
+    const Case call =
+        survey_case(*specs[item % std::ssize(specs)], item / std::ssize(specs), options);
+    const Expectation expectation = expect(call);
+    examiner.examine(call, expectation,
+                     expectation.is_valid() && call.bytes() >= kBytesWorthEveryVariant);
+  }
+}
+
+void run_replay(Examiner& examiner, Cursor& cursor) {
+  const GateOptions& options = examiner.run().options;
+  int64_t item = examiner.claim();
+  for (; cursor.file < options.corpus.size(); ++cursor.file, cursor.position = {}) {
+    CaseFile file(options.corpus[cursor.file].path, options.corpus[cursor.file].name);
+    file.seek(cursor.position);
+    while (std::optional<Case> read = file.next()) {
+      cursor.position = file.position();
+      if (!options.specs.empty() && !contains(options.specs, read->spec)) continue;
+      if (cursor.passed++ < item) continue;
+      const Case call = with_default_outs(std::move(*read));
+      examiner.set_origin(file.where());
+      examiner.examine(call, expect(call), true);
+      item = examiner.claim();
+    }
+  }
+}
+
+void run_enumeration(Examiner& examiner, Cursor& cursor) {
+  int64_t item = examiner.claim();
+  while (const std::optional<Case> call = next_enumerated(examiner.run(), cursor)) {
+    if (cursor.passed++ < item) continue;
+    examiner.examine(*call, expect(*call), false);
+    item = examiner.claim();
+  }
+}
+
+void run_properties(Examiner& examiner) {
+  const std::vector<Law> laws = laws_about(examiner.run().specs);
+  for (;;) {
+    const int64_t batch = examiner.claim();
+    const Law& law = laws[batch % std::ssize(laws)];
+    const LawResult result =
+        check_law(law, examiner, mix(examiner.run().options.host.seed, batch), kTrialsPerBatch);
+    if (result.violation) {
+      throw LawBroken(
+          fmt::format("the law \"{}\" or a spec is wrong: {}", law.name, *result.violation));
+    }
+  }
+}
+
+void run_fuzzing(Examiner& examiner, const std::string& folder) {
+  const Run& run = examiner.run();
+  fuzzing_examiner = &examiner;
+  use_mutator({run.specs, run.contract.draw_options()});
+
+  // The supervisor watches time, memory and signals, so the engine must not.
+  const uint64_t seed = mix(run.options.host.seed, examiner.claim()) % INT32_MAX + 1;
+  std::vector<std::string> words{"stridewise", folder, fmt::format("-seed={}", seed),
+                                 fmt::format("-artifact_prefix={}/../", folder)};
+  for (const char* flag :
+       {"verbosity", "timeout", "rss_limit_mb", "malloc_limit_mb", "detect_leaks", "len_control",
+        "print_funcs", "reduce_inputs", "reload", "handle_segv", "handle_bus", "handle_abrt",
+        "handle_ill", "handle_fpe", "handle_int", "handle_term", "handle_xfsz", "handle_usr1",
+        "handle_usr2"}) {
+    words.push_back(fmt::format("-{}=0", flag));
+  }
+  words.emplace_back("-max_len=8192");
+  std::vector<char*> pointers;
+  pointers.reserve(words.size());
+  for (std::string& word : words) pointers.push_back(word.data());
+  int count = static_cast<int>(pointers.size());
+  char** arguments = pointers.data();
+  LLVMFuzzerRunDriver(&count, &arguments, examine_input);
+  throw std::logic_error("libFuzzer stopped by itself");
+}
+
+}  // namespace stridewise::suite

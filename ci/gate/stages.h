@@ -1,0 +1,29 @@
+// The sources of cases that a worker runs. Each goes on where a dead worker left off.
+#pragma once
+
+#include "ci/gate/examiner.h"
+#include "oracles/case/case_file.h"
+
+namespace stridewise::suite {
+
+// How far one worker has read the sources that cannot jump. It lies in shared memory.
+struct Cursor {
+  int64_t passed = 0;  // how many items of the stage
+  size_t file = 0;
+  CaseFile::Position position;
+  size_t turn = 0;  // whose odometer is next
+  Odometer odometers[kMaxOperators];
+};
+
+// These return when the source is used up; Examiner ends the worker when the allowance is.
+void run_survey(Examiner& examiner);
+void run_replay(Examiner& examiner, Cursor& cursor);
+void run_enumeration(Examiner& examiner, Cursor& cursor);
+
+// Throws LawBroken if a law fails although each of its calls matched its spec.
+void run_properties(Examiner& examiner);
+
+// `folder` holds libFuzzer's corpus, one case a file, for all workers.
+[[noreturn]] void run_fuzzing(Examiner& examiner, const std::string& folder);
+
+}  // namespace stridewise::suite

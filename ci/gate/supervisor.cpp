@@ -1,0 +1,103 @@
+#include "ci/gate/supervisor.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "ci/workers/autopsy.h"
+#include "ci/workers/notes.h"
+#include "oracles/case/parse.h"
+
+namespace stridewise::suite {
+
+Supervisor::Supervisor(const Run& run, Crew& crew, Triage& triage, Clock::time_point start)
+    : run_(run), crew_(crew), triage_(triage), start_(start) {
+  for (size_t i = 0; i < run.options.jobs; ++i) jobs_.emplace_back(crew.hire());
+}
+
+void Supervisor::start(Job& job) {
+  job.worker.mailbox().case_text.set("");
+  job.worker.mailbox().origin.set("");
+  job.worker.start([&] {
+    Examiner examiner(run_, stage_, allowance_, job.worker);
+    if (stage_ == Stage::Survey) run_survey(examiner);
+    if (stage_ == Stage::Replay) run_replay(examiner, *job.cursor);
+    if (stage_ == Stage::Enumeration) run_enumeration(examiner, *job.cursor);
+    if (stage_ == Stage::Properties) run_properties(examiner);
+    if (stage_ == Stage::Fuzzing) run_fuzzing(examiner, fuzzing_folder_);
+    // The target is not unloaded: its destructors are no part of any case.
+    job.worker.leave(kFinishedNote);
+    return "";
+  });
+}
+
+void Supervisor::run_stage(Stage stage, Allowance allowance, const std::string& fuzzing_folder) {
+  stage_ = stage;
+  allowance_ = allowance;
+  fuzzing_folder_ = fuzzing_folder;
+  run_.tally.claimed = run_.tally.offered = run_.tally.run = 0;
+  for (Job& job : jobs_) {
+    *job.cursor = {};
+    job.finished = false;
+    start(job);
+  }
+  while (!std::ranges::all_of(jobs_, &Job::finished) && !was_interrupted()) {
+    crew_.watch();
+    for (Job& job : jobs_) {
+      if (!job.finished && job.worker.ending()) take_over(job);
+    }
+    show_progress(false);
+  }
+  for (Job& job : jobs_) job.worker.stop();
+  show_progress(true);
+}
+
+// Deals with whatever ended a worker, and starts its successor.
+void Supervisor::take_over(Job& job) {
+  const Ending ending = job.worker.ending().value();
+  const Mailbox& mailbox = job.worker.mailbox();
+  const bool left = ending.cause == Ending::Left;
+  job.finished = left && mailbox.note.get() == kFinishedNote;
+  if (job.finished) return;
+
+  if (!left || mailbox.note.get() != kStaleNote) {
+    const Failure failure = left ? failure_from_note(mailbox.note.get()) : failure_of(job.worker);
+    // A target can kill a worker between calls too, by a leak, a thread or a wild write. An exit
+    // between calls is the suite's own.
+    const bool is_own =
+        ending.cause == Ending::Exited && !ending.in_foreign_code && failure.stack.empty();
+    if (is_own || mailbox.case_text.get().empty()) {
+      throw SuiteError(fmt::format("a worker of the {} stage {} outside any call:\n{}",
+                                   stage_name(stage_), failure.message, failure.log));
+    }
+    const FailingCase seen{parse_printed(mailbox.case_text.get()), failure};
+    ++run_.tally.counts(*seen.call.spec, stage_).failed;
+    handle_failure(seen,
+                   {std::string(stage_name(stage_)), std::string(mailbox.origin.get()), seconds()});
+  }
+  start(job);
+}
+
+void Supervisor::handle_failure(const FailingCase& seen, const Sighting& sighting) {
+  Ledger& ledger = run_.ledger;
+  const Profile profile = Profile::of(seen.call);
+  std::optional<size_t> number = ledger.explaining(profile, seen.failure);
+  // A worker that lived to report a failure has already seen that it is due.
+  const bool is_due = !seen.failure.costly || stage_ == Stage::Replay ||
+                      (!(number && ledger.lists_symptom(*number, seen.failure)) &&
+                       ledger.is_due(profile, seen.failure));
+  if (is_due) number = triage_.file(seen, sighting);
+  if (!number) return;
+  ledger.count_hit(*number);
+  if (seen.failure.costly) ledger.count_costly_hit(*number, seen.call);
+}
+
+void Supervisor::show_progress(bool last) {
+  static const bool kIsTerminal = isatty(STDERR_FILENO) != 0;
+  if (!last && seconds() - shown_seconds_ < (kIsTerminal ? 0.25 : 10)) return;
+  shown_seconds_ = seconds();
+  fmt::print(stderr, "{}[{:5.1f} s] {}: {} cases, {} findings{}", kIsTerminal ? "\r\033[K" : "",
+             seconds(), stage_name(stage_), run_.tally.run.load(), run_.ledger.findings().size(),
+             last || !kIsTerminal ? "\n" : "");
+}
+
+}  // namespace stridewise::suite

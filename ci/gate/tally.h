@@ -1,0 +1,58 @@
+// The counts that all workers of a run add to, in shared memory.
+#pragma once
+
+#include <atomic>
+
+#include "ci/gate/options.h"
+#include "oracles/classes/input_class.h"
+
+namespace stridewise::suite {
+
+constexpr size_t kMaxOperators = 128;
+constexpr size_t kMaxRules = 48;
+constexpr size_t kMaxFindings = 4096;
+
+using Counter = std::atomic<int64_t>;
+
+template <class Count>
+struct BasicCounts {
+  Count accepted{};
+  Count refused{};
+  Count failed{};
+  Count unsupported{};  // the target said so
+  Count skipped{};      // no fair test of the target, or likely to hit a known crash or hang
+};
+
+struct Tally {
+  struct Operator {
+    BasicCounts<Counter> stages[kStageNames.size()];
+    Counter accepted_with_elements;
+    Counter rules[kMaxRules];           // as rules_of() lists them
+    Counter classes[kMaxInputClasses];  // as classes_of() lists them
+    std::atomic<bool> enumerated;       // its whole scope was handed out
+  };
+
+  Operator operators[kMaxOperators];
+  Counter paths[kMaxVariants][kMaxPaths];
+
+  // Of the stage that is running.
+  Counter claimed;  // how many of its items workers have taken
+  Counter offered;  // cases, whether or not they were run
+  Counter run;
+
+  // By the number of a finding.
+  Counter hits[kMaxFindings];
+  Counter skips_left[kMaxFindings];
+
+  // How often each sort of unexplained failure was seen, by a hash of the sort.
+  Counter unexplained[size_t{1} << 16];
+
+  // Rises when workers should restart to learn of a costly finding.
+  Counter generation;
+
+  BasicCounts<Counter>& counts(const Spec& spec, Stage stage) {
+    return operators[spec.number].stages[static_cast<size_t>(stage)];
+  }
+};
+
+}  // namespace stridewise::suite

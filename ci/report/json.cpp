@@ -1,0 +1,91 @@
+#include <nlohmann/json.hpp>
+
+#include "ci/report/report.h"
+#include "oracles/case/print.h"
+
+namespace stridewise::suite {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kReportFormat = 1;
+
+double rounded(double seconds) { return std::round(seconds * 1000) / 1000; }
+
+Json reach_json(const std::vector<Reach>& list) {
+  Json object = Json::object();
+  for (const Reach& reach : list) object[reach.name] = reach.cases;
+  return object;
+}
+
+Json finding_json(const Finding& finding, const ReplayCommand& replay_command) {
+  Json symptoms = Json::array();
+  for (const FailingCase& symptom : finding.symptoms) {
+    symptoms.push_back({{"kind", kind_name(symptom.failure.kind)},
+                        {"case", to_text(symptom.call)},
+                        {"message", symptom.failure.message}});
+  }
+  return {{"id", finding.id},
+          {"operator", finding.call().spec->name},
+          {"kind", kind_name(finding.failure().kind)},
+          {"status", kStatusNames[static_cast<size_t>(finding.status)]},
+          {"case", to_text(finding.call())},
+          {"message", finding.failure().message},
+          {"first_seen_seconds", rounded(finding.first_seen_seconds)},
+          {"symptoms", symptoms},
+          {"flaky", finding.flaky},
+          {"hits", finding.hits},
+          {"stage", finding.stage},
+          {"origin", finding.origin},
+          {"variant", finding.variant},
+          {"reason", finding.reason},
+          {"stack", finding.stack},
+          {"log", finding.failure().log},
+          {"replay", replay_command(finding)}};
+}
+
+Json operator_json(const OperatorResult& result, const std::vector<Stage>& stages) {
+  Json counts = Json::object();
+  for (const Stage stage : stages) {
+    const Counts& each = result.stages[static_cast<size_t>(stage)];
+    counts[std::string(stage_name(stage))] = {{"accepted", each.accepted},
+                                              {"refused", each.refused},
+                                              {"failed", each.failed},
+                                              {"unsupported", each.unsupported},
+                                              {"skipped", each.skipped}};
+  }
+  const Spec::Scope scope = result.spec->scope;
+  return {{"name", result.spec->name},
+          {"stages", counts},
+          {"enumeration",
+           {{"max_rank", scope.rank}, {"max_size", scope.size}, {"finished", result.enumerated}}},
+          {"rules", reach_json(result.rules)},
+          {"classes", reach_json(result.classes)}};
+}
+
+}  // namespace
+
+std::string json_report(const GateResult& result, const ReplayCommand& replay_command) {
+  Json report{{"format", kReportFormat},
+              {"verdict", verdict_name(result.verdict())},
+              {"target", result.target},
+              {"seed", result.seed},
+              {"cases", result.total().judged()},
+              {"seconds", rounded(result.seconds)},
+              {"gaps", result.gaps},
+              {"findings", Json::array()},
+              {"operators", Json::array()},
+              {"variants", Json::array()}};
+  for (const Finding& finding : result.findings) {
+    report["findings"].push_back(finding_json(finding, replay_command));
+  }
+  for (const OperatorResult& each : result.operators) {
+    report["operators"].push_back(operator_json(each, result.stages));
+  }
+  for (const VariantResult& variant : result.variants) {
+    report["variants"].push_back({{"name", variant.name}, {"paths", reach_json(variant.paths)}});
+  }
+  return report.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace stridewise::suite

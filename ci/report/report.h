@@ -1,0 +1,22 @@
+// Presents the result of a run to people and to programs.
+#pragma once
+
+#include <functional>
+
+#include "ci/gate/result.h"
+
+namespace stridewise::suite {
+
+// Gives the shell command that replays a finding.
+using ReplayCommand = std::function<std::string(const Finding&)>;
+
+// The findings, a table of cases by operator and stage, the seed and the verdict.
+std::string console_report(const GateResult& result, const ReplayCommand& replay_command);
+
+// One finding, as the console report shows it.
+std::string finding_text(const Finding& finding, const ReplayCommand& replay_command);
+
+// The contents of report.json.
+std::string json_report(const GateResult& result, const ReplayCommand& replay_command);
+
+}  // namespace stridewise::suite

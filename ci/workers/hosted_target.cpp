@@ -1,0 +1,76 @@
+#include "ci/workers/hosted_target.h"
+
+#include "ci/workers/autopsy.h"
+#include "ci/workers/notes.h"
+#include "oracles/judge/protected_call.h"
+
+namespace stridewise::suite {
+namespace {
+
+constexpr double kLoadSeconds = 30;
+
+// Far below the speed of a naive kernel under sanitizers.
+constexpr double kSlowestBytesPerSecond = 2e6;
+
+// Loading runs the target's constructors, so it is timed like a call.
+const StridewiseTarget* load_watched(const std::string& path, Mailbox& mailbox) {
+  const double limit = mailbox.limit_seconds.exchange(kLoadSeconds);
+  ++mailbox.pulse;
+  const StridewiseTarget* target = load_target(path);
+  ++mailbox.pulse;
+  mailbox.limit_seconds = limit;
+  return target;
+}
+
+}  // namespace
+
+double time_limit(const Case& call, double timeout_seconds) {
+  return timeout_seconds + static_cast<double>(wrapped(call.bytes())) / kSlowestBytesPerSecond;
+}
+
+Declaration fetch_declaration(const std::string& target_path, Crew& crew) {
+  constexpr std::string_view kError = "error:";
+  Worker& worker = crew.hire();
+  worker.start([&] {
+    try {
+      return to_note(read_declaration(load_watched(target_path, worker.mailbox())));
+    } catch (const TargetError& error) {
+      return std::string(kError) + error.what();
+    }
+  });
+  crew.await(worker);
+  if (!worker.ending()) throw TargetError("interrupted while loading the target");
+  if (worker.ending()->cause == Ending::Left) {
+    const std::string_view note = worker.mailbox().note.get();
+    if (note.starts_with(kError)) throw TargetError(std::string(note.substr(kError.size())));
+    return declaration_from_note(note);
+  }
+  const Failure failure = failure_of(worker);
+  if (failure.log.find("ASan runtime") != std::string::npos) {
+    throw TargetError(
+        "the target brings an ASan runtime of its own, as g++'s -fsanitize=address does, and it "
+        "clashes with the suite's; build the target with clang, or without sanitizers");
+  }
+  throw TargetError("the target " + failure.message + " while it was being loaded\n" + failure.log);
+}
+
+HostedTarget::HostedTarget(const HostOptions& options, const Contract& contract, Mailbox& mailbox,
+                           PathListener on_path)
+    : mailbox_(mailbox),
+      on_path_(std::move(on_path)),
+      judge_(*load_watched(options.target_path, mailbox), contract,
+             {options.all_elements, options.seed, this}) {
+  recover_from_signals();
+}
+
+void HostedTarget::entering(size_t variant) {
+  mailbox_.variant.store(variant, std::memory_order_relaxed);
+  ++mailbox_.pulse;
+}
+
+void HostedTarget::left(size_t variant, const char* path) {
+  ++mailbox_.pulse;
+  if (path != nullptr && on_path_) on_path_(variant, path);
+}
+
+}  // namespace stridewise::suite

@@ -1,0 +1,31 @@
+#include "ci/workers/notes.h"
+
+#include <nlohmann/json.hpp>
+
+namespace stridewise::suite {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Frame, module, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, kind, message, family, costly, variant, stack, log)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration::Restriction, operators, when, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration::Variant, name, paths)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, name, operators, promises, dtypes, dim_orders,
+                                   max_rank, restrictions, read_padding_bytes, variants,
+                                   sizes_of_interest)
+
+namespace {
+
+std::string dumped(const nlohmann::json& value) {
+  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+}  // namespace
+
+std::string to_note(const Failure& failure) { return dumped(failure); }
+
+Failure failure_from_note(std::string_view note) { return nlohmann::json::parse(note); }
+
+std::string to_note(const Declaration& declaration) { return dumped(declaration); }
+
+Declaration declaration_from_note(std::string_view note) { return nlohmann::json::parse(note); }
+
+}  // namespace stridewise::suite

@@ -1,0 +1,17 @@
+// The text in which workers hand a failure or a declaration to their parent.
+#pragma once
+
+#include <string>
+
+#include "oracles/judge/failure.h"
+#include "oracles/target/declaration.h"
+
+namespace stridewise::suite {
+
+std::string to_note(const Failure& failure);
+Failure failure_from_note(std::string_view note);
+
+std::string to_note(const Declaration& declaration);
+Declaration declaration_from_note(std::string_view note);
+
+}  // namespace stridewise::suite

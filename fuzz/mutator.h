@@ -1,0 +1,35 @@
+// Mutates and crosses cases as cases, so that a fuzzer's every input is a readable line.
+#pragma once
+
+#include <span>
+
+#include "oracles/draw/draw.h"
+
+namespace stridewise::suite {
+
+// The cases of the chosen operators in a fuzzer's input, which may be a whole case file. Lines that
+// are not cases, and cases too large for fuzzing, are passed over. Each has its outs.
+std::vector<Case> cases_in(std::span<const uint8_t> input, const std::vector<const Spec*>& specs);
+
+class Mutator {
+ public:
+  Mutator(std::vector<const Spec*> specs, DrawOptions options)
+      : specs_(std::move(specs)), options_(std::move(options)) {}
+
+  const std::vector<const Spec*>& specs() const { return specs_; }
+
+  // As LLVMFuzzerCustomMutator and LLVMFuzzerCustomCrossOver: they write into `buffer`, and
+  // return the length.
+  size_t mutate(std::span<uint8_t> buffer, size_t length, uint64_t seed) const;
+  size_t cross(std::span<const uint8_t> first, std::span<const uint8_t> second,
+               std::span<uint8_t> buffer, uint64_t seed) const;
+
+ private:
+  std::optional<Case> pick(std::span<const uint8_t> input, Choices& choices) const;
+  size_t write(const std::optional<Case>& call, std::span<uint8_t> buffer, Choices& choices) const;
+
+  std::vector<const Spec*> specs_;
+  DrawOptions options_;
+};
+
+}  // namespace stridewise::suite

@@ -1,0 +1,89 @@
+// The only file that includes RapidCheck, whose headers are slow to compile.
+#include "properties/check.h"
+
+#include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
+
+#include "oracles/specs/table.h"
+#include "properties/law.h"
+
+namespace stridewise::suite {
+namespace {
+
+// A generator for each choice would cost more than the call under test, so RapidCheck generates
+// one tape of words from which the choices are read.
+using Tape = std::vector<uint32_t>;
+constexpr size_t kTapeWords = 768;
+
+Tape tape_from(uint64_t seed) {
+  SeededChoices source(seed);
+  Tape tape(kTapeWords);
+  for (uint32_t& word : tape) word = source.word();
+  return tape;
+}
+
+// Shorter tapes first; then each word at 0, which is the plainest answer, or halved.
+rc::Seq<Tape> plainer_tapes(const Tape& tape) {
+  const auto cut = [tape](size_t eighths) {
+    return Tape(tape.begin(), tape.begin() + std::ssize(tape) * static_cast<int>(eighths) / 8);
+  };
+  const auto lowered = [tape](size_t step) {
+    Tape plainer = tape;
+    plainer[step / 2] = step % 2 == 0 ? 0 : plainer[step / 2] / 2;
+    return plainer;
+  };
+  return rc::seq::filter(
+      rc::seq::concat(rc::seq::map(rc::seq::range<size_t>(0, 8), cut),
+                      rc::seq::map(rc::seq::range<size_t>(0, 2 * tape.size()), lowered)),
+      [tape](const Tape& other) { return other != tape; });
+}
+
+rc::Gen<Tape> tapes() {
+  return [](const rc::Random& random, int /*size*/) {
+    return rc::shrinkable::shrinkRecur(tape_from(rc::Random(random).next()), &plainer_tapes);
+  };
+}
+
+}  // namespace
+
+std::optional<std::string> check_property(const std::function<void(Choices&)>& property,
+                                          uint64_t seed, int trials) {
+  // rc::check() takes its seed from the environment, once for the process, and prints.
+  rc::detail::TestParams parameters;
+  parameters.seed = seed;
+  parameters.maxSuccess = trials;
+  rc::detail::TestListenerAdapter silent;
+  const rc::Gen<Tape> generator = tapes();
+  const auto result = rc::detail::checkTestable(
+      [&] {
+        const Tape tape = *generator;
+        TapeChoices choices(tape);
+        try {
+          property(choices);
+        } catch (const std::exception& error) {
+          return rc::detail::CaseResult(rc::detail::CaseResult::Type::Failure, error.what());
+        }
+        return rc::detail::CaseResult(rc::detail::CaseResult::Type::Success);
+      },
+      rc::detail::TestMetadata{}, parameters, silent);
+  if (result.is<rc::detail::SuccessResult>()) return std::nullopt;
+  return result.get<rc::detail::FailureResult>().description;
+}
+
+LawResult check_law(const Law& law, Subject& subject, uint64_t seed, int trials) {
+  const Spec& spec = spec_named(law.operators.front());
+  LawResult result;
+  result.violation = check_property(
+      [&](Choices& choices) {
+        try {
+          Lab lab(spec, choices, subject);
+          law.check(lab);
+          ++result.held;
+        } catch (const LawDoesNotApply&) {  // NOLINT(bugprone-empty-catch): `held` is not counted
+        }
+      },
+      seed, trials);
+  return result;
+}
+
+}  // namespace stridewise::suite

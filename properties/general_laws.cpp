@@ -1,0 +1,51 @@
+#include "oracles/case/text.h"
+#include "oracles/classes/facts.h"
+#include "oracles/draw/generate.h"
+#include "oracles/expect/shared_rules.h"
+#include "oracles/specs/table.h"
+#include "properties/law.h"
+
+namespace stridewise::suite {
+namespace {
+
+void matches_its_spec(Lab& lab) {
+  lab.subject().examine(draw_case(lab.spec(), lab.choices(), lab.options()));
+}
+
+// That a refusal changes nothing is part of the judgement of every refused call.
+void refuses_a_broken_rule(Lab& lab) {
+  const std::string_view rule = lab.draw().one_of(rules_of(lab.spec())).name;
+  if (!lab.subject().contract().is_held_to(rule)) throw LawDoesNotApply{};
+  const Case call = draw_breaking(lab.spec(), rule, lab.choices(), lab.options());
+  if (expect(call).is_valid()) throw LawDoesNotApply{};
+  lab.require(!lab.subject().examine(call));
+}
+
+void ignores_layout(Lab& lab) {
+  const Case call = draw_valid(lab.spec(), lab.choices(), lab.options());
+  // A conversion may be undefined, and then need not come out the same way twice.
+  if (!expect(call).is_valid() || has_mixed_dtypes(call)) throw LawDoesNotApply{};
+  const Values inputs = Lab::inputs_of(call);
+  const Values first = lab.call_like(call, inputs);
+  lab.require(lab.call_like(call, inputs) == first);
+}
+
+}  // namespace
+
+std::vector<Law> general_laws() {
+  std::vector<Law> laws;
+  for (const Spec& spec : all_specs()) {
+    laws.push_back({concat(spec.name, " matches its spec"), {spec.name}, matches_its_spec});
+    laws.push_back({concat(spec.name, " refuses a call with one rule broken and changes nothing"),
+                    {spec.name},
+                    refuses_a_broken_rule});
+    if (is_tensor(spec.parameters.front().role) && !spec.input_layout_matters) {
+      laws.push_back({concat(spec.name, " gives the same result in every layout"),
+                      {spec.name},
+                      ignores_layout});
+    }
+  }
+  return laws;
+}
+
+}  // namespace stridewise::suite

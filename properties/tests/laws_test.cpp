@@ -1,0 +1,91 @@
+// Every law, on the library, through its adapter.
+#include <gtest/gtest.h>
+
+#include "oracles/case/print.h"
+#include "oracles/expect/shared_rules.h"
+#include "oracles/judge/judge.h"
+#include "properties/law.h"
+
+namespace stridewise::suite {
+namespace {
+
+// Throws at a wrong call, so that RapidCheck shrinks towards it and prints it.
+class LinkedSubject : public Subject {
+ public:
+  explicit LinkedSubject(const StridewiseTarget& target = *stridewise_target())
+      : contract_(read_declaration(&target)), judge_(target, contract_) {}
+
+  const Contract& contract() const override { return contract_; }
+
+  bool examine(const Case& call) override {
+    return accepted(call, judge_.judge(call, expect(call), std::array{setting_for(call)}));
+  }
+
+  bool examine(const Case& call, const Contents& inputs, Contents& results) override {
+    return accepted(call,
+                    judge_.judge_supplied(call, expect(call), setting_for(call), inputs, results));
+  }
+
+ private:
+  Setting setting_for(const Case& call) const {
+    return one_setting(contract_, hash_text(to_text(call)));
+  }
+
+  static bool accepted(const Case& call, const Outcome& outcome) {
+    if (outcome.failure) throw std::runtime_error(to_text(call) + "\n" + outcome.failure->message);
+    return outcome.answer == Outcome::Accepted;
+  }
+
+  Contract contract_;
+  Judge judge_;
+};
+
+class EachLaw : public testing::TestWithParam<Law> {};
+
+TEST_P(EachLaw, HoldsAndOftenApplies) {
+  constexpr int kTrials = 150;
+  LinkedSubject subject;
+  const LawResult result = check_law(GetParam(), subject, 1, kTrials);
+  EXPECT_EQ(result.violation, std::nullopt);
+  EXPECT_GT(result.held, kTrials / 4);
+}
+
+std::string law_test_name(const testing::TestParamInfo<Law>& test) {
+  std::string name = test.param.name;
+  std::ranges::replace_if(
+      name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+  return name;
+}
+
+INSTANTIATE_TEST_SUITE_P(General, EachLaw, testing::ValuesIn(general_laws()), law_test_name);
+INSTANTIATE_TEST_SUITE_P(Algebraic, EachLaw, testing::ValuesIn(algebraic_laws()), law_test_name);
+
+TEST(Laws, AFalseLawIsReportedWithItsShrunkCalls) {
+  const Law law{"every permute is the identity", {"permute_copy"}, [](Lab& lab) {
+                  const Value x = lab.value();
+                  const Ints dims = lab.draw().permutation(x.rank());
+                  lab.require(lab.call("permute_copy", {{"self", x}, {"dims", dims}}) == x);
+                }};
+  LinkedSubject subject;
+  const std::string violation = check_law(law, subject, 1, 100).violation.value_or("");
+  EXPECT_NE(violation.find("together break the law:\n  permute_copy self=float32["),
+            std::string::npos)
+      << violation;
+  EXPECT_LT(violation.size(), 170) << violation;
+}
+
+TEST(Laws, AWrongCallIsTheFindingAndNotTheLaw) {
+  StridewiseTarget idle = *stridewise_target();
+  idle.call = [](StridewiseCall*) { return STRIDEWISE_ACCEPTED; };
+  LinkedSubject subject(idle);
+  EXPECT_EQ(check_law(algebraic_laws().front(), subject, 1, 100).violation,
+            "permute_copy self=float32[] dims=[] out=float32[]\n"
+            "out[] was not written, expected self[]; 1 of 1 elements differ");
+}
+
+}  // namespace
+
+// GoogleTest would otherwise print a law's bytes.
+void PrintTo(const Law& law, std::ostream* stream) { *stream << law.name; }
+
+}  // namespace stridewise::suite
