@@ -22,7 +22,6 @@ target_link_options(stridewise_command PRIVATE
   LINKER:--export-dynamic-symbol=__sanitizer_* LINKER:--export-dynamic-symbol=__sancov_*)
 set_target_properties(stridewise_command PROPERTIES
   OUTPUT_NAME stridewise RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-add_dependencies(stridewise_command stridewise_native)
 
 # CLI11 takes three times as long to compile with optimisation, and runs once.
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,105 @@
+#include "ci/targets/executorch/stack.h"
+
+#include <executorch/runtime/core/exec_aten/util/tensor_util.h>
+
+#include <algorithm>
+
+namespace stridewise::executorch_target {
+
+void Stack::make_room(const StridewiseCall& call) {
+  // The out and the return slot count too. That also keeps the storage of an empty list from being
+  // null, on which ExecuTorch aborts.
+  size_t most = call.argument_count + call.out_count + 2;
+  for (const StridewiseArgument& argument : std::span(call.arguments, call.argument_count)) {
+    most += argument.count;
+  }
+  // The values go first, since a list's value reaches into the list as it is destroyed.
+  const auto reset = [most](auto&... storage) { ((storage.clear(), storage.reserve(most)), ...); };
+  reset(values_, operands_, ints_, tensors_, int_lists_, tensor_lists_, list_entries_, slots_);
+}
+
+aten::Tensor Stack::tensor_of(const StridewiseTensor& tensor) {
+  Operand& operand = operands_.emplace_back();
+  for (size_t dim = 0; dim < tensor.rank; ++dim) {
+    operand.sizes[dim] = static_cast<aten::SizesType>(tensor.sizes[dim]);
+    operand.strides[dim] = static_cast<aten::StridesType>(tensor.strides[dim]);
+    operand.order[dim] = static_cast<aten::DimOrderType>(tensor.dim_order[dim]);
+  }
+
+  // A tensor's capacity is its element count when made, so a reused out is made large and resized.
+  const auto present_sizes = operand.sizes;
+  const bool is_reused =
+      tensor.dynamic && tensor.rank > 0 && tensor.capacity > stridewise_numel(&tensor);
+  if (is_reused) {
+    operand.sizes.fill(1);
+    operand.sizes[0] = static_cast<aten::SizesType>(std::min<int64_t>(tensor.capacity, INT32_MAX));
+  }
+  const aten::Tensor result(&operand.impl.emplace(
+      static_cast<aten::ScalarType>(tensor.dtype), static_cast<ssize_t>(tensor.rank),
+      operand.sizes.data(), tensor.data, operand.order.data(), operand.strides.data(),
+      tensor.dynamic ? et::TensorShapeDynamism::DYNAMIC_BOUND : et::TensorShapeDynamism::STATIC));
+  if (is_reused) {
+    const et::Error error = et::resize_tensor(
+        result, aten::ArrayRef<aten::SizesType>(present_sizes.data(), tensor.rank));
+    ET_CHECK_MSG(error == et::Error::Ok, "a tensor does not take sizes within its capacity");
+  }
+  return result;
+}
+
+et::EValue Stack::list_of(std::span<const StridewiseTensor> tensors) {
+  et::EValue** entries = list_entries_.data() + list_entries_.size();
+  aten::Tensor* unwrapped = tensors_.data() + tensors_.size();
+  for (const StridewiseTensor& tensor : tensors) {
+    list_entries_.push_back(keep(tensors_.emplace_back(tensor_of(tensor))));
+  }
+  return &tensor_lists_.emplace_back(entries, unwrapped, static_cast<int>(tensors.size()));
+}
+
+et::EValue Stack::list_of(std::span<const int64_t> ints) {
+  et::EValue** entries = list_entries_.data() + list_entries_.size();
+  int64_t* unwrapped = ints_.data() + ints_.size();
+  for (const int64_t value : ints) list_entries_.push_back(keep(ints_.emplace_back(value)));
+  return &int_lists_.emplace_back(entries, unwrapped, static_cast<int>(ints.size()));
+}
+
+et::EValue Stack::value_of(const StridewiseArgument& argument) {
+  switch (argument.kind) {
+    case STRIDEWISE_ARGUMENT_NONE:
+      break;
+    case STRIDEWISE_ARGUMENT_INT:
+      return argument.integer;
+    case STRIDEWISE_ARGUMENT_BOOL:
+      return argument.integer != 0;
+    case STRIDEWISE_ARGUMENT_DOUBLE:
+      return argument.real;
+    case STRIDEWISE_ARGUMENT_INTS:
+      return list_of(std::span(argument.ints, argument.count));
+    case STRIDEWISE_ARGUMENT_TENSOR:
+      return tensor_of(argument.tensors[0]);
+    case STRIDEWISE_ARGUMENT_TENSORS:
+      return list_of(std::span(argument.tensors, argument.count));
+  }
+  return {};
+}
+
+et::Span<et::EValue*> Stack::box(const StridewiseCall& call) {
+  make_room(call);
+  for (const StridewiseArgument& argument : std::span(call.arguments, call.argument_count)) {
+    slots_.push_back(keep(value_of(argument)));
+  }
+  slots_.push_back(keep(call.out_is_list ? list_of(std::span(call.outs, call.out_count))
+                                         : et::EValue(tensor_of(call.outs[0]))));
+  slots_.push_back(keep({}));
+  return {slots_.data(), slots_.size()};
+}
+
+void Stack::write_back(StridewiseCall& call) const {
+  const auto boxed_outs = std::span(operands_).last(call.out_count);
+  for (size_t number = 0; number < call.out_count; ++number) {
+    const StridewiseTensor& out = call.outs[number];
+    std::copy_n(boxed_outs[number].sizes.begin(), out.rank, out.sizes);
+    std::copy_n(boxed_outs[number].strides.begin(), out.rank, out.strides);
+  }
+}
+
+}  // namespace stridewise::executorch_target
