@@ -67,7 +67,7 @@ class Walk {
  private:
   size_t add(const Problem& problem, const Side& side) {
     const Index position_bytes = side.inner_runs * problem.run_bytes;
-    const Index least = position_bytes >= kTileBytes ? 1 : (kTileBytes - 1) / position_bytes + 1;
+    const Index least = position_bytes >= kCacheLineBytes ? 1 : (kCacheLineBytes - 1) / position_bytes + 1;
     loops_[count_] = {problem.axes[side.last()], side.chunk, std::min(least, side.chunk), 0};
     return count_++;
   }
@@ -95,12 +95,13 @@ void for_each_block(const Problem& problem, const Tiling& tiling, bool prefetch,
   list_lines(problem, tiling.to_side, &Axis::from_step, from_lines);
 
   Walk walk(problem, tiling);
-  Block next{to, from, to_lines, from_lines, tiling.from_side.runs(), tiling.to_side.runs()};
+  Block next{to, from, to_lines, from_lines, tiling.from_side.runs(), tiling.to_side.runs(), tiling.layers};
   for (bool more = true; more;) {
     const Block block = next;
     more = walk.advance(next);
-    copy_block(block, problem.run_bytes,
-               prefetch && more ? fetcher_of(next, problem.run_bytes) : BlockFetcher{});
+    BlockFetcher ahead = prefetch && more ? fetcher_of(next, problem.run_bytes) : BlockFetcher{};
+    
+    copy_block(block, problem.run_bytes, ahead);
   }
 }
 

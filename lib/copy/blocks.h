@@ -15,6 +15,8 @@ struct Block {
   /// How many lines the destination has, and so how many runs a line of the source has.
   Index to_count;
   Index from_count;
+  /// The same again at each position of this axis, so that small blocks share one call.
+  Axis layers;
 };
 
 /// Asks for the lines of one side of a block a few at a time, so that the wait for memory is spread
@@ -24,7 +26,9 @@ class LineFetcher {
   /// Fetches nothing.
   LineFetcher() = default;
   LineFetcher(const std::byte* base, const Index* lines, Index count, Index line_bytes)
-      : base_(base), next_(lines), end_(lines + count), line_bytes_(line_bytes) {}
+      : base_(base), next_(lines), end_(line_bytes >= kShortestLineBytes ? lines + count : lines), line_bytes_(line_bytes) {}
+
+  bool done() const { return next_ == end_; }
 
   /// Keeps pace with `bytes` more of work.
   void advance(Index bytes) {
@@ -38,6 +42,9 @@ class LineFetcher {
   }
 
  private:
+  // Shorter lines lie side by side, where the hardware fetches them unasked.
+  static constexpr Index kShortestLineBytes = 96;
+
   const std::byte* base_ = nullptr;
   const Index* next_ = nullptr;
   const Index* end_ = nullptr;
@@ -46,6 +53,8 @@ class LineFetcher {
 };
 
 struct BlockFetcher {
+  bool done() const { return source.done() && destination.done(); }
+
   void advance(Index bytes) {
     source.advance(bytes);
     destination.advance(bytes);
@@ -56,10 +65,10 @@ struct BlockFetcher {
 };
 
 /// Copies a block, and advances `ahead` by the bytes that it copies as it goes.
-using CopyBlock = void (*)(const Block& block, Index run_bytes, BlockFetcher ahead);
+using CopyBlock = void (*)(const Block& block, Index run_bytes, BlockFetcher& ahead);
 
 /// Calls `copy_block` on blocks that cover the problem. A block's sides are no shorter than
-/// `kTileBytes` unless the tiling's are; to keep them so, the last block may overlap another.
+/// a cache line unless the tiling's are; to keep them so, the last block may overlap another.
 void for_each_block(const Problem& problem, const Tiling& tiling, bool prefetch, std::byte* to,
                     const std::byte* from, CopyBlock copy_block);
 

@@ -105,7 +105,7 @@ class RandomCopies {
 };
 
 constexpr Thresholds kEager{
-    .planned_runs = 0, .shuffled_runs = 0, .prefetch_bytes = 0, .task_bytes = 8};
+    .planned_runs = 0, .shuffled_runs = 0, .prefetch_bytes = 0, .transpose_prefetch_bytes = 0, .task_bytes = 8};
 
 // Returns the paths that the copies took.
 std::set<std::string> check_copies(Probe probe, ParallelFor parallel_for, int count) {

@@ -74,17 +74,18 @@ Strategy choose(const Problem& problem, const Thresholds& thresholds, Plan& plan
   if (can_interleave(problem)) return Strategy::Interleave;
   if (can_fill(problem)) return Strategy::Fill;
 
+  const bool may_shuffle = problem.runs() >= thresholds.shuffled_runs;
   plan.axis = find_source_axis(problem);
-  const bool crosses = plan.axis < problem.rank && problem.axes[0].from_step != 0;
-  if (crosses) {
-    if (can_deinterleave(problem, problem.axes[plan.axis])) return Strategy::Deinterleave;
-    plan.tiling = make_tiling(problem, plan.axis);
-    if (is_lane_width(run) && plan.tiling.fills_tiles(run)) return Strategy::Transpose;
+  if (plan.axis == problem.rank || problem.axes[0].from_step == 0) {
+    return may_shuffle && make_shuffle_table(problem, 0, plan.shuffle) ? Strategy::Shuffle : Strategy::Rows;
   }
-  if (problem.runs() >= thresholds.shuffled_runs && make_shuffle_table(problem, plan.shuffle)) {
-    return Strategy::Shuffle;
-  }
-  return crosses ? Strategy::Transpose : Strategy::Rows;
+  if (can_deinterleave(problem, problem.axes[plan.axis])) return Strategy::Deinterleave;
+
+  plan.prefetch = problem.runs() * run >= thresholds.transpose_prefetch_bytes;
+  plan.tiling = make_tiling(problem, plan.axis, plan.prefetch);
+  if (is_lane_width(run) && plan.tiling.fills_tiles(run)) return Strategy::Transpose;
+  // A shuffle that left out the source's axis would read each line of the source many times.
+  return may_shuffle && make_shuffle_table(problem, plan.axis, plan.shuffle) ? Strategy::Shuffle : Strategy::Transpose;
 }
 
 constexpr const char* kPaths[] = {
@@ -100,8 +101,8 @@ constexpr const char* kPaths[] = {
 
 Plan make_plan(const Problem& problem, const Thresholds& thresholds) {
   Plan plan(Strategy::Scalar);
-  plan.strategy = choose(problem, thresholds, plan);
   plan.prefetch = problem.runs() * problem.run_bytes >= thresholds.prefetch_bytes;
+  plan.strategy = choose(problem, thresholds, plan);
   return plan;
 }
 

@@ -33,7 +33,7 @@ struct ShuffleTable {
 };
 
 /// Fills `table` for a problem that is contiguous along axis 0 in the destination. Returns false if
-/// the source is too scattered for shuffles to beat copying run by run.
-bool make_shuffle_table(const Problem& problem, ShuffleTable& table);
+/// a block would not reach `needed_axis`, or if the source is too scattered for shuffles to pay.
+bool make_shuffle_table(const Problem& problem, size_t needed_axis, ShuffleTable& table);
 
 }  // namespace stridewise::internal

@@ -1,21 +1,27 @@
 #include "copy/plan/tiling.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 namespace stridewise::internal {
 
 namespace {
 
-// A block is written in lines of this length, and read in lines of that.
-constexpr Index kToSideBytes = 512;
-constexpr Index kFromSideBytes = 256;
+// The bytes along the sides of a block: long, to spread the cost of each loop. A block that is
+// prefetched must wait in the cache while the one before is copied, so it is smaller.
+constexpr Index kSideBytes = 1024;
+constexpr Index kPrefetchedToSideBytes = 512;
+constexpr Index kPrefetchedFromSideBytes = 256;
+
+// A smaller block takes about as long to reach as to copy, and is gone before a prefetch arrives.
+constexpr Index kSmallBlockBytes = 2048;
 
 // Leaves a side room to be half as long again.
 constexpr Index kMostRuns = kMaxSideRuns * 2 / 3;
 
 // With fewer runs on a side, moving from block to block would take longer than copying.
-constexpr Index kFewestRuns = 8;
+constexpr Index kFewestRuns = 16;
 
 // A side while it takes axes.
 struct Growth {
@@ -57,16 +63,25 @@ void choose_chunk(const Problem& problem, const Growth& growth) {
   if (side.chunk > line) side.chunk -= side.chunk % line;
 }
 
+void choose_layers(const Problem& problem, Tiling& tiling) {
+  tiling.layers = {1, 0, 0};
+  const auto axis = static_cast<size_t>(std::countr_one(tiling.taken));
+  const Index block_bytes = tiling.to_side.runs() * tiling.from_side.runs() * problem.run_bytes;
+  if (axis == problem.rank || block_bytes >= kSmallBlockBytes) return;
+  tiling.layers = problem.axes[axis];
+  tiling.taken |= 1U << axis;
+}
+
 Index runs_in(Index side_bytes, Index run_bytes) {
   return std::clamp(side_bytes / run_bytes, kFewestRuns, kMostRuns);
 }
 
 }  // namespace
 
-Tiling make_tiling(const Problem& problem, size_t source_axis) {
+Tiling make_tiling(const Problem& problem, size_t source_axis, bool prefetch) {
   Tiling tiling{};
-  Growth to{tiling.to_side, &Axis::to_step, runs_in(kToSideBytes, problem.run_bytes)};
-  Growth from{tiling.from_side, &Axis::from_step, runs_in(kFromSideBytes, problem.run_bytes)};
+  Growth to{tiling.to_side, &Axis::to_step, runs_in(prefetch ? kPrefetchedToSideBytes : kSideBytes, problem.run_bytes)};
+  Growth from{tiling.from_side, &Axis::from_step, runs_in(prefetch ? kPrefetchedFromSideBytes : kSideBytes, problem.run_bytes)};
   take(problem, 0, to, tiling.taken);
   take(problem, source_axis, from, tiling.taken);
   // Both sides may want the same axis, so the shorter chooses first.
@@ -79,6 +94,7 @@ Tiling make_tiling(const Problem& problem, size_t source_axis) {
   if (from.runs * problem.run_bytes < kCacheLineBytes) to.wanted_runs = kMostRuns;
   choose_chunk(problem, to);
   choose_chunk(problem, from);
+  choose_layers(problem, tiling);
   return tiling;
 }
 

@@ -39,12 +39,14 @@ struct Tiling {
   Side to_side;
   /// Contiguous in the source.
   Side from_side;
-  /// A bit for each axis that is on either side.
+  /// An axis that each block takes whole, or one of size 1.
+  Axis layers;
+  /// A bit for each axis that is on either side, or is the layers.
   uint32_t taken;
 };
 
 /// For a problem that is contiguous along axis 0 in the destination, and along another axis,
-/// `source_axis`, in the source.
-Tiling make_tiling(const Problem& problem, size_t source_axis);
+/// `source_axis`, in the source. Blocks that are to be prefetched are smaller.
+Tiling make_tiling(const Problem& problem, size_t source_axis, bool prefetch);
 
 }  // namespace stridewise::internal

@@ -8,6 +8,13 @@
 
 #include "copy/backend.h"
 
+// Unrolling keeps a tile in registers. Checked builds would rather compile quickly.
+#if STRIDEWISE_CHECKED
+#define STRIDEWISE_UNROLL HWY_UNROLL(1)
+#else
+#define STRIDEWISE_UNROLL HWY_UNROLL(16)
+#endif
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "copy/vector/backends.cpp"
 #include <hwy/foreach_target.h>
@@ -18,7 +25,8 @@
 #if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
 
 #include "copy/vector/moves-inl.h"
-// The strategies, which stand on the moves.
+#include "copy/vector/tiles-inl.h"
+// The strategies, which stand on those.
 #include "copy/vector/fill-inl.h"
 #include "copy/vector/interleave-inl.h"
 #include "copy/vector/rows-inl.h"

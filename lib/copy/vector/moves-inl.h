@@ -78,6 +78,8 @@ HWY_INLINE Index bytes_to_next_line(const std::byte* place) {
 // Copies a run of exactly `Bytes`.
 template <Index Bytes>
 struct ExactRun {
+  static constexpr Index kSpillingMoveBytes = 0;
+  static constexpr Index length(Index /*bytes*/) { return Bytes; }
   static HWY_INLINE void copy(std::byte* to, const std::byte* from, Index /*bytes*/) {
     move<Bytes>(to, from);
   }
@@ -86,6 +88,9 @@ struct ExactRun {
 // Copies a run of `Bytes` to twice that, as two moves that overlap.
 template <Index Bytes>
 struct ShortRun {
+  // One move that covers the run and part of the next, or 0 if there is none.
+  static constexpr Index kSpillingMoveBytes = Bytes <= 16 ? 2 * Bytes : 0;
+  static constexpr Index length(Index bytes) { return bytes; }
   static HWY_INLINE void copy(std::byte* to, const std::byte* from, Index bytes) {
     move<Bytes>(to, from);
     move<Bytes>(to + (bytes - Bytes), from + (bytes - Bytes));
@@ -94,6 +99,8 @@ struct ShortRun {
 
 // Copies a run of more than two cache lines. All stores but the first and last are aligned.
 struct LongRun {
+  static constexpr Index kSpillingMoveBytes = 0;
+  static constexpr Index length(Index bytes) { return bytes; }
   static HWY_INLINE void copy(std::byte* to, const std::byte* from, Index bytes) {
     move<kCacheLineBytes>(to, from);
     const Index last = bytes - kCacheLineBytes;
@@ -118,14 +125,15 @@ auto job_for_run(Index bytes) {
       return Job<ExactRun<8>>::run;
     case 16:
       return Job<ExactRun<16>>::run;
-    default:
-      break;
+    case 32: return Job<ExactRun<32>>::run;
+ case 64: return Job<ExactRun<64>>::run;
+ default: break;
   }
   if (bytes < 4) return Job<ShortRun<2>>::run;
   if (bytes < 8) return Job<ShortRun<4>>::run;
   if (bytes < 16) return Job<ShortRun<8>>::run;
-  if (bytes <= 32) return Job<ShortRun<16>>::run;
-  if (bytes <= 64) return Job<ShortRun<32>>::run;
+  if (bytes < 32) return Job<ShortRun<16>>::run;
+  if (bytes < 64) return Job<ShortRun<32>>::run;
   if (bytes <= 128) return Job<ShortRun<64>>::run;
   return Job<LongRun>::run;
 }

@@ -1,4 +1,4 @@
-// The Transpose strategy: tiles of a block are turned over in registers.
+// The Transpose strategy: covers each block with the largest tiles that suit it.
 // Included once for each instruction set, by backends.cpp.
 
 #include "copy/blocks.h"
@@ -8,95 +8,23 @@ HWY_BEFORE_NAMESPACE();
 namespace stridewise::internal::HWY_NAMESPACE {
 namespace {
 
-// A tile takes `Width` runs from each of `Height` lines of the source. Both are powers of two, and
-// at most `kTileBytes` of runs. A wider vector holds several tiles of full height, one in each of
-// its 16-byte lanes, so that no shuffle crosses a lane and each store is a whole vector.
-template <Index RunBytes, Index Height, Index Width>
-struct Tile {
-  static constexpr Index kFull = kTileBytes / RunBytes;
-
-  template <Index Bytes>
-  static HWY_INLINE auto load_lanes(const std::byte* from, const Index* lines) {
-    const Tag<Bytes, RunBytes> d;
-    if constexpr (Bytes > kTileBytes) {
-      const Index* const upper = lines + Bytes / 2 / RunBytes;
-      return hn::Combine(d, load_lanes<Bytes / 2>(from, upper), load_lanes<Bytes / 2>(from, lines));
-    } else if constexpr (Width == kFull) {
-      return load(d, from + *lines);
-    } else {
-      return load_repeated<Width * RunBytes>(d, from + *lines);
-    }
-  }
-
-  // Each round is a perfect shuffle, and log2(Height) of them transpose. The compiler drops the
-  // shuffles whose results a narrow tile does not store.
-  template <Index Rounds, typename D, typename... V>
-  static HWY_INLINE void turn(D d, std::byte* to, const Index* to_lines, V... vectors) {
-    const hn::Vec<D> rows[] = {vectors...};
-    if constexpr (Rounds > 0) {
-      turn_once<Rounds>(d, to, to_lines, rows, std::make_integer_sequence<Index, Height>());
-    } else if constexpr (Height == kFull) {
-      HWY_UNROLL(16)
-      for (Index j = 0; j < Width; ++j) store(rows[j], to + to_lines[j]);
-    } else {
-      // Each vector holds several short lines.
-      constexpr Index kLineBytes = Height * RunBytes;
-      HWY_ALIGN std::byte lines[size_t{std::max(Width * kLineBytes, kTileBytes)}];
-      HWY_UNROLL(16)
-      for (Index at = 0; at < Width * kLineBytes; at += kTileBytes)
-        store(rows[at / kTileBytes], lines + at);
-      HWY_UNROLL(16)
-      for (Index j = 0; j < Width; ++j) move<kLineBytes>(to + to_lines[j], lines + j * kLineBytes);
-    }
-  }
-
-  template <Index Rounds, typename D, Index... I>
-  static HWY_INLINE void turn_once(D d, std::byte* to, const Index* to_lines,
-                                   const hn::Vec<D>* rows,
-                                   std::integer_sequence<Index, I...> /*each*/) {
-    turn<Rounds - 1>(
-        d, to, to_lines,
-        (I % 2 == 0 ? hn::InterleaveLower(d, rows[I / 2], rows[I / 2 + Height / 2])
-                    : hn::InterleaveUpper(d, rows[I / 2], rows[I / 2 + Height / 2]))...);
-  }
-
-  template <Index Bytes, Index... I>
-  static HWY_INLINE void copy(std::byte* to, const Index* to_lines, const std::byte* from,
-                              const Index* from_lines,
-                              std::integer_sequence<Index, I...> /*each*/) {
-    turn<std::countr_zero(size_t{Height})>(Tag<Bytes, RunBytes>(), to, to_lines,
-                                           load_lanes<Bytes>(from, from_lines + I)...);
-  }
-};
-
 // Writes `Width` lines of the destination at a time, from end to end. At an edge the last tile goes
 // back over the one before, so that it is whole.
 template <Index RunBytes, Index Height, Index Width>
-void transpose_tiles(const Block& block, Index /*run_bytes*/, BlockFetcher ahead) {
-  using Tiles = Tile<RunBytes, Height, Width>;
-  constexpr auto kEach = std::make_integer_sequence<Index, Height>();
-  constexpr bool kWide = Height == Tiles::kFull && kVectorBytes > kTileBytes;
-  const auto [to, from, to_lines, from_lines, to_count, from_count] = block;
-
-  for (Index next_j = 0; next_j < to_count; next_j += Width) {
-    const Index j = std::min(next_j, to_count - Width);
-    const std::byte* const column = from + j * RunBytes;
-    Index next_i = 0;
-    if constexpr (kWide) {
-      constexpr Index kRuns = kVectorBytes / RunBytes;
-      // One wide tile that overlaps is quicker than two narrow ones.
-      for (; from_count >= kRuns && from_count - next_i > Height; next_i += kRuns) {
-        const Index i = std::min(next_i, from_count - kRuns);
-        ahead.advance(kVectorBytes * Width);
-        Tiles::template copy<kVectorBytes>(to + i * RunBytes, to_lines + j, column, from_lines + i,
-                                           kEach);
+void transpose_tiles(const Block& block, Index /*run_bytes*/, BlockFetcher& ahead) {
+  // Stores of bytes could alias the block, so the loops read a copy.
+  const auto [to, from, to_lines, from_lines, to_count, from_count, layers] = block;
+  const bool fetches = !ahead.done();
+  for (Index layer = 0; layer < layers.size; ++layer) {
+    std::byte* const layer_to = to + layer * layers.to_step;
+    for (Index next_j = 0; next_j < to_count; next_j += Width) {
+      const Index j = std::min(next_j, to_count - Width);
+      const std::byte* const column = from + (layer * layers.from_step + j * RunBytes);
+      for (Index next_i = 0; next_i < from_count; next_i += Height) {
+        const Index i = std::min(next_i, from_count - Height);
+        if (fetches) ahead.advance(Height * Width * RunBytes);
+        Tile<RunBytes, Height, Width>::copy(layer_to + i * RunBytes, to_lines + j, column, from_lines + i);
       }
-    }
-    for (; next_i < from_count; next_i += Height) {
-      const Index i = std::min(next_i, from_count - Height);
-      ahead.advance(Height * RunBytes * Width);
-      Tiles::template copy<kTileBytes>(to + i * RunBytes, to_lines + j, column, from_lines + i,
-                                       kEach);
     }
   }
 }
@@ -104,51 +32,93 @@ void transpose_tiles(const Block& block, Index /*run_bytes*/, BlockFetcher ahead
 // For runs that are no lane, and for blocks too small for any tile.
 template <typename Run>
 struct TransposeRuns {
-  static void run(const Block& block, Index run_bytes, BlockFetcher ahead) {
-    const auto [to, from, to_lines, from_lines, to_count, from_count] = block;
-    for (Index j = 0; j < to_count; ++j) {
-      ahead.advance(from_count * run_bytes);
-      std::byte* const line = to + to_lines[j];
-      const std::byte* const column = from + j * run_bytes;
-      for (Index i = 0; i < from_count; ++i)
-        Run::copy(line + i * run_bytes, column + from_lines[i], run_bytes);
+  static void run(const Block& block, Index run_bytes, BlockFetcher& ahead) {
+    const auto [to, from, to_lines, from_lines, to_count, from_count, layers] = block;
+    const bool fetches = !ahead.done();
+    for (Index layer = 0; layer < layers.size; ++layer) {
+      for (Index j = 0; j < to_count; ++j) {
+        if (fetches) ahead.advance(from_count * run_bytes);
+        std::byte* const line = to + (layer * layers.to_step + to_lines[j]);
+        const std::byte* const column = from + (layer * layers.from_step + j * run_bytes);
+        const Index bytes = Run::length(run_bytes);
+        // Away from the block's last line and column, the next run is there to spill into.
+        Index i = 0;
+        if constexpr (Run::kSpillingMoveBytes != 0) {
+          for (; j + 1 < to_count && i + 1 < from_count; ++i) {
+            move<Run::kSpillingMoveBytes>(line + i * bytes, column + from_lines[i]);
+          }
+        }
+        for (; i < from_count; ++i) Run::copy(line + i * bytes, column + from_lines[i], bytes);
+      }
     }
   }
 };
 
 struct TileKind {
-  Index run_bytes;
   Index height;
   Index width;
   CopyBlock copy_block;
 };
 
-template <Index RunBytes, Index Height, Index Width>
-constexpr TileKind kTile{RunBytes, Height, Width, transpose_tiles<RunBytes, Height, Width>};
+// A tile of so many bytes each way, cut down to this instruction set's vectors.
+template <Index RunBytes, Index HeightBytes, Index WidthBytes>
+constexpr TileKind kind() {
+  constexpr Index kHeight = std::min(HeightBytes, kVectorBytes) / RunBytes;
+  constexpr Index kWidth = std::min(WidthBytes, kVectorBytes) / RunBytes;
+  return {kHeight, kWidth, transpose_tiles<RunBytes, kHeight, kWidth>};
+}
 
-// For each width of run, from the largest tile down.
-constexpr TileKind kTileKinds[] = {
-    kTile<8, 2, 2>,                                     //
-    kTile<4, 4, 4>,   kTile<4, 4, 2>,  kTile<4, 2, 4>,  //
-    kTile<2, 8, 8>,   kTile<2, 8, 4>,  kTile<2, 4, 8>,  kTile<2, 4, 4>,  kTile<2, 8, 2>,
-    kTile<2, 2, 8>,  //
-    kTile<1, 16, 16>, kTile<1, 16, 8>, kTile<1, 8, 16>, kTile<1, 8, 8>,  kTile<1, 16, 4>,
-    kTile<1, 4, 16>,  kTile<1, 4, 4>,  kTile<1, 16, 2>, kTile<1, 2, 16>,
-};
+// The widest tiles of narrow runs are left out: they need more registers than there are.
+// clang-format off
+constexpr TileKind kTilesOf16[] = {kind<16, 64, 64>(), kind<16, 64, 16>(), kind<16, 32, 32>()};
+constexpr TileKind kTilesOf8[] = {
+    kind<8, 64, 64>(), kind<8, 64, 16>(), kind<8, 32, 32>(), kind<8, 32, 16>(), kind<8, 16, 16>()};
+constexpr TileKind kTilesOf4[] = {
+    kind<4, 64, 64>(), kind<4, 64, 32>(), kind<4, 64, 16>(), kind<4, 32, 32>(), kind<4, 32, 16>(),
+    kind<4, 16, 16>(), kind<4, 16, 8>(),  kind<4, 8, 16>()};
+constexpr TileKind kTilesOf2[] = {
+    kind<2, 64, 32>(), kind<2, 64, 16>(), kind<2, 32, 16>(), kind<2, 16, 16>(), kind<2, 32, 8>(),
+    kind<2, 16, 8>(),  kind<2, 8, 16>(),  kind<2, 8, 8>(),   kind<2, 16, 4>(),  kind<2, 4, 16>()};
+constexpr TileKind kTilesOf1[] = {
+    kind<1, 64, 32>(), kind<1, 64, 16>(), kind<1, 32, 16>(), kind<1, 16, 16>(), kind<1, 32, 8>(),
+    kind<1, 16, 8>(),  kind<1, 8, 16>(),  kind<1, 8, 8>(),   kind<1, 16, 4>(),  kind<1, 4, 16>(),
+    kind<1, 4, 4>(),   kind<1, 16, 2>(),  kind<1, 2, 16>()};
+// clang-format on
 
+ArrayRef<TileKind> tiles_of(Index run_bytes) {
+  switch (run_bytes) {
+    case 1: return kTilesOf1;
+    case 2: return kTilesOf2;
+    case 4: return kTilesOf4;
+    case 8: return kTilesOf8;
+    case 16: return kTilesOf16;
+    default: return {};
+  }
+}
+
+// A core makes two loads in the time of one store.
+constexpr Index kLoadsPerStore = 2;
+
+// The tile that covers a block with the least loading and storing, overlaps included.
 CopyBlock choose_tiles(Index run_bytes, const Tiling& tiling) {
-  for (const TileKind& kind : kTileKinds) {
-    if (kind.run_bytes == run_bytes && kind.height <= tiling.to_side.runs() &&
-        kind.width <= tiling.from_side.runs()) {
-      return kind.copy_block;
+  const Index from_count = tiling.to_side.runs();
+  const Index to_count = tiling.from_side.runs();
+  const auto tiles_along = [](Index count, Index side) { return ((count - 1) >> std::countr_zero(static_cast<size_t>(side))) + 1; };
+  CopyBlock best = job_for_run<TransposeRuns>(run_bytes);
+  Index best_cost = from_count * to_count * (1 + kLoadsPerStore);
+  for (const TileKind& tile : tiles_of(run_bytes)) {
+    if (tile.height > from_count || tile.width > to_count) continue;
+    const Index cost = tiles_along(from_count, tile.height) * tiles_along(to_count, tile.width) * (tile.height + tile.width * kLoadsPerStore);
+    if (cost < best_cost) {
+      best = tile.copy_block;
+      best_cost = cost;
     }
   }
-  return job_for_run<TransposeRuns>(run_bytes);
+  return best;
 }
 
 void transpose(const Problem& problem, const Plan& plan, std::byte* to, const std::byte* from) {
-  for_each_block(problem, plan.tiling, plan.prefetch, to, from,
-                 choose_tiles(problem.run_bytes, plan.tiling));
+  for_each_block(problem, plan.tiling, plan.prefetch, to, from, choose_tiles(problem.run_bytes, plan.tiling));
 }
 
 }  // namespace
