@@ -12,6 +12,8 @@ stridewise_defaults(stridewise)
 stridewise_instrument(stridewise)
 target_include_directories(stridewise PUBLIC include PRIVATE .)
 target_compile_options(stridewise PRIVATE -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections)
+# Most loops here turn a handful of times, and those that gain from unrolling ask for it.
+target_compile_options(stridewise PRIVATE -fno-unroll-loops)
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Generic")
   set_target_properties(stridewise PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endif()
@@ -30,11 +32,15 @@ endif()
 # Tracing each comparison of a copy loop would slow large cases, and guide no fuzzer.
 if(STRIDEWISE_SANITIZE)
   set_source_files_properties(${engine} PROPERTIES COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
+  # The vector loops touch only bytes, whose every access ASan checks; UBSan's checks of the same
+  # pointers would treble the time to compile them. One counter for each is all that guides a fuzzer.
+  set_source_files_properties(copy/vector/backends.cpp PROPERTIES COMPILE_OPTIONS
+    "-fno-sanitize=alignment,null,nonnull-attribute,object-size,pointer-overflow,fuzzer-no-link;-fsanitize-coverage=func,inline-8bit-counters,pc-table")
 endif()
 
 # The project's own builds compile the kernels together: most of a small file's cost is its headers.
 # The loops over elements stay apart, untraced like the engine's.
-if(STRIDEWISE_ADAPTER)
+if(STRIDEWISE_ADAPTER OR CMAKE_UNITY_BUILD)
   set_target_properties(stridewise PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   set_source_files_properties(${kernels} PROPERTIES UNITY_GROUP kernels)
 endif()

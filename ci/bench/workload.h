@@ -11,7 +11,7 @@ namespace stridewise::bench {
 struct Workload {
   /// From a comment "# name: ..." on the line before the case; otherwise its file and line.
   std::string name;
-  /// The file's stem and the operator, such as "models/repeat", or "tiny".
+  /// "tiny", or the file's stem; permutes and repeats stand apart, as in "models/repeat".
   std::string group;
   /// Valid, and with outs.
   suite::Case call;

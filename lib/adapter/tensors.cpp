@@ -53,10 +53,6 @@ const char* Tensors::load(const StridewiseCall& call) {
   return nullptr;
 }
 
-TensorList Tensors::argument(size_t position) const {
-  return TensorList(handles_).slice(starts_[position], starts_[position + 1] - starts_[position]);
-}
-
 void Tensors::store_outs(StridewiseCall& call) const {
   const TensorList results = outs();
   for (size_t i = 0; i < results.size(); ++i) {

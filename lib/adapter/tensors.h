@@ -16,7 +16,9 @@ class Tensors {
   const char* load(const StridewiseCall& call);
 
   /// The tensors of the argument at `position`.
-  TensorList argument(size_t position) const;
+  TensorList argument(size_t position) const {
+    return TensorList(handles_).slice(starts_[position], starts_[position + 1] - starts_[position]);
+  }
   TensorList outs() const { return argument(starts_.size() - 2); }
 
   /// Writes the sizes and strides of each well-formed out back to `call`.

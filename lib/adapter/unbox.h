@@ -94,8 +94,9 @@ struct Unbox<OptionalIntArrayRef> : Unbox<std::optional<IntArrayRef>> {};
 /// Calls `kernel(ctx, arguments..., out)`, whose out is a `Tensor&` or a `TensorList`. Returns
 /// false, without calling, if the call does not fit that signature.
 template <typename Returned, typename... Parameters>
-bool call_unboxed(Returned (*kernel)(KernelRuntimeContext&, Parameters...),
-                  KernelRuntimeContext& ctx, const StridewiseCall& call, const Tensors& tensors) {
+[[gnu::always_inline]] inline bool call_unboxed(
+    Returned (*kernel)(KernelRuntimeContext&, Parameters...), KernelRuntimeContext& ctx,
+    const StridewiseCall& call, const Tensors& tensors) {
   if (call.argument_count + 1 != sizeof...(Parameters)) return false;
   if (!call.out_is_list && call.out_count != 1) return false;
   StridewiseArgument out{};

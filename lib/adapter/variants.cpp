@@ -11,8 +11,11 @@ namespace {
 using internal::Probe;
 
 // Cases of a few hundred bytes take the paths that are meant for megabytes.
-constexpr internal::Thresholds kEager{
-    .planned_runs = 0, .shuffled_runs = 0, .prefetch_bytes = 0, .transpose_prefetch_bytes = 0, .task_bytes = 8};
+constexpr internal::Thresholds kEager{.planned_runs = 0,
+                                      .shuffled_runs = 0,
+                                      .prefetch_bytes = 0,
+                                      .uncached_bytes = 0,
+                                      .task_bytes = 8};
 
 // Three tasks divide few sizes evenly. They run last first, on the calling thread, so that a
 // finding replays; real threads are tested under ThreadSanitizer with the library.

@@ -31,15 +31,21 @@ void run_directly(const Problem& problem, const Plan& plan, const Probe& setting
   backend_of(settings).run(problem, plan, to, from);
 }
 
-void run_plan(const Problem& problem, const Plan& plan, const Probe& settings, std::byte* to,
-              const std::byte* from) {
-  if (plan.strategy != Strategy::Replicate) return run_directly(problem, plan, settings, to, from);
+// Not inlined, so that other copies do not carry a second plan on the stack.
+[[gnu::noinline]] void run_in_parts(const Problem& problem, const Plan& plan, const Probe& settings,
+                                    std::byte* to, const std::byte* from) {
   // No part has a repeat left to replicate. Each is a share of the same large or small whole.
   replicate(problem, plan.axis, to, from, [&](const Problem& part) {
     Plan part_plan = make_plan(part, settings.thresholds);
     part_plan.prefetch = plan.prefetch;
     run_directly(part, part_plan, settings, part.to, part.from);
   });
+}
+
+void run_plan(const Problem& problem, const Plan& plan, const Probe& settings, std::byte* to,
+              const std::byte* from) {
+  if (plan.strategy == Strategy::Replicate) return run_in_parts(problem, plan, settings, to, from);
+  run_directly(problem, plan, settings, to, from);
 }
 
 #else
@@ -74,37 +80,39 @@ void run_task(void* argument, size_t task) {
            part.from + job.from_offset_bytes);
 }
 
-Index tasks_for(const KernelRuntimeContext& ctx, const Problem& problem) {
+inline void run_whole(const KernelRuntimeContext& ctx, const Problem& problem, const Plan& plan,
+                      Index to_offset_bytes, Index from_offset_bytes) {
+  const Probe& settings = settings_of(ctx);
   const ParallelFor& parallel_for = ctx.parallel_for();
-  if (parallel_for.run == nullptr) return 1;
-  return count_tasks(problem, parallel_for.threads, settings_of(ctx).thresholds.task_bytes);
+  const Index tasks = parallel_for.run == nullptr ? 1
+                                                  : count_tasks(problem, parallel_for.threads,
+                                                                settings.thresholds.task_bytes);
+  if (ctx.probe() != nullptr) ctx.probe()->path = tasks > 1 ? kThreadsPath : path_of(problem, plan);
+  if (tasks > 1) {
+    Job job{problem, settings, tasks, to_offset_bytes, from_offset_bytes};
+    return parallel_for.run(parallel_for.pool, run_task, &job, static_cast<size_t>(tasks));
+  }
+  run_plan(problem, plan, settings, problem.to + to_offset_bytes, problem.from + from_offset_bytes);
 }
 
 }  // namespace
 
 void copy(const KernelRuntimeContext& ctx, const View& to, const View& from) {
-  PlannedCopy(ctx, to, from).run(0, 0);
+  const Problem problem = normalize(to, from);
+  if (problem.run_bytes == 0) return;
+  run_whole(ctx, problem, plan_for(problem, settings_of(ctx)), 0, 0);
 }
 
 PlannedCopy::PlannedCopy(const KernelRuntimeContext& ctx, const View& to, const View& from)
     : ctx_(ctx),
       element_bytes_(to.element_bytes()),
       problem_(normalize(to, from)),
-      tasks_(tasks_for(ctx, problem_)),
+
       plan_(plan_for(problem_, settings_of(ctx))) {}
 
 void PlannedCopy::run(Index to_offset, Index from_offset) const {
   if (problem_.run_bytes == 0) return;
-  Job job{problem_, settings_of(ctx_), tasks_, to_offset * element_bytes_,
-          from_offset * element_bytes_};
-  if (ctx_.probe() != nullptr)
-    ctx_.probe()->path = tasks_ > 1 ? kThreadsPath : path_of(problem_, plan_);
-  if (tasks_ > 1) {
-    const ParallelFor& parallel_for = ctx_.parallel_for();
-    return parallel_for.run(parallel_for.pool, run_task, &job, static_cast<size_t>(tasks_));
-  }
-  run_plan(problem_, plan_, job.settings, problem_.to + job.to_offset_bytes,
-           problem_.from + job.from_offset_bytes);
+  run_whole(ctx_, problem_, plan_, to_offset * element_bytes_, from_offset * element_bytes_);
 }
 
 }  // namespace stridewise::internal

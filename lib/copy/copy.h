@@ -31,7 +31,7 @@ class PlannedCopy {
   const KernelRuntimeContext& ctx_;
   Index element_bytes_;
   Problem problem_;
-  Index tasks_;
+
   Plan plan_;
 };
 

@@ -3,12 +3,11 @@
 namespace stridewise::internal {
 namespace {
 
-void insert_by_destination(Problem& problem, const Axis& axis) {
-  size_t place = problem.rank++;
-  for (; place > 0 && problem.axes[place - 1].to_step > axis.to_step; --place) {
-    problem.axes[place] = problem.axes[place - 1];
-  }
-  problem.axes[place] = axis;
+void insert_by_destination(Axis* axes, size_t count, const Axis& axis) {
+  size_t place = count;
+  for (; place > 0 && axes[place - 1].to_step > axis.to_step; --place)
+    axes[place] = axes[place - 1];
+  axes[place] = axis;
 }
 
 // One step past the end of an axis may lie beyond a 32-bit address space.
@@ -19,16 +18,17 @@ bool continues(const Axis& inner, const Axis& outer) {
 
 // Merges neighbouring axes, after folding into the run those that continue it if `fold`.
 void merge(Problem& problem, bool fold) {
+  const size_t rank = problem.rank;
   size_t kept = 0;
-  for (size_t next = 0; next < problem.rank; ++next) {
+  for (size_t next = 0; next < rank; ++next) {
     const Axis& axis = problem.axes[next];
     if (axis.size == 1) continue;
     if (fold && kept == 0 && continues({problem.run_bytes, 1, 1}, axis)) {
       problem.run_bytes *= axis.size;
     } else if (kept > 0 && continues(problem.axes[kept - 1], axis)) {
       problem.axes[kept - 1].size *= axis.size;
-    } else {
-      problem.axes[kept++] = axis;
+    } else if (kept++ != next) {
+      problem.axes[kept - 1] = axis;
     }
   }
   problem.rank = kept;
@@ -45,6 +45,7 @@ Problem simplify(const View& to, const View& from, bool fold) {
   problem.to = to.data();
   problem.from = from.data();
   problem.run_bytes = to.element_bytes();
+  size_t rank = 0;
   for (size_t dim = to.rank(); dim > 0; --dim) {
     if (to.size(dim - 1) == 1) continue;
     Axis axis{to.size(dim - 1), to.stride(dim - 1) * to.element_bytes(),
@@ -54,8 +55,9 @@ Problem simplify(const View& to, const View& from, bool fold) {
       problem.from += (axis.size - 1) * axis.from_step;
       axis = {axis.size, -axis.to_step, -axis.from_step};
     }
-    insert_by_destination(problem, axis);
+    insert_by_destination(problem.axes, rank++, axis);
   }
+  problem.rank = rank;
   merge(problem, fold);
   return problem;
 }

@@ -78,8 +78,8 @@ void for_each_position(const Axis* axes, size_t rank, std::byte* to, const std::
 template <typename Visit>
 void for_each_outer_position(const Problem& problem, size_t first, std::byte* to,
                              const std::byte* from, Visit&& visit) {
-  const size_t rank = problem.rank > first ? problem.rank - first : 0;
-  for_each_position(problem.axes + first, rank, to, from, visit);
+  if (problem.rank <= first) return visit(to, from);
+  for_each_position(problem.axes + first, problem.rank - first, to, from, visit);
 }
 
 }  // namespace stridewise::internal

@@ -11,8 +11,25 @@ endfunction()
 stridewise_library_test(library_api_test operators_test.cpp tensor_test.cpp)
 stridewise_library_test(library_kernel_test conversion_test.cpp data_movement_test.cpp)
 
-set(STRIDEWISE_ENGINE_TEST_COPIES 4000 CACHE STRING "Random copies for each instruction set")
-stridewise_library_test(library_engine_test engine_test.cpp)
-target_compile_definitions(library_engine_test PRIVATE ENGINE_TEST_COPIES=${STRIDEWISE_ENGINE_TEST_COPIES})
+stridewise_library_test(library_engine_test engine_test.cpp plan_test.cpp)
 # Its naive loop moves hundreds of megabytes.
-target_compile_options(library_engine_test PRIVATE -O1)
+set_source_files_properties(engine_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+find_library(PTHREADPOOL_LIBRARY pthreadpool REQUIRED)
+stridewise_library_test(library_threads_test threads_test.cpp)
+target_link_libraries(library_threads_test PRIVATE ${PTHREADPOOL_LIBRARY})
+
+stridewise_library_test(library_allocation_test allocation_test.cpp)
+
+# Unoptimised and in few units, since what is tested is the build.
+function(stridewise_consumer_test name compiler)
+  add_test(NAME library_consumer_${name} COMMAND ${CMAKE_CTEST_COMMAND}
+    --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer ${CMAKE_CURRENT_BINARY_DIR}/consumer_${name}
+    --build-generator ${CMAKE_GENERATOR} --build-noclean
+    --build-options -DCMAKE_CXX_COMPILER=${compiler} -DCMAKE_CXX_FLAGS=-O0 -DCMAKE_UNITY_BUILD=ON
+      -DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER} -DSTRIDEWISE_WERROR=ON ${ARGN}
+    --test-command consumer)
+endfunction()
+
+stridewise_consumer_test(gcc g++)
+stridewise_consumer_test(clang clang++-19 -DSTRIDEWISE_STATIC_DISPATCH=ON)

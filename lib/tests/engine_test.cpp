@@ -104,8 +104,14 @@ class RandomCopies {
   std::mt19937_64 random_{1};
 };
 
-constexpr Thresholds kEager{
-    .planned_runs = 0, .shuffled_runs = 0, .prefetch_bytes = 0, .transpose_prefetch_bytes = 0, .task_bytes = 8};
+constexpr Thresholds kEager{.planned_runs = 0,
+                            .shuffled_runs = 0,
+                            .prefetch_bytes = 0,
+                            .uncached_bytes = 0,
+                            .task_bytes = 8};
+
+// Enough to run every kind of tile on every instruction set.
+constexpr int kCopies = 4000;
 
 // Returns the paths that the copies took.
 std::set<std::string> check_copies(Probe probe, ParallelFor parallel_for, int count) {
@@ -124,7 +130,7 @@ std::set<std::string> check_copies(Probe probe, ParallelFor parallel_for, int co
 TEST(Engine, EveryPathOfEveryInstructionSetMatchesANaiveLoop) {
   for (size_t i = 0; const Backend* backend = supported_backend(i); ++i) {
     SCOPED_TRACE(backend->name);
-    const std::set<std::string> taken = check_copies({backend, kEager}, {}, ENGINE_TEST_COPIES);
+    const std::set<std::string> taken = check_copies({backend, kEager}, {}, kCopies);
     for (const char* path : backend->run != nullptr ? vector_paths() : kScalarPaths) {
       EXPECT_TRUE(taken.contains(path)) << path;
     }
@@ -133,7 +139,7 @@ TEST(Engine, EveryPathOfEveryInstructionSetMatchesANaiveLoop) {
 #endif
 
 TEST(Engine, TheDefaultThresholdsMatchANaiveLoop) {
-  EXPECT_TRUE(check_copies({}, {}, ENGINE_TEST_COPIES / 2).contains("scalar/4"));
+  EXPECT_TRUE(check_copies({}, {}, kCopies / 2).contains("scalar/4"));
 }
 
 TEST(Engine, TasksInAnyOrderMatchANaiveLoop) {
@@ -141,9 +147,8 @@ TEST(Engine, TasksInAnyOrderMatchANaiveLoop) {
     for (; count > 0; --count) task(argument, count - 1);
   };
   for (const size_t threads : {2U, 7U}) {
-    EXPECT_TRUE(
-        check_copies({nullptr, kEager}, {backwards, nullptr, threads}, ENGINE_TEST_COPIES / 4)
-            .contains(kThreadsPath));
+    EXPECT_TRUE(check_copies({nullptr, kEager}, {backwards, nullptr, threads}, kCopies / 4)
+                    .contains(kThreadsPath));
   }
 }
 

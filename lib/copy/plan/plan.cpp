@@ -1,5 +1,7 @@
 #include "copy/plan/plan.h"
 
+#include <algorithm>
+
 #include "copy/scalar.h"
 
 namespace stridewise::internal {
@@ -7,6 +9,9 @@ namespace {
 
 // Runs of this length use most of each cache line that they touch, in whatever order they come.
 constexpr Index kLongRunBytes = 256;
+
+// The C library copies a run this long without reading the destination first, where the CPU can.
+constexpr Index kLibraryRunBytes = 2048;
 
 // The vector units interleave this many lines directly; more make a narrow transpose.
 constexpr Index kMostWays = 4;
@@ -40,6 +45,14 @@ size_t find_replicated_axis(const Problem& problem) {
   return problem.rank;
 }
 
+// Vector moves win again on a source that repeats, and on memory that is worth prefetching.
+bool suits_the_library(const Problem& problem, const Thresholds& thresholds) {
+  const auto repeats = [](const Axis& axis) { return axis.from_step == 0; };
+  return problem.run_bytes >= kLibraryRunBytes &&
+         problem.runs() * problem.run_bytes < thresholds.uncached_bytes &&
+         std::none_of(problem.axes, problem.axes + problem.rank, repeats);
+}
+
 bool can_interleave(const Problem& problem) {
   const Index run = problem.run_bytes;
   const Axis ways = problem.axes[0];
@@ -63,10 +76,12 @@ bool can_fill(const Problem& problem) {
 }
 
 // Takes the first strategy that applies, and leaves in `plan` what that strategy needs.
-Strategy choose(const Problem& problem, const Thresholds& thresholds, Plan& plan) {
+[[gnu::noinline]] Strategy choose(const Problem& problem, const Thresholds& thresholds,
+                                  Plan& plan) {
   const Index run = problem.run_bytes;
+  if (suits_the_library(problem, thresholds)) return Strategy::Scalar;
   if (problem.rank == 0 || run >= kLongRunBytes) return Strategy::Rows;
-  if (problem.runs() < thresholds.planned_runs) return Strategy::Scalar;
+
   if (problem.axes[0].to_step != run) return Strategy::Rows;
 
   plan.axis = find_replicated_axis(problem);
@@ -77,15 +92,17 @@ Strategy choose(const Problem& problem, const Thresholds& thresholds, Plan& plan
   const bool may_shuffle = problem.runs() >= thresholds.shuffled_runs;
   plan.axis = find_source_axis(problem);
   if (plan.axis == problem.rank || problem.axes[0].from_step == 0) {
-    return may_shuffle && make_shuffle_table(problem, 0, plan.shuffle) ? Strategy::Shuffle : Strategy::Rows;
+    return may_shuffle && make_shuffle_table(problem, 0, plan.shuffle) ? Strategy::Shuffle
+                                                                       : Strategy::Rows;
   }
   if (can_deinterleave(problem, problem.axes[plan.axis])) return Strategy::Deinterleave;
 
-  plan.prefetch = problem.runs() * run >= thresholds.transpose_prefetch_bytes;
+  plan.prefetch = problem.runs() * run >= thresholds.uncached_bytes;
   plan.tiling = make_tiling(problem, plan.axis, plan.prefetch);
   if (is_lane_width(run) && plan.tiling.fills_tiles(run)) return Strategy::Transpose;
   // A shuffle that left out the source's axis would read each line of the source many times.
-  return may_shuffle && make_shuffle_table(problem, plan.axis, plan.shuffle) ? Strategy::Shuffle : Strategy::Transpose;
+  return may_shuffle && make_shuffle_table(problem, plan.axis, plan.shuffle) ? Strategy::Shuffle
+                                                                             : Strategy::Transpose;
 }
 
 constexpr const char* kPaths[] = {
@@ -101,7 +118,9 @@ constexpr const char* kPaths[] = {
 
 Plan make_plan(const Problem& problem, const Thresholds& thresholds) {
   Plan plan(Strategy::Scalar);
-  plan.prefetch = problem.runs() * problem.run_bytes >= thresholds.prefetch_bytes;
+  const Index runs = problem.runs();
+  if (runs < thresholds.planned_runs && problem.run_bytes < kLongRunBytes) return plan;
+  plan.prefetch = runs * problem.run_bytes >= thresholds.prefetch_bytes;
   plan.strategy = choose(problem, thresholds, plan);
   return plan;
 }

@@ -9,7 +9,7 @@
 namespace stridewise::internal {
 
 enum class Strategy : uint8_t {
-  /// Run by run, for a copy too small to plan.
+  /// Run by run with `memcpy`: for a copy too small to plan, and for long runs in the cache.
   Scalar,
   /// Run by run in the destination's order, with vector moves.
   Rows,

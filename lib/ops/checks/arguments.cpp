@@ -5,11 +5,6 @@
 namespace stridewise::internal {
 namespace {
 
-void append(Dims& dims, size_t dim) {
-  dims.entries[dims.count++] = static_cast<DimOrderType>(dim);
-  dims.mask |= 1U << dim;
-}
-
 int64_t saturating_product(int64_t left, int64_t right) {
   int64_t product = 0;
   return __builtin_mul_overflow(left, right, &product) ? INT64_MAX : product;
@@ -45,16 +40,21 @@ bool check_not_negative(KernelRuntimeContext& ctx, const char* name, IntArrayRef
 std::optional<Dims> wrap_dims(KernelRuntimeContext& ctx, const char* name, IntArrayRef dims,
                               size_t rank) {
   precondition(rank <= kTensorDimensionLimit);
-  Dims wrapped;
+  // Built in place and counted in registers: this is much of the time of a small call.
+  std::optional<Dims> wrapped(std::in_place);
+  uint32_t mask = 0;
   for (size_t i = 0; i < dims.size(); ++i) {
     const auto dim = wrap_dim(ctx, {name, i}, dims[i], rank);
-    if (!dim) return std::nullopt;
-    if (wrapped.contains(*dim)) {
-      refuse(ctx, {name, " = ", dims, " must not name dimension ", *dim, " twice"});
-      return std::nullopt;
+    if (!dim || (mask >> *dim & 1U) != 0) {
+      if (dim) refuse(ctx, {name, " = ", dims, " must not name dimension ", *dim, " twice"});
+      wrapped.reset();
+      return wrapped;
     }
-    append(wrapped, *dim);
+    wrapped->entries[i] = static_cast<DimOrderType>(*dim);
+    mask |= 1U << *dim;
   }
+  wrapped->count = dims.size();
+  wrapped->mask = mask;
   return wrapped;
 }
 
@@ -62,7 +62,10 @@ std::optional<Dims> read_dim_order(KernelRuntimeContext& ctx, OptionalIntArrayRe
                                    size_t rank) {
   if (!dim_order) {
     Dims contiguous;
-    for (size_t dim = 0; dim < rank; ++dim) append(contiguous, dim);
+    for (size_t dim = 0; dim < rank; ++dim)
+      contiguous.entries[dim] = static_cast<DimOrderType>(dim);
+    contiguous.count = rank;
+    contiguous.mask = (1U << rank) - 1;
     return contiguous;
   }
   if (dim_order->size() != rank) {

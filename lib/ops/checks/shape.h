@@ -29,7 +29,10 @@ class Shape {
     return sizes_[dim];
   }
 
-  void push_back(int64_t size) { insert(rank_, size); }
+  void push_back(int64_t size) {
+    precondition(rank_ <= kTensorDimensionLimit);
+    sizes_[rank_++] = size;
+  }
 
   void insert(size_t dim, int64_t size) {
     precondition(dim <= rank_ && rank_ <= kTensorDimensionLimit);

@@ -1,0 +1,17 @@
+# A project that uses the library as the manual says, and must get nothing else with it.
+cmake_minimum_required(VERSION 3.25)
+project(consumer LANGUAGES CXX)
+
+add_subdirectory(${CMAKE_CURRENT_LIST_DIR}/../../.. stridewise)
+add_executable(consumer main.cpp)
+target_link_libraries(consumer PRIVATE stridewise::stridewise)
+
+get_property(packages GLOBAL PROPERTY PACKAGES_FOUND)
+get_property(missing GLOBAL PROPERTY PACKAGES_NOT_FOUND)
+list(APPEND packages ${missing})
+list(REMOVE_ITEM packages hwy Threads)
+get_property(folders DIRECTORY ${stridewise_SOURCE_DIR} PROPERTY SUBDIRECTORIES)
+list(REMOVE_ITEM folders ${stridewise_SOURCE_DIR}/lib)
+if(packages OR folders)
+  message(FATAL_ERROR "The library brought more than Highway with it: ${packages} ${folders}")
+endif()

@@ -1,0 +1,118 @@
+// Views, normalisation and planning: the pure half of the copy engine.
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "copy/copy.h"
+#include "copy/tasks.h"
+
+namespace stridewise::internal {
+namespace {
+
+using List = std::vector<Index>;
+using Axes = std::vector<Axis>;
+
+// Planning reads no data, so every view may claim the same bytes.
+std::byte memory[256];
+
+View view_of(const List& sizes, const List& strides, size_t width) {
+  View view(memory + 128, width);
+  for (size_t dim = 0; dim < sizes.size(); ++dim) view.append(sizes[dim], strides[dim]);
+  return view;
+}
+
+// From a source with these strides into a contiguous destination.
+Problem gather(const List& sizes, const List& from_strides, size_t width) {
+  List strides(sizes.size(), 1);
+  for (size_t dim = sizes.size(); dim > 1; --dim)
+    strides[dim - 2] = strides[dim - 1] * sizes[dim - 1];
+  return normalize(view_of(sizes, strides, width), view_of(sizes, from_strides, width));
+}
+
+Axes axes_of(const Problem& problem) { return {problem.axes, problem.axes + problem.rank}; }
+
+TEST(Normalize, FoldsAPlainCopyIntoOneRun) {
+  const Problem problem = gather({2, 1, 3, 4}, {12, 99, 4, 1}, 4);
+  EXPECT_EQ(problem.run_bytes, 96);
+  EXPECT_EQ(problem.rank, 0U);
+}
+
+TEST(Normalize, MergesOnlyNeighboursThatAreNeighboursInBoth) {
+  const Problem problem = gather({4, 2, 3, 5}, {5, 60, 20, 1}, 2);
+  EXPECT_EQ(problem.run_bytes, 10);
+  EXPECT_EQ(axes_of(problem), (Axes{{6, 10, 40}, {4, 60, 10}}));
+}
+
+TEST(Normalize, TurnsABackwardDestinationForward) {
+  const Problem problem = normalize(view_of({5}, {1}, 4).flip(0), view_of({5}, {1}, 4));
+  EXPECT_EQ(problem.to, memory + 128);
+  EXPECT_EQ(problem.from, memory + 128 + 16);
+  EXPECT_EQ(axes_of(problem), (Axes{{5, 4, -4}}));
+}
+
+TEST(Normalize, LeavesNothingOfAnEmptyCopy) { EXPECT_EQ(gather({9, 0}, {1, 9}, 4).run_bytes, 0); }
+
+TEST(Tasks, AreNoShorterThanTheThresholdAndCoverTheProblem) {
+  const Problem problem = gather({10, 7}, {1, 10}, 4);
+  EXPECT_EQ(count_tasks(problem, 8, 1000), 1);
+  EXPECT_EQ(count_tasks(problem, 8, 90), 3);
+  EXPECT_EQ(count_tasks(problem, 0, 1), 1);
+  Index bytes = 0;
+  for (Index task = 0; task < 3; ++task) {
+    const Problem part = cut_task(problem, task, 3);
+    bytes += part.runs() * part.run_bytes;
+  }
+  EXPECT_EQ(bytes, 280);
+}
+
+#if STRIDEWISE_SIMD
+std::string path(const List& sizes, const List& from_strides, size_t width) {
+  const Problem problem = gather(sizes, from_strides, width);
+  return path_of(problem, make_plan(problem, {}));
+}
+
+TEST(Plan, GivesEachKindOfCopyItsStrategy) {
+  EXPECT_EQ(path({3, 4}, {1, 3}, 4), "scalar/4");
+  EXPECT_EQ(path({8, 1024}, {2048, 1}, 4), "scalar/any");
+  EXPECT_EQ(path({8, 1024}, {0, 1}, 4), "rows/long");
+  EXPECT_EQ(path({100, 10}, {20, 1}, 4), "rows/short");
+  EXPECT_EQ(path({100, 64}, {1, 0}, 8), "fill/8");
+  EXPECT_EQ(path({1000, 3}, {1, 1000}, 1), "interleave/1");
+  EXPECT_EQ(path({3, 1000}, {1, 3}, 2), "deinterleave/2");
+  EXPECT_EQ(path({100, 100}, {1, 100}, 4), "transpose/4");
+  EXPECT_EQ(path({100, 100, 3}, {3, 300, 1}, 1), "transpose/any");
+  EXPECT_EQ(path({5000}, {-1}, 4), "shuffle");
+  EXPECT_EQ(path({4, 100, 100}, {0, 1, 100}, 4), "replicate");
+}
+
+TEST(Plan, PrefetchesATransposeLaterThanRows) {
+  const auto prefetches = [](const List& sizes, const List& from_strides) {
+    return make_plan(gather(sizes, from_strides, 4), {}).prefetch;
+  };
+  EXPECT_FALSE(prefetches({64, 256}, {512, 1}));
+  EXPECT_TRUE(prefetches({1024, 256}, {512, 1}));
+  EXPECT_FALSE(prefetches({1024, 256}, {1, 1024}));
+  EXPECT_TRUE(prefetches({1024, 1024}, {1, 1024}));
+}
+
+TEST(Tiling, LetsASideSpanSeveralSmallAxes) {
+  const Problem reversal = gather({3, 5, 7, 2}, {1, 3, 15, 105}, 1);
+  const Tiling tiling = make_tiling(reversal, 3, false);
+  EXPECT_EQ(tiling.to_side.runs(), 2 * 7);
+  EXPECT_EQ(tiling.from_side.runs(), 3 * 5);
+}
+
+TEST(ShuffleTable, KeepsItsWindowsInsideTheSource) {
+  ShuffleTable table;
+  ASSERT_TRUE(make_shuffle_table(gather({21}, {-1}, 1), 0, table));
+  EXPECT_EQ(table.vector_count, 2);
+  EXPECT_EQ(table.window_count, 1);
+  EXPECT_EQ(table.vectors[0].window_offsets[0], -15);
+  EXPECT_EQ(table.vectors[1].window_offsets[0], -20);
+  EXPECT_FALSE(make_shuffle_table(gather({21}, {100}, 1), 0, table));
+}
+#endif
+
+}  // namespace
+}  // namespace stridewise::internal
