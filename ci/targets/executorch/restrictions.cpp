@@ -8,9 +8,25 @@ namespace {
 // A restriction is here only if a check or a document of ExecuTorch's says so in as many words. A
 // refusal that is a side effect of some other check is a finding.
 constexpr StridewiseRestriction kRestrictions[] = {
-    {"*", "mixed_orders", "operands must be all contiguous or all channels-last"},
-    {"constant_pad_nd", "pad < 0", "padding must not be negative"},
-    {"roll", "dims.length == 0", "shifts and dims must be of one length"},
+    // Only an operator that is given a dim order converts between the two.
+    {"*", "mixed_orders and not dim_order.length >= 0",
+     "operands are all contiguous or all channels-last"},
+    {"_empty_dim_order _to_dim_order_copy _clone_dim_order",
+     "dim_order.layout == other"
+     " or dim_order.layout == contiguous and out.layout != contiguous"
+     " or dim_order.layout == channels_last and out.layout != channels_last",
+     "dim_order is contiguous or channels-last, and is the out's entry for entry"},
+    {"as_strided_copy diagonal_copy expand_copy pixel_shuffle reflection_pad2d reflection_pad3d "
+     "repeat select_scatter squeeze_copy.dim squeeze_copy.dims stack unbind_copy unfold_copy "
+     "view_copy",
+     "layout != contiguous", "these kernels expect the default dim order"},
+    {"clone", "memory_format != contiguous_format", "the only memory format is the contiguous one"},
+    {"copy _to_dim_order_copy _clone_dim_order", "non_blocking == true", "every copy blocks"},
+    {"expand_copy", "implicit == true", "implicit expansion is not implemented"},
+    {"constant_pad_nd", "pad < 0", "padding is not negative"},
+    {"roll", "dims.length == 0", "shifts and dims have one length"},
+    {"gather", "index.dtype != int64", "indices are int64"},
+    {"pixel_shuffle", "upscale_factor >= 32768", "the factor is less than 32768"},
     {},
 };
 
