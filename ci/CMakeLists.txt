@@ -25,3 +25,8 @@ set_target_properties(stridewise_command PROPERTIES
 
 # CLI11 takes three times as long to compile with optimisation, and runs once.
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+if(STRIDEWISE_TESTS)
+  add_subdirectory(targets/faulty)
+  add_subdirectory(tests)
+endif()

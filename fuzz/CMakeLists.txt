@@ -11,3 +11,5 @@ target_link_libraries(stridewise_libfuzzer INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHI
 add_library(stridewise_fuzz STATIC engine.cpp mutator.cpp)
 stridewise_suite_code(stridewise_fuzz)
 target_link_libraries(stridewise_fuzz PUBLIC stridewise_oracles)
+
+add_subdirectory(harnesses)

@@ -18,7 +18,16 @@ struct Law {
 std::vector<Law> general_laws();
 
 // The laws that tie particular calls together.
-std::vector<Law> algebraic_laws();
+std::vector<Law> permute_and_repeat_laws();
+std::vector<Law> round_trip_laws();
+
+inline std::vector<Law> all_laws() {
+  std::vector<Law> laws;
+  for (const auto group : {general_laws, permute_and_repeat_laws, round_trip_laws}) {
+    for (Law& law : group()) laws.push_back(std::move(law));
+  }
+  return laws;
+}
 
 struct LawResult {
   int64_t held = 0;                      // in how many trials it applied and held

@@ -29,8 +29,7 @@ std::optional<Case> next_enumerated(const Run& run, Cursor& cursor) {
 }
 
 std::vector<Law> laws_about(const std::vector<const Spec*>& specs) {
-  std::vector<Law> laws = general_laws();
-  for (Law& law : algebraic_laws()) laws.push_back(std::move(law));
+  std::vector<Law> laws = all_laws();
   std::erase_if(laws, [&](const Law& law) {
     return !std::ranges::all_of(law.operators,
                                 [&](auto name) { return contains(specs, find_spec(name)); });
@@ -118,10 +117,10 @@ void run_fuzzing(Examiner& examiner, const std::string& folder) {
   std::vector<std::string> words{"stridewise", folder, fmt::format("-seed={}", seed),
                                  fmt::format("-artifact_prefix={}/../", folder)};
   for (const char* flag :
-       {"verbosity", "timeout", "rss_limit_mb", "malloc_limit_mb", "detect_leaks", "len_control",
-        "print_funcs", "reduce_inputs", "reload", "handle_segv", "handle_bus", "handle_abrt",
-        "handle_ill", "handle_fpe", "handle_int", "handle_term", "handle_xfsz", "handle_usr1",
-        "handle_usr2"}) {
+       {"verbosity",   "timeout",     "rss_limit_mb",  "malloc_limit_mb", "detect_leaks",
+        "len_control", "print_funcs", "reduce_inputs", "reload",          "entropic",
+        "handle_segv", "handle_bus",  "handle_abrt",   "handle_ill",      "handle_fpe",
+        "handle_int",  "handle_term", "handle_xfsz",   "handle_usr1",     "handle_usr2"}) {
     words.push_back(fmt::format("-{}=0", flag));
   }
   words.emplace_back("-max_len=8192");

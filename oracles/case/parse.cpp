@@ -139,7 +139,9 @@ class Parser {
     } else if (name == "at") {
       scanner_.need("[");
       const std::string_view base = scanner_.need_word("a tensor's name, as in :at[self+4]");
-      const int64_t offset = scanner_.peek_number().empty() ? 0 : scanner_.integer();
+      const bool before = scanner_.take("-");
+      const int64_t distance = before || scanner_.take("+") ? read_bounded(INT64_MAX) : 0;
+      const int64_t offset = before ? -distance : distance;
       scanner_.need("]");
       aliases_.push_back({at, place, base, offset});
     } else if (name == "values") {
@@ -152,13 +154,18 @@ class Parser {
     }
   }
 
-  int64_t read_bracketed(int64_t most) {
-    scanner_.need("[");
+  int64_t read_bounded(int64_t most) {
     const size_t start = scanner_.position();
     const int64_t value = scanner_.integer();
     if (value < 0 || value > most) {
       Scanner::fail_at(start, concat("expected 0 to ", most, ", found ", value));
     }
+    return value;
+  }
+
+  int64_t read_bracketed(int64_t most) {
+    scanner_.need("[");
+    const int64_t value = read_bounded(most);
     scanner_.need("]");
     return value;
   }

@@ -11,12 +11,20 @@ namespace {
 constexpr int64_t kEdgeElements = 4096;
 constexpr int64_t kSampledElements = 32768;
 
-// Under ASan, memcmp costs more than the few bytes of one element.
+// A copy of constant length is inlined, where memcmp would go through ASan's costly interceptor.
+template <class Word>
+bool same_word(const std::byte* a, const std::byte* b) {
+  Word words[2];
+  std::memcpy(&words[0], a, sizeof(Word));
+  std::memcpy(&words[1], b, sizeof(Word));
+  return words[0] == words[1];
+}
+
 bool same_bits(const std::byte* a, const std::byte* b, int64_t width) {
-  for (int64_t i = 0; i < width; ++i) {
-    if (a[i] != b[i]) return false;
-  }
-  return true;
+  if (width == 1) return *a == *b;
+  if (width == 2) return same_word<uint16_t>(a, b);
+  if (width == 4) return same_word<uint32_t>(a, b);
+  return same_word<uint64_t>(a, b) && (width == 8 || same_word<uint64_t>(a + 8, b + 8));
 }
 
 std::string value_and_bits(Dtype dtype, const std::byte* bytes) {
@@ -32,9 +40,9 @@ std::string value_and_bits(Dtype dtype, const std::byte* bytes) {
 
 }  // namespace
 
-void Comparison::add(int64_t out, const Result& result, const Ints& sizes, const Index& at) {
+void Comparison::add(int64_t out, const Result& result, const Index& at, int64_t out_offset) {
   const Element from = result.source(at);
-  Move move{at.offset_in(sizes, call_->tensors[out].order), 0, static_cast<int32_t>(out), kFill};
+  Move move{out_offset, 0, static_cast<int32_t>(out), kFill};
   if (from.tensor != nullptr) {
     move.input = static_cast<int32_t>(from.tensor - call_->tensors.data());
     move.input_offset = from.at.offset_in(from.tensor->sizes, from.tensor->order);
@@ -42,14 +50,24 @@ void Comparison::add(int64_t out, const Result& result, const Ints& sizes, const
   moves_.push_back(move);
 }
 
+// A stretch of the out's storage.
+void Comparison::add_stretch(int64_t out, const Result& result, const Ints& sizes, int64_t first,
+                             int64_t count) {
+  const Ints& order = call_->tensors[out].order;
+  Index at = Index::at_offset(first, sizes, order);
+  for (int64_t offset = first; offset < first + count; ++offset) {
+    add(out, result, at, offset);
+    for (auto dim = order.rbegin(); dim != order.rend() && ++at[*dim] == sizes[*dim]; ++dim) {
+      at[*dim] = 0;
+    }
+  }
+}
+
 // Both ends of the storage, then random elements, half of them near an end of some dimension.
 void Comparison::add_sample(int64_t out, const Result& result, const Ints& sizes, uint64_t seed) {
   const int64_t count = wrapped(product(sizes));
-  for (int64_t i = 0; i < kEdgeElements; ++i) {
-    for (const int64_t offset : {i, count - 1 - i}) {
-      add(out, result, sizes, Index::at_offset(offset, sizes, call_->tensors[out].order));
-    }
-  }
+  add_stretch(out, result, sizes, 0, kEdgeElements);
+  add_stretch(out, result, sizes, count - kEdgeElements, kEdgeElements);
   SeededChoices choices(seed);
   for (int64_t i = 0; i < kSampledElements; ++i) {
     Index at(std::ssize(sizes));
@@ -59,7 +77,7 @@ void Comparison::add_sample(int64_t out, const Result& result, const Ints& sizes
       at[dim] = choices.below(at_edge ? std::min(size, 1 + 32 * choices.below(2)) : size);
       if (at_edge && choices.below(4) != 0) at[dim] = size - 1 - at[dim];
     }
-    add(out, result, sizes, at);
+    add(out, result, at, at.offset_in(sizes, call_->tensors[out].order));
   }
 }
 
@@ -76,24 +94,20 @@ void Comparison::prepare(const Case& call, const Expectation& expectation, bool 
     if (count > kMaxFullyCompared && !all_elements) {
       sampled_ = true;
       add_sample(out, result, sizes, sample_seed);
-    } else {
-      Index at(std::ssize(sizes));
-      for (int64_t i = 0; i < count; ++i, at.advance(sizes)) add(out, result, sizes, at);
+    } else if (count > 0) {
+      add_stretch(out, result, sizes, 0, count);
     }
     ++out;
   }
 }
 
-bool Comparison::is_right(const Move& move, const CaseMemory& memory,
-                          const Contents& inputs) const {
+bool Comparison::is_converted_right(const Move& move, const std::byte* actual,
+                                    const Contents& inputs) const {
   const Dtype dtype = call_->tensors[move.out].dtype;
-  const int64_t width = element_bytes(dtype);
-  const std::byte* actual = memory.data(move.out) + move.out_offset * width;
   if (move.input == kFill) return is_conversion_of(expectation_->fill, dtype, actual);
   const Dtype from = call_->tensors[move.input].dtype;
-  const std::byte* source = &inputs[move.input][move.input_offset * element_bytes(from)];
-  return from == dtype ? same_bits(source, actual, width)
-                       : is_conversion_of(decode(from, source), dtype, actual);
+  return is_conversion_of(
+      decode(from, &inputs[move.input][move.input_offset * element_bytes(from)]), dtype, actual);
 }
 
 std::string Comparison::element_name(int64_t tensor, int64_t offset) const {
@@ -141,8 +155,20 @@ std::optional<std::string> Comparison::differences(const CaseMemory& memory,
                                                    const Contents& inputs) const {
   const Move* first = nullptr;
   size_t count = 0;
-  for (const Move& move : moves_) {
-    if (!is_right(move, memory, inputs) && count++ == 0) first = &move;
+  // Moves come in long runs between one pair of tensors, which are looked up once for each run.
+  for (auto move = moves_.begin(); move != moves_.end();) {
+    const Move head = *move;
+    const Dtype dtype = call_->tensors[head.out].dtype;
+    const int64_t width = element_bytes(dtype);
+    const std::byte* out = memory.data(head.out);
+    const bool is_copy = head.input != kFill && call_->tensors[head.input].dtype == dtype;
+    const std::byte* input = is_copy ? inputs[head.input].data() : nullptr;
+    for (; move != moves_.end() && move->out == head.out && move->input == head.input; ++move) {
+      const std::byte* actual = out + move->out_offset * width;
+      const bool right = is_copy ? same_bits(input + move->input_offset * width, actual, width)
+                                 : is_converted_right(*move, actual, inputs);
+      if (!right && count++ == 0) first = &*move;
+    }
   }
   if (first == nullptr) return std::nullopt;
   const std::byte* actual =

@@ -33,9 +33,11 @@ class Comparison {
     int32_t input;  // or kFill
   };
 
-  void add(int64_t out, const Result& result, const Ints& sizes, const Index& at);
+  void add(int64_t out, const Result& result, const Index& at, int64_t out_offset);
+  void add_stretch(int64_t out, const Result& result, const Ints& sizes, int64_t first,
+                   int64_t count);
   void add_sample(int64_t out, const Result& result, const Ints& sizes, uint64_t seed);
-  bool is_right(const Move& move, const CaseMemory& memory, const Contents& inputs) const;
+  bool is_converted_right(const Move& move, const std::byte* actual, const Contents& inputs) const;
   std::string element_name(int64_t tensor, int64_t offset) const;
   std::string describe_actual(const Move& move, const std::byte* actual,
                               const Contents& inputs) const;

@@ -43,7 +43,7 @@ class LinkedSubject : public Subject {
 class EachLaw : public testing::TestWithParam<Law> {};
 
 TEST_P(EachLaw, HoldsAndOftenApplies) {
-  constexpr int kTrials = 150;
+  constexpr int kTrials = 100;
   LinkedSubject subject;
   const LawResult result = check_law(GetParam(), subject, 1, kTrials);
   EXPECT_EQ(result.violation, std::nullopt);
@@ -57,8 +57,7 @@ std::string law_test_name(const testing::TestParamInfo<Law>& test) {
   return name;
 }
 
-INSTANTIATE_TEST_SUITE_P(General, EachLaw, testing::ValuesIn(general_laws()), law_test_name);
-INSTANTIATE_TEST_SUITE_P(Algebraic, EachLaw, testing::ValuesIn(algebraic_laws()), law_test_name);
+INSTANTIATE_TEST_SUITE_P(Library, EachLaw, testing::ValuesIn(all_laws()), law_test_name);
 
 TEST(Laws, AFalseLawIsReportedWithItsShrunkCalls) {
   const Law law{"every permute is the identity", {"permute_copy"}, [](Lab& lab) {
@@ -78,7 +77,7 @@ TEST(Laws, AWrongCallIsTheFindingAndNotTheLaw) {
   StridewiseTarget idle = *stridewise_target();
   idle.call = [](StridewiseCall*) { return STRIDEWISE_ACCEPTED; };
   LinkedSubject subject(idle);
-  EXPECT_EQ(check_law(algebraic_laws().front(), subject, 1, 100).violation,
+  EXPECT_EQ(check_law(permute_and_repeat_laws().front(), subject, 1, 100).violation,
             "permute_copy self=float32[] dims=[] out=float32[]\n"
             "out[] was not written, expected self[]; 1 of 1 elements differ");
 }

@@ -73,7 +73,7 @@ void repeat_commutes_with_permute(Lab& lab) {
 
 }  // namespace
 
-std::vector<Law> algebraic_laws() {
+std::vector<Law> permute_and_repeat_laws() {
   return {
       {"permute then its inverse is the identity", {"permute_copy"}, permute_and_back},
       {"two permutes are their composition", {"permute_copy"}, permutes_compose},

@@ -1,0 +1,10 @@
+# The same faulty kernels as users' targets come: with sanitizers and coverage, and with neither.
+foreach(name IN ITEMS faulty faulty_plain)
+  add_library(stridewise_${name} MODULE misbehaviour.cpp target.cpp)
+  stridewise_defaults(stridewise_${name})
+  target_link_libraries(stridewise_${name} PRIVATE stridewise::target)
+  set_target_properties(stridewise_${name} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/targets)
+endforeach()
+target_compile_options(stridewise_faulty PRIVATE
+  ${STRIDEWISE_SANITIZER_FLAGS} -fsanitize=fuzzer-no-link -fno-omit-frame-pointer)

@@ -1,0 +1,46 @@
+"""Each libFuzzer harness runs under the engine and replays without it."""
+
+import subprocess
+
+from command import BUILD, ROOT, CommandTest
+
+
+class Harnesses(CommandTest):
+    def run_harness(self, name, *words):
+        return subprocess.run(
+            [BUILD / f"fuzzers/fuzz_{name}", *map(str, words)],
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            errors="replace",
+        )
+
+    def fuzz(self, name, runs, *folders):
+        grown = self.folder / name
+        grown.mkdir()
+        done = self.run_harness(name, grown, *folders, f"-runs={runs}", "-seed=1")
+        self.assertEqual(done.returncode, 0, done.stderr[-3000:])
+        self.assertIn(f"Done {runs} runs", done.stderr)
+        self.assertEqual(self.run_harness(name, "--replay", grown).returncode, 0)
+        return grown
+
+    def test_each_operator_has_seeds_and_a_harness_whose_inputs_are_its_cases(self):
+        names = [line.split()[0] for line in self.run_command("list").out.splitlines()]
+        self.assertGreaterEqual(len(names), 41)
+        for name in names:
+            stem = name.lstrip("_").replace(".", "_")
+            with self.subTest(name):
+                seeds = ROOT / f"corpus/seeds/{stem}.cases"
+                self.assertEqual(self.run_harness(stem, "--replay", seeds).returncode, 0)
+                inputs = [path.read_text() for path in self.fuzz(stem, 200).iterdir()]
+                self.assertGreater(sum(text.startswith(f"{name} ") for text in inputs), 10)
+
+    def test_the_other_harnesses_find_nothing_in_a_short_run(self):
+        self.fuzz("dim_order", 20000)
+        self.fuzz("tensor_lifetime", 10000)
+        self.fuzz("case_parser", 3000, ROOT / "corpus/seeds")
+
+    def test_replaying_nothing_is_no_pass(self):
+        other = ROOT / "corpus/seeds/flip.cases"
+        self.assertEqual(self.run_harness("repeat", "--replay", other).returncode, 3)
+        self.assertEqual(self.run_harness("repeat", "--replay", "absent").returncode, 2)

@@ -1,0 +1,40 @@
+// Turns a fuzzer's bytes into sizes and dim orders: mostly well-formed, and now and then anything.
+#pragma once
+
+#include <fuzzer/FuzzedDataProvider.h>
+
+#include "oracles/case/integers.h"
+
+namespace stridewise::suite {
+
+inline bool take_rare_event(FuzzedDataProvider& bytes) {
+  return bytes.ConsumeIntegral<uint8_t>() >= 240;
+}
+
+inline std::vector<int32_t> take_sizes(FuzzedDataProvider& bytes, size_t rank) {
+  std::vector<int32_t> sizes(rank);
+  for (int32_t& size : sizes) {
+    size = take_rare_event(bytes) ? bytes.ConsumeIntegral<int32_t>()
+                                  : (bytes.ConsumeIntegralInRange(0, 4) + 1) % 5;
+  }
+  return sizes;
+}
+
+inline std::vector<uint8_t> take_order(FuzzedDataProvider& bytes, size_t rank) {
+  std::vector<uint8_t> order(rank);
+  std::iota(order.begin(), order.end(), 0);
+  for (size_t place = 0; place < rank; ++place) {
+    std::swap(order[place], order[bytes.ConsumeIntegralInRange(place, rank - 1)]);
+  }
+  if (rank > 0 && take_rare_event(bytes)) {
+    order[bytes.ConsumeIntegralInRange<size_t>(0, rank - 1)] = bytes.ConsumeIntegral<uint8_t>();
+  }
+  return order;
+}
+
+template <class List>
+Ints widened(const List& values) {
+  return {values.begin(), values.end()};
+}
+
+}  // namespace stridewise::suite

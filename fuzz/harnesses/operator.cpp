@@ -1,0 +1,54 @@
+// The harness of one operator, on the target that it is linked with. Its input is case text.
+#include "fuzz/engine.h"
+#include "fuzz/harnesses/harness.h"
+#include "oracles/case/print.h"
+#include "oracles/case/text.h"
+#include "oracles/expect/shared_rules.h"
+#include "oracles/judge/judge.h"
+#include "oracles/specs/table.h"
+
+// The stem of the operator's spec. It is all that differs between the operators' harnesses.
+extern "C" const char stridewise_fuzzed_spec[];
+
+namespace stridewise::suite {
+namespace {
+
+class OperatorHarness {
+ public:
+  OperatorHarness() {
+    const auto spec = std::ranges::find(all_specs(), stridewise_fuzzed_spec, &Spec::file_stem);
+    require(spec != all_specs().end() && contract_.supports(*spec), "the target has the operator");
+    use_mutator({{&*spec}, contract_.draw_options()});
+  }
+
+  // Returns whether the input held any case to judge.
+  bool judge(std::span<const uint8_t> input) {
+    bool judged = false;
+    for (const Case& call : cases_in(input, current_mutator().specs())) {
+      const Expectation expectation = expect(call);
+      if (!contract_.objection(call, expectation).empty()) continue;
+      to_text(call, text_);
+      const Outcome outcome =
+          judge_.judge(call, expectation, std::array{one_setting(contract_, hash_text(text_))});
+      if (outcome.failure) {
+        report_and_abort(concat(kind_name(outcome.failure->kind), ": ", outcome.failure->message,
+                                "\n  ", text_));
+      }
+      judged = true;
+    }
+    return judged;
+  }
+
+ private:
+  Contract contract_{read_declaration(stridewise_target())};
+  Judge judge_{*stridewise_target(), contract_};
+  std::string text_;
+};
+
+}  // namespace
+}  // namespace stridewise::suite
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  static stridewise::suite::OperatorHarness harness;
+  return harness.judge({data, size}) ? 0 : -1;
+}
