@@ -207,10 +207,33 @@ Tensor& gather_out(KernelRuntimeContext& ctx, const Tensor& self, int64_t dim, c
                    bool sparse_grad, Tensor& out);
 
 // ExecuTorch's names, which carry the name of ATen's overload.
-inline constexpr auto& transpose_copy_int_out = transpose_copy_out;
-inline constexpr auto& slice_copy_Tensor_out = slice_copy_out;
-inline constexpr auto& select_copy_int_out = select_copy_out;
-inline constexpr auto& split_copy_Tensor_out = split_copy_out;
-inline constexpr auto& unbind_copy_int_out = unbind_copy_out;
+
+inline Tensor& transpose_copy_int_out(KernelRuntimeContext& ctx, const Tensor& self, int64_t dim0,
+                                      int64_t dim1, Tensor& out) {
+  return transpose_copy_out(ctx, self, dim0, dim1, out);
+}
+
+// NOLINTNEXTLINE(*-naming): ExecuTorch's name.
+inline Tensor& slice_copy_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, int64_t dim,
+                                     std::optional<int64_t> start, std::optional<int64_t> end,
+                                     int64_t step, Tensor& out) {
+  return slice_copy_out(ctx, self, dim, start, end, step, out);
+}
+
+inline Tensor& select_copy_int_out(KernelRuntimeContext& ctx, const Tensor& self, int64_t dim,
+                                   int64_t index, Tensor& out) {
+  return select_copy_out(ctx, self, dim, index, out);
+}
+
+// NOLINTNEXTLINE(*-naming): ExecuTorch's name.
+inline void split_copy_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, int64_t split_size,
+                                  int64_t dim, TensorList out) {
+  split_copy_out(ctx, self, split_size, dim, out);
+}
+
+inline void unbind_copy_int_out(KernelRuntimeContext& ctx, const Tensor& self, int64_t dim,
+                                TensorList out) {
+  unbind_copy_out(ctx, self, dim, out);
+}
 
 }  // namespace stridewise
