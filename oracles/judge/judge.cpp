@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "oracles/case/text.h"
-#include "oracles/classes/facts.h"
 #include "oracles/expect/shared_rules.h"
 #include "oracles/judge/protected_call.h"
 
@@ -123,9 +122,8 @@ std::optional<Failure> Judge::check_inputs(const Run& run) const {
     const std::byte* after = memory_.data(input);
     if (before.empty() || std::memcmp(before.data(), after, before.size()) == 0) continue;
     const std::byte* changed = std::mismatch(before.begin(), before.end(), after).second;
-    std::string message =
-        concat("changed byte ", changed - after, " of its input ", run.call.tensor_name(input));
-    return has_alias(run.call) ? stray_write(message) : Failure{Kind::SideEffect, message};
+    return Failure{Kind::SideEffect, concat("changed byte ", changed - after, " of its input ",
+                                            run.call.tensor_name(input))};
   }
   for (size_t position = 0; position < run.call.arguments.size(); ++position) {
     const Ints& list = run.call.arguments[position].ints;

@@ -51,7 +51,9 @@ bool Identity::explains(const Profile& profile, const Failure& failure) const {
   if (has_many_symptoms()) return true;
   if (failure.family != failure_.family) return false;
   if (!profile.rule.empty() && !is_fatal(failure.kind)) return false;
-  return !is_traitless() || (is_fatal(failure.kind) && failure.has_site_of(failure_));
+  if (!is_traitless()) return true;
+  // Compilers merge a function's aborts into one, so the place decides only where it must.
+  return (failure.costly || !profile.rule.empty()) && failure.has_site_of(failure_);
 }
 
 }  // namespace stridewise::suite

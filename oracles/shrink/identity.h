@@ -28,7 +28,8 @@ class Identity {
   const std::string& title() const { return title_; }
 
   // Whether a failure is this bug, with no need to shrink it. A valid call's bug with no traits
-  // could be any bug at all, so it explains only a fatal failure at the same place.
+  // could be any bug at all, so it explains only a fatal failure at the same place, and only one
+  // that costs a restart or is of an invalid call.
   bool explains(const Profile& profile, const Failure& failure) const;
 
   // Whether such a case could fail by this bug.

@@ -87,6 +87,8 @@ class Shrinker {
   }
 
   bool is_same_fault(const Failure& failure, bool valid) const {
+    // A stray access that lands in a neighbour shows as a changed input or a wrong value.
+    if (removing_ == Trait::Adjacent && failure.family == Kind::MemoryError) return true;
     if (rule_.empty()) return failure.family == best_.failure.family;
     if (valid) return failure.has_site_of(best_.failure);
     return !options_.keep_kind || failure.kind == best_.failure.kind;
