@@ -1,10 +1,12 @@
-// A target, loaded in order to be timed.
+// A target, loaded in order to be judged and then timed.
 #pragma once
 
 #include <stridewise/target.h>
 
 #include <functional>
 #include <string>
+
+#include "oracles/target/contract.h"
 
 namespace stridewise::bench {
 
@@ -15,13 +17,17 @@ class Contestant {
 
   const char* name() const { return target_->name; }
 
+  /// Judges it on a case. Returns "" if it was right, and otherwise "refused" or "wrong".
+  std::string judge(const suite::Case& call) const;
+
   /// Makes the call once. If the target accepts it, returns a function that makes it again, good
-  /// until the next `enter`; otherwise an empty one. A target that defines `stridewise_call_again`
-  /// is repeated through that, and so is not charged for converting its arguments.
+  /// until the target's next call; otherwise an empty one. A target that defines
+  /// `stridewise_call_again` is repeated through that, and so is not charged for boxing.
   std::function<void()> enter(StridewiseCall& call) const;
 
  private:
   const StridewiseTarget* target_;
+  suite::Contract contract_;
   void (*call_again_)();
 };
 

@@ -81,14 +81,17 @@ Race run_race(const Workload& workload, std::span<const Contestant> contestants,
   std::vector<Run> runs{[=] { std::memcpy(to, from, bytes); }, [=] { std::memset(to, 1, bytes); }};
   std::vector<unsigned char> reference;
   for (const Contestant& contestant : contestants) {
+    std::string excuse = contestant.judge(workload.call);
     std::ranges::fill(arena.outs(), 0);
-    Run run = contestant.enter(arena.call());
-    std::string excuse = run ? "" : "refused";
+    Run run = excuse.empty() ? contestant.enter(arena.call()) : Run();
     if (&contestant == contestants.data()) {
-      if (!run) throw std::runtime_error(workload.name + " was refused: " + arena.call().message);
+      if (!run)
+        throw std::runtime_error(workload.name + ": " + contestant.name() +
+                                 "'s answer is: " + excuse);
       reference.assign(arena.outs().begin(), arena.outs().end());
       race.path = arena.call().path != nullptr ? arena.call().path : "";
-    } else if (run && !std::ranges::equal(arena.outs(), reference)) {
+    } else if (excuse.empty() && !(run && std::ranges::equal(arena.outs(), reference))) {
+      // The judge samples a large result; this compares all of it.
       run = {};
       excuse = "wrong";
     }

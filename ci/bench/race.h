@@ -25,8 +25,8 @@ struct Race {
   std::vector<Time> times;
 };
 
-/// The first contestant is the reference: another that writes different bytes is not timed. Throws
-/// if the reference does not accept the case.
+/// A contestant is timed only if the judge finds it right and it writes the same bytes as the
+/// first. Throws if the first cannot be timed.
 Race run_race(const Workload& workload, std::span<const Contestant> contestants, int rounds);
 
 }  // namespace stridewise::bench

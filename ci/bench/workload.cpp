@@ -6,6 +6,7 @@
 
 #include "oracles/case/case_file.h"
 #include "oracles/expect/outs.h"
+#include "oracles/expect/shared_rules.h"
 
 namespace stridewise::bench {
 namespace {
@@ -28,6 +29,11 @@ void read_file(const std::string& path, std::vector<Workload>& workloads) {
   suite::CaseFile file(path);
   while (auto parsed = file.next()) {
     Workload workload{.call = suite::ready_to_run(*parsed)};
+    if (const suite::Expectation expectation = suite::expect(workload.call);
+        !expectation.is_valid()) {
+      throw std::runtime_error(file.where() + ": the case breaks the rule " +
+                               std::string(expectation.rule));
+    }
     const size_t bytes = out_bytes(workload.call);
     if (bytes == 0 || workload.call.inputs().empty()) {
       throw std::runtime_error(file.where() +

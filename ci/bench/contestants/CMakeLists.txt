@@ -28,9 +28,12 @@ stridewise_contestant(eigen eigen.cpp Eigen3::Eigen)
 target_compile_options(contestant_eigen PRIVATE -march=native)
 
 find_library(DNNL_LIBRARY dnnl REQUIRED)
+find_path(DNNL_INCLUDE_DIR oneapi/dnnl/dnnl.hpp REQUIRED)
 stridewise_contestant(onednn onednn.cpp ${DNNL_LIBRARY})
+target_include_directories(contestant_onednn SYSTEM PRIVATE ${DNNL_INCLUDE_DIR})
 
-set(STRIDEWISE_EXECUTORCH_WHEEL "" CACHE PATH "The executorch folder of the unpacked wheel")
-if(STRIDEWISE_EXECUTORCH_WHEEL)
-  stridewise_contestant(xnnpack xnnpack.cpp ${STRIDEWISE_EXECUTORCH_WHEEL}/lib/libexecutorch_backend_xnnpack.so)
+# ExecuTorch's wheel has XNNPACK inside; an installation from source may not.
+cmake_path(SET xnnpack NORMALIZE "${executorch_DIR}/../../libexecutorch_backend_xnnpack.so")
+if(EXISTS ${xnnpack})
+  stridewise_contestant(xnnpack xnnpack.cpp ${xnnpack})
 endif()

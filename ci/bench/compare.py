@@ -1,0 +1,102 @@
+"""Times Stridewise and its peers, and writes results.json, summary.md and chart.svg."""
+
+import argparse
+import json
+import subprocess
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import chart
+import results
+import shapes
+
+HERE = Path(__file__).resolve().parent
+RANDOM_PERMUTES = 100
+RANDOM_REPEATS = 30
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a positive whole number")
+    return int(text)
+
+
+def _existing(text: str) -> Path:
+    if not Path(text).exists():
+        raise argparse.ArgumentTypeError(f"there is no file or folder '{text}'")
+    return Path(text)
+
+
+def _parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="ci/bench/run", description=__doc__)
+    add = parser.add_argument
+    add("paths", nargs="*", type=_existing, help="case files, in place of the standard workloads")
+    add("--seed", type=int, default=2026, help="of the random shapes (default %(default)s)")
+    add("--runs", type=_positive, default=3, help="the median counts (default %(default)s)")
+    add("--rounds", type=_positive, default=9, help="in a run; the quickest counts (default 9)")
+    add("--target", type=_existing, action="append", default=[], help="another target to time")
+    add("--out", type=Path, help="the folder to write to (default build/release/results)")
+    add("--build", type=Path, required=True, help=argparse.SUPPRESS)
+    add("--check-usage", action="store_true", help=argparse.SUPPRESS)
+    return parser.parse_args()
+
+
+def _standard_workloads(seed: int, out: Path) -> list[Path]:
+    drawn = out / "random.cases"
+    drawn.write_text(shapes.draw_cases(seed, RANDOM_PERMUTES, RANDOM_REPEATS))
+    return [HERE.parents[1] / "corpus/models", drawn, HERE / "rows.cases", HERE / "others.cases"]
+
+
+def _run_once(options: argparse.Namespace, paths: list[Path], times: Path) -> list[dict[str, Any]]:
+    built = [options.build / "targets/executorch.so", *sorted(options.build.glob("contestants/*.so"))]
+    targets = [path for path in built if path.stem != results.OURS] + options.target
+    command = [options.build / "stridewise_bench", f"--rounds={options.rounds}", f"--json={times}"]
+    command += [f"--target={target}" for target in targets] + paths
+    status = subprocess.run(command, stdout=sys.stderr, check=False).returncode
+    if status != 0:
+        print(f"ci/bench/run: stridewise_bench ended with status {status}", file=sys.stderr)
+        sys.exit(2 if status == 2 else 3)
+    rows: list[dict[str, Any]] = json.loads(times.read_text())
+    return rows
+
+
+def _cpu() -> str:
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    return next((line.split(":")[1].strip() for line in lines if "model name" in line), "unknown")
+
+
+def main() -> None:
+    options = _parse()
+    if options.check_usage:
+        return
+    out: Path = options.out or options.build / "results"
+    out.mkdir(parents=True, exist_ok=True)
+    paths = options.paths or _standard_workloads(options.seed, out)
+
+    runs = []
+    for number in range(1, options.runs + 1):
+        print(f"run {number} of {options.runs}", file=sys.stderr, flush=True)
+        runs.append(_run_once(options, paths, out / f"run{number}.json"))
+    cases = results.combine(runs)
+    groups = results.means_by_group(cases)
+
+    document = {
+        "cpu": _cpu(),
+        "seed": options.seed,
+        "runs": options.runs,
+        "rounds": options.rounds,
+        "means": {g: {name: asdict(m) for name, m in means.items()} for g, means in groups.items()},
+        "cases": [asdict(case) for case in cases],
+    }
+    summary = results.summary(cases)
+    (out / "results.json").write_text(json.dumps(document, indent=1) + "\n")
+    (out / "summary.md").write_text(summary)
+    (out / "chart.svg").write_text(chart.draw(groups))
+    print(summary)
+    print(f"wrote results.json, summary.md and chart.svg in {out}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()
