@@ -3,7 +3,6 @@
 import argparse
 import gc
 import math
-import os
 import subprocess
 import sys
 import time
@@ -113,7 +112,9 @@ def run(feed: str, sources: dict[str, list[str]], ask: Ask) -> int:
         print("\nINCONCLUSIVE: no case could be compared")
         return INCONCLUSIVE
     verdict = "FAIL: the specs disagree" if tally.disagreements else "PASS: the specs agree"
-    print(f"\n{verdict} with PyTorch ({tally.compared:,} cases, {time.monotonic() - started:.0f} s)")
+    print(
+        f"\n{verdict} with PyTorch ({tally.compared:,} cases, {time.monotonic() - started:.0f} s)"
+    )
     return DISAGREED if tally.disagreements else AGREED
 
 
@@ -132,7 +133,6 @@ def main() -> int:
     if options.replay:
         sources["(case files)"] = ["files", *options.replay]
     try:
-        os.environ.setdefault("TORCH_CPP_LOG_LEVEL", "ERROR")  # each child would warn anew
         import call_pytorch
 
         gc.freeze()  # or each child's first collection copies all of PyTorch's objects

@@ -54,10 +54,23 @@ def _factor_overflow(question: Question, difference: Difference) -> bool:
 
 
 def _step_overflow(question: Question, difference: Difference) -> bool:
-    if "step" not in question.arguments or difference.kind != "refused":
+    if "step" not in question.arguments:
         return False
-    sizes = question.arguments["self"].sizes
-    return bool(question.arguments["step"] * math.prod(max(n, 1) for n in sizes) > _INT64_MAX)
+    step: int = question.arguments["step"]
+    sizes: list[int] = [max(size, 1) for size in question.arguments["self"].sizes]
+    if difference.kind == "refused":
+        return step * math.prod(sizes) > _INT64_MAX
+    return (difference.kind == "sizes" or question.rule == "src.sizes") and (
+        step + max(sizes, default=1) > _INT64_MAX
+    )
+
+
+def _sum_overflow(question: Question, difference: Difference) -> bool:
+    return (
+        question.rule == "split_sizes.sum"
+        and difference.kind == "accepted"
+        and sum(question.arguments["split_sizes"]) > _INT64_MAX
+    )
 
 
 def _reserved_integer(question: Question, difference: Difference) -> bool:
@@ -111,8 +124,13 @@ DEPARTURES = [
     ),
     Departure(
         "step-overflow",
-        "PyTorch multiplies a step by a stride in int64, and refuses what the product wraps to",
+        "PyTorch lets a step wrap in int64, when it adds a size to it or multiplies it by a stride",
         _step_overflow,
+    ),
+    Departure(
+        "sum-overflow",
+        "PyTorch accepts split_sizes whose sum wraps in int64 to the size of the dimension",
+        _sum_overflow,
     ),
     Departure(
         "reserved-integer",

@@ -41,7 +41,8 @@ def _decode(entry: dict[str, Any]) -> Any:
     if "float_bits" in entry:
         return struct.unpack("<d", struct.pack("<Q", entry["float_bits"]))[0]
     if "case" in entry:
-        return Question(**(entry | {"arguments": dict(entry["arguments"])}))
+        entry["arguments"] = dict(entry["arguments"])
+        return Question(**entry)
     data = entry.pop("data")
     return Array(**entry, data=None if data is None else bytes.fromhex(data))
 
