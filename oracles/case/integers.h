@@ -77,7 +77,7 @@ List without(List values, int64_t position) {
 }
 
 template <class List>
-List with_inserted(List values, int64_t position, typename List::value_type value) {
+List with_inserted(List values, int64_t position, const typename List::value_type& value) {
   values.insert(values.begin() + position, value);
   return values;
 }

@@ -118,7 +118,7 @@ uint64_t float_bits(const Number& number, Dtype dtype) {
 }
 
 std::optional<Wide> truncated(double value, Dtype dtype) {
-  if (!(value >= -0x1p63 && value < 0x1p64)) return std::nullopt;
+  if (std::isnan(value) || value < -0x1p63 || value >= 0x1p64) return std::nullopt;
   const Wide whole =
       value < 0 ? Wide{static_cast<int64_t>(value)} : Wide{static_cast<uint64_t>(value)};
   if (whole < lowest(dtype) || whole > highest(dtype)) return std::nullopt;

@@ -141,7 +141,7 @@ void break_rule(Draw& draw, Case& call, std::string_view rule) {
   } else if (draw.maybe()) {
     call.tensors.pop_back();
   } else {
-    call.tensors.push_back(Tensor(call.tensors.back()));
+    call.tensors.push_back(call.tensors.back());
   }
   mend_attributes(call);
 }

@@ -49,7 +49,7 @@ Tensor wrapped_out(Draw& draw, const Case& call, Dtype dtype, const Result& resu
 
   // The sizes do not wrap to anything small, but their product may.
   const auto count = static_cast<uint32_t>(
-      std::accumulate(sizes.begin(), sizes.end(), uint64_t{1}, std::multiplies<uint64_t>()));
+      std::accumulate(sizes.begin(), sizes.end(), uint64_t{1}, std::multiplies<>()));
   out = roomy_out(call, dtype, out.rank());
   if (count <= kMaxResultElements && draw.maybe()) out.sizes.back() = count;
   return out;
