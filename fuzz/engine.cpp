@@ -4,7 +4,7 @@ namespace stridewise::suite {
 namespace {
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): libFuzzer reads the section of this name.
-__attribute__((used, section("__libfuzzer_extra_counters"))) uint8_t class_counters[1 << 14];
+__attribute__((used, section("__libfuzzer_extra_counters"))) uint8_t class_counters[1 << 13];
 
 std::optional<Mutator> the_mutator;
 

@@ -18,6 +18,15 @@ namespace {
 // the bugs that coverage gives no hint of.
 constexpr uint32_t kFreshPercent = 40;
 
+// Longer loops count as new coverage, so a corpus drifts towards large cases. Each size of case
+// gets about the same share of the time.
+bool is_worth_its_time(const Case& call, Choices& choices) {
+  constexpr uint32_t kCheapElements = 400;
+  Wide elements = 1;
+  for (const Tensor& tensor : call.tensors) elements += tensor.null ? 0 : tensor.capacity();
+  return choices.below(static_cast<uint32_t>(elements)) < kCheapElements;
+}
+
 void set_data_dtype(Case& call, Dtype dtype) {
   for (int64_t number = 0; number < call.input_count(); ++number) {
     if (!call.is_index(number)) call.tensors[number].dtype = dtype;
@@ -115,7 +124,8 @@ std::optional<Case> Mutator::pick(std::span<const uint8_t> input, Choices& choic
 
 size_t Mutator::write(const std::optional<Case>& call, std::span<uint8_t> buffer,
                       Choices& choices) const {
-  std::string text = call && is_drawable(*call) ? to_text(*call) : "";
+  std::string text =
+      call && is_drawable(*call) && is_worth_its_time(*call, choices) ? to_text(*call) : "";
   if (text.empty() || text.size() >= buffer.size()) {
     const Spec& spec = *specs_[choices.below(static_cast<uint32_t>(specs_.size()))];
     text = to_text(draw_case(spec, choices, options_));

@@ -25,7 +25,7 @@ Examiner::Examiner(const Run& run, Stage stage, Allowance allowance, Worker& wor
 
 void Examiner::leave_if_due() const {
   const Tally& tally = run_.tally;
-  if (tally.offered >= allowance_.floor_cases &&
+  if (tally.offered >= allowance_.floor_cases && tally.claimed >= allowance_.floor_items &&
       (tally.run >= allowance_.most_cases ||
        tally.offered / kMostOffersPerCase >= allowance_.most_cases ||
        Clock::now() >= allowance_.deadline)) {

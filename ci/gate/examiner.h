@@ -6,9 +6,10 @@
 
 namespace stridewise::suite {
 
-// How long a stage goes on. It ends when both its floor and one of its limits are reached.
+// How long a stage goes on. It ends when both its floors and one of its limits are reached.
 struct Allowance {
   int64_t floor_cases = 0;
+  int64_t floor_items = 0;
   Clock::time_point deadline = Clock::time_point::max();
   int64_t most_cases = INT64_MAX;
 };

@@ -55,6 +55,11 @@ Allowance allowance_for(const Run& run, Stage stage, Clock::time_point start, in
   const double share = share_of(stage) / shares_left;
 
   Allowance allowance{.floor_cases = kFloorCasesPerOperator * std::ssize(run.specs)};
+  if (stage == Stage::Properties) {
+    // Each law gets its turn.
+    allowance.floor_items =
+        std::ssize(laws_about(run.specs)) + 2 * static_cast<int64_t>(run.options.jobs);
+  }
   if (run.options.cases) {
     allowance.most_cases =
         std::llround(static_cast<double>(*run.options.cases - cases_run) * share);

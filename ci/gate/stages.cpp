@@ -8,7 +8,6 @@
 #include "oracles/expect/outs.h"
 #include "oracles/expect/shared_rules.h"
 #include "oracles/specs/table.h"
-#include "properties/law.h"
 
 namespace stridewise::suite {
 namespace {
@@ -28,15 +27,6 @@ std::optional<Case> next_enumerated(const Run& run, Cursor& cursor) {
   return std::nullopt;
 }
 
-std::vector<Law> laws_about(const std::vector<const Spec*>& specs) {
-  std::vector<Law> laws = all_laws();
-  std::erase_if(laws, [&](const Law& law) {
-    return !std::ranges::all_of(law.operators,
-                                [&](auto name) { return contains(specs, find_spec(name)); });
-  });
-  return laws;
-}
-
 Examiner* fuzzing_examiner = nullptr;
 
 int examine_input(const uint8_t* data, size_t size) {
@@ -53,6 +43,15 @@ int examine_input(const uint8_t* data, size_t size) {
 }
 
 }  // namespace
+
+std::vector<Law> laws_about(const std::vector<const Spec*>& specs) {
+  std::vector<Law> laws = all_laws();
+  std::erase_if(laws, [&](const Law& law) {
+    return !std::ranges::all_of(law.operators,
+                                [&](auto name) { return contains(specs, find_spec(name)); });
+  });
+  return laws;
+}
 
 void run_survey(Examiner& examiner) {
   const std::vector<const Spec*>& specs = examiner.run().specs;

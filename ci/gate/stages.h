@@ -3,6 +3,7 @@
 
 #include "ci/gate/examiner.h"
 #include "oracles/case/case_file.h"
+#include "properties/law.h"
 
 namespace stridewise::suite {
 
@@ -14,6 +15,9 @@ struct Cursor {
   size_t turn = 0;  // whose odometer is next
   Odometer odometers[kMaxOperators];
 };
+
+// The laws that call only these operators. The properties stage takes them in turn.
+std::vector<Law> laws_about(const std::vector<const Spec*>& specs);
 
 // These return when the source is used up; Examiner ends the worker when the allowance is.
 void run_survey(Examiner& examiner);

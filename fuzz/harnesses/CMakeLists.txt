@@ -37,5 +37,6 @@ stridewise_add_fuzzer(empty_harness SOURCES empty.cpp)
 # Here the parser is the code under test, so it gets an instrumented copy of its own.
 file(GLOB parser_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/oracles/case/*.cpp)
 stridewise_add_fuzzer(case_parser SOURCES case_parser.cpp ${parser_sources} LIBRARIES stridewise_oracles)
+target_compile_definitions(fuzz_case_parser PRIVATE _GLIBCXX_ASSERTIONS)
 set_target_properties(fuzz_case_parser PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(case_parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

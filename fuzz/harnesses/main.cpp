@@ -20,6 +20,16 @@ bool replay_file(const fs::path& path) {
   return LLVMFuzzerTestOneInput(input.data(), input.size()) == 0;
 }
 
+// The entropic schedule would take a fifth of the time, and most mutations here are fresh draws or
+// redraw a whole operand. A later flag overrides this one.
+int run_engine(std::vector<char*> words) {
+  static char plain_schedule[] = "-entropic=0";
+  words.insert(words.begin() + 1, plain_schedule);
+  int count = static_cast<int>(words.size());
+  char** arguments = words.data();
+  return LLVMFuzzerRunDriver(&count, &arguments, LLVMFuzzerTestOneInput);
+}
+
 int replay(std::span<char*> paths) {
   int judged = 0;
   for (const char* path : paths) {
@@ -39,7 +49,7 @@ int replay(std::span<char*> paths) {
 
 int main(int argc, char** argv) {
   if (argc < 2 || std::string_view(argv[1]) != "--replay") {
-    return LLVMFuzzerRunDriver(&argc, &argv, LLVMFuzzerTestOneInput);
+    return run_engine({argv, argv + argc});
   }
   try {
     return replay(std::span(argv, argc).subspan(2));

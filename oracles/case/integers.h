@@ -7,6 +7,8 @@
 #include <numeric>
 #include <vector>
 
+#include "oracles/case/pooled.h"
+
 namespace stridewise::suite {
 
 // Holds any sum or product of two int64 values exactly.
@@ -16,7 +18,7 @@ using Wide = __int128;
 using Wide = _BitInt(128);
 #endif
 
-using Ints = std::vector<int64_t>;
+using Ints = Pooled<int64_t>;
 
 constexpr int64_t kMaxRank = 16;
 
@@ -27,10 +29,10 @@ constexpr Wide magnitude(Wide value) { return value < 0 ? -value : value; }
 
 // a * b, saturating at kVast.
 constexpr Wide times(Wide a, Wide b) {
-  constexpr Wide kSafe = Wide{1} << 50;
-  if (a == 0 || b == 0) return 0;
-  const bool small = magnitude(a) < kSafe && magnitude(b) < kSafe;
-  if (small || magnitude(a) <= kVast / magnitude(b)) return a * b;
+  if (a == static_cast<int32_t>(a) && b == static_cast<int32_t>(b)) {
+    return static_cast<int64_t>(a) * static_cast<int64_t>(b);  // far cheaper, and nearly always so
+  }
+  if (a == 0 || b == 0 || magnitude(a) <= kVast / magnitude(b)) return a * b;
   return (a < 0) == (b < 0) ? kVast : -kVast;
 }
 

@@ -15,7 +15,8 @@ namespace {
 constexpr std::string_view kSpaces[] = {" ", "\t", "\r", "\n", "\xC2\xA0", "\xEF\xBB\xBF"};
 
 bool is_word_letter(unsigned char letter) {
-  return std::isalnum(letter) != 0 || letter == '_' || letter == '.';
+  return (letter >= '0' && letter <= '9') || ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z') ||
+         letter == '_' || letter == '.';
 }
 
 }  // namespace
@@ -23,7 +24,7 @@ bool is_word_letter(unsigned char letter) {
 Scanner::Scanner(std::string_view line) : line_(line.substr(0, line.find('#'))) {}
 
 size_t Scanner::position() {
-  while (position_ < line_.size() && std::isgraph(static_cast<uint8_t>(line_[position_])) == 0) {
+  while (position_ < line_.size() && (line_[position_] <= ' ' || line_[position_] > '~')) {
     const auto* space = std::ranges::find_if(
         kSpaces, [&](auto candidate) { return line_.substr(position_).starts_with(candidate); });
     if (space == std::end(kSpaces)) break;
@@ -33,7 +34,8 @@ size_t Scanner::position() {
 }
 
 bool Scanner::take(std::string_view token) {
-  if (!line_.substr(position()).starts_with(token)) return false;
+  if (at_end() || line_[position_] != token.front()) return false;
+  if (token.size() > 1 && !line_.substr(position_).starts_with(token)) return false;
   position_ += token.size();
   return true;
 }

@@ -5,7 +5,10 @@ namespace stridewise::suite {
 namespace {
 
 constexpr int64_t kSmallElements = 200;
-constexpr int64_t kGrownElements = 40'000;
+
+// Room for a few tiles each way is common, and more is rare: the largest cases set the rate.
+constexpr int64_t kVectorElements[] = {1200, 400, 4400, 20000};
+constexpr int64_t kLeastGrownElements = 1500;
 constexpr int64_t kVectorWidths[] = {4, 8, 16, 32, 64, 128};
 constexpr int64_t kHugeSizes[] = {65536, 32768, 46341, (1 << 30) + 1, INT32_MAX};
 
@@ -54,7 +57,8 @@ Ints Draw::sizes_not_empty_at(int64_t rank, const Ints& dims) {
 
   // A few dimensions, wherever they stand, are wide; the rest share what room is left.
   int64_t wide = sizing_ == Sizing::Vector ? one_of({2, 1, 2, 3}) : 0;
-  int64_t room = wide > 0 ? one_of({1024, 512, 2048, 4096, 20000}) : kSmallElements;
+  int64_t room = wide > 0 ? kVectorElements[weighted({45, 35, 17, 3})] : kSmallElements;
+  const int64_t grown_elements = std::max(kLeastGrownElements, 2 * room);
   Ints turns = permutation(rank);
   if (wide > 0 && maybe(3)) std::ranges::sort(turns, std::greater());  // long rows
   for (const int64_t dim : turns) {
@@ -63,7 +67,7 @@ Ints Draw::sizes_not_empty_at(int64_t rank, const Ints& dims) {
     sizes[dim] = std::min(size, room);
     room /= sizes[dim];
   }
-  growth_left_ = std::min(growth_left_, kGrownElements / wrapped(product(sizes)));
+  growth_left_ = std::min(growth_left_, grown_elements / wrapped(product(sizes)));
   if (sizing_ == Sizing::Empty && !may_be_empty.empty()) {
     sizes[may_be_empty[position(0, std::ssize(may_be_empty) - 1)]] = 0;
     if (maybe(4)) sizes[one_of(may_be_empty)] = 0;

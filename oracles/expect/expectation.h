@@ -22,7 +22,7 @@ inline Element element(const Tensor& tensor, const Index& at) { return {&tensor,
 inline Element fill_value() { return {}; }
 
 // Sizes before they are known to fit anything.
-using Shape = std::vector<Wide>;
+using Shape = Pooled<Wide>;
 inline Shape shape_of(const Ints& sizes) { return {sizes.begin(), sizes.end()}; }
 
 // Where each element of a result comes from. It is asked only about results within the limits.

@@ -13,8 +13,9 @@
 namespace stridewise::suite {
 namespace {
 
-// Beyond this many elements a wrong one is caught by chance, at odds of at least 15 to 1.
+// Beyond so many elements a wrong one is caught by chance, at odds of at least 15 to 1.
 constexpr int64_t kMostNumberedElements = 65536;
+constexpr int64_t kMostNumberedBools = 256;
 constexpr int kPassesForLargeBools = 4;
 
 // Ties, the ends of each dtype's range, and the first integers that each float type rounds.
@@ -73,7 +74,9 @@ int digit_passes(const Case& call) {
     const bool is_bool = input.dtype == Dtype::Bool;
     int digits = is_bool ? 2 : 1;  // the extra one shows a lone bool both as true and as false
     for (int64_t rest = elements - 1; (rest /= is_bool ? 2 : 255) > 0;) ++digits;
-    if (elements > kMostNumberedElements) digits = is_bool ? kPassesForLargeBools : 1;
+    if (elements > (is_bool ? kMostNumberedBools : kMostNumberedElements)) {
+      digits = is_bool ? kPassesForLargeBools : 1;
+    }
     passes = std::max(passes, digits);
   }
   return passes;
@@ -84,9 +87,14 @@ template <uint64_t kBase, class Store>
 void for_each_digit(uint64_t first, int64_t count, int pass, Store store) {
   uint64_t unit = 1;
   for (int i = 0; i < pass && unit < UINT32_MAX; ++i) unit *= kBase;
+  uint64_t within_unit = first % unit;
+  uint64_t rest = first / unit;
+  uint64_t turn = mix(rest / kBase) % kBase + pass;
   for (int64_t i = 0; i < count; ++i) {
-    const uint64_t rest = pass == 0 ? first + i : (first + i) / unit;
-    store(i, (rest + mix(rest / kBase) % kBase + pass) % kBase);
+    store(i, (rest + turn) % kBase);
+    if (++within_unit < unit) continue;
+    within_unit = 0;
+    if (++rest % kBase == 0) turn = mix(rest / kBase) % kBase + pass;
   }
 }
 

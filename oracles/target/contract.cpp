@@ -36,7 +36,8 @@ Contract::Contract(Declaration declaration) : declaration_(std::move(declaration
       .misaligned = promises(STRIDEWISE_TAKES_MISALIGNED),
       .favours_contiguous = declaration_.dim_orders == STRIDEWISE_CONTIGUOUS_ONLY,
       .favours_channels_last = declaration_.dim_orders == STRIDEWISE_CONTIGUOUS_OR_CHANNELS_LAST,
-      .sizes_of_interest = declaration_.sizes_of_interest,
+      .sizes_of_interest = {declaration_.sizes_of_interest.begin(),
+                            declaration_.sizes_of_interest.end()},
   };
   for (const DtypeFacts& entry : kDtypes) {
     if ((declaration_.dtypes >> static_cast<int>(entry.dtype)) % 2 == 1) {

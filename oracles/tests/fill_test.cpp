@@ -15,21 +15,22 @@ namespace {
 
 TEST(Fill, TellsEveryElementOfEveryDtypeApartOverItsPasses) {
   for (const DtypeFacts& facts : kDtypes) {
-    const Case call =
-        parse_case(concat("cat tensors=(", facts.name, "[300],", facts.name, "[300])"));
-    std::vector<Bytes> histories(600);
+    const int64_t half = facts.dtype == Dtype::Bool ? 128 : 300;
+    const std::string tensor = concat(facts.name, "[", half, "]");
+    const Case call = parse_case(concat("cat tensors=(", tensor, ",", tensor, ")"));
+    std::vector<Bytes> histories(2 * half);
     for (int pass = 0; pass < fill_passes(call); ++pass) {
       Contents contents;
       fill_inputs(call, pass, contents);
-      for (int64_t i = 0; i < 600; ++i) {
+      for (int64_t i = 0; i < 2 * half; ++i) {
         const auto element =
-            std::span(contents[i / 300]).subspan(i % 300 * facts.bytes, facts.bytes);
+            std::span(contents[i / half]).subspan(i % half * facts.bytes, facts.bytes);
         ASSERT_NE(find_written(element), nullptr) << facts.name << " looks unwritten at " << i;
         ASSERT_TRUE(facts.dtype != Dtype::Bool || element[0] <= std::byte{1});
         histories[i].insert(histories[i].end(), element.begin(), element.end());
       }
     }
-    EXPECT_EQ(std::set(histories.begin(), histories.end()).size(), 600) << facts.name;
+    EXPECT_EQ(std::set(histories.begin(), histories.end()).size(), 2 * half) << facts.name;
   }
 }
 
