@@ -43,7 +43,7 @@ void resize_a_dim(Draw& draw, Case& call) {
   const int64_t size = draw.one_of({draw.sizes(1)[0], old_size + 1, 2 * old_size, old_size / 2});
   const Case before = call;
   offer_resized(before, input, dim, size, [&](Case edited) {
-    return offer_refitted(std::move(edited), before, "", [&](Case refitted) {
+    return offer_refitted(std::move(edited), before, {.repair = true}, [&](Case refitted) {
       if (!expect_of_inputs(refitted).is_valid()) return false;
       call = std::move(refitted);
       return true;

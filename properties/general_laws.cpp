@@ -17,7 +17,10 @@ void refuses_a_broken_rule(Lab& lab) {
   const std::string_view rule = lab.draw().one_of(rules_of(lab.spec())).name;
   if (!lab.subject().contract().is_held_to(rule)) throw LawDoesNotApply{};
   const Case call = draw_breaking(lab.spec(), rule, lab.choices(), lab.options());
-  if (expect(call).is_valid()) throw LawDoesNotApply{};
+  const Expectation expectation = expect(call);
+  if (expectation.is_valid() || lab.subject().contract().may_accept(expectation)) {
+    throw LawDoesNotApply{};
+  }
   lab.require(!lab.subject().examine(call));
 }
 

@@ -52,37 +52,57 @@ std::optional<size_t> Triage::owner_of(const FailingCase& minimal) const {
 }
 
 size_t Triage::file(const FailingCase& seen, const Sighting& sighting) {
-  const double full = options_.timeout_seconds;
-  const double quick =
-      seen.failure.family == Kind::Timeout ? std::min(full, kShortTimeoutSeconds) : full;
   if (const auto number = ledger_.explaining(Profile::of(seen.call), seen.failure)) {
-    if (!ledger_.lists_symptom(*number, seen.failure)) {
-      const FailingCase symptom = shrunk(seen, quick, true);
-      ledger_.add_symptom(*number, confirmed(symptom).value_or(seen));
-    }
-    return *number;
+    return file_symptom(*number, seen, sighting);
   }
-
-  // A hang is shrunk against a short limit first, and only the result waits out the full one.
-  if (quick < full) {
-    const FailingCase minimal = shrunk(seen, quick, false);
-    if (const auto number = owner_of(minimal);
-        number && ledger_.may_hang(Profile::of(minimal.call))) {
-      return *number;
-    }
-    if (auto sure = confirmed(minimal)) return file_confirmed(std::move(*sure), sighting);
+  if (seen.failure.family == Kind::Timeout) {
+    if (const auto number = file_hang(seen, sighting)) return *number;
   }
 
   const std::optional<FailingCase> again = confirmed(seen);
-  if (!again)
+  if (!again) {
     return was_interrupted() ? file_confirmed(seen, sighting) : file_flaky(seen, sighting);
-  const FailingCase minimal = shrunk(*again, full, false);
+  }
+  const FailingCase minimal = shrunk(*again, options_.timeout_seconds, false);
   if (const auto number = owner_of(minimal);
       number && ledger_.lists_symptom(*number, minimal.failure)) {
     return *number;
   }
   if (auto sure = confirmed(minimal)) return file_confirmed(std::move(*sure), sighting);
   return was_interrupted() ? file_confirmed(minimal, sighting) : file_flaky(*again, sighting);
+}
+
+double Triage::quick_limit(const Failure& failure) const {
+  const double full = options_.timeout_seconds;
+  return failure.family == Kind::Timeout ? std::min(full, kShortTimeoutSeconds) : full;
+}
+
+size_t Triage::file_symptom(size_t number, const FailingCase& seen, const Sighting& sighting) {
+  if (ledger_.lists_symptom(number, seen.failure)) return number;
+  const FailingCase minimal = shrunk(seen, quick_limit(seen.failure), true);
+  const FailingCase symptom = confirmed(minimal).value_or(seen);
+  // If it fails without what the finding needs, such as a huge integer, it is another bug.
+  if (symptom.call != seen.call &&
+      ledger_.explaining(Profile::of(symptom.call), symptom.failure) != number) {
+    return file(symptom, sighting);
+  }
+  ledger_.add_symptom(number, symptom);
+  return number;
+}
+
+// A hang is shrunk against a short limit, and only the result waits out the full one.
+std::optional<size_t> Triage::file_hang(const FailingCase& seen, const Sighting& sighting) {
+  const FailingCase minimal = shrunk(seen, quick_limit(seen.failure), false);
+  const std::optional<size_t> owner = owner_of(minimal);
+  if (owner && ledger_.may_hang(Profile::of(minimal.call))) return owner;
+  if (auto sure = confirmed(minimal)) return file_confirmed(std::move(*sure), sighting);
+
+  // The call is slow rather than stuck. One that passes the limit only now and then is not flaky.
+  if (Identity(seen).title() != Identity(minimal).title()) return std::nullopt;
+  prober_.refresh();
+  const auto again = prober_.probe(seen.call, seen.failure.variant, options_.timeout_seconds / 2);
+  if (!again || again->family != Kind::Timeout) return std::nullopt;
+  return file_confirmed(seen, sighting);
 }
 
 size_t Triage::file_confirmed(FailingCase minimal, const Sighting& sighting) {

@@ -33,6 +33,9 @@ class Triage {
  private:
   std::optional<FailingCase> confirmed(const FailingCase& seen);
   FailingCase shrunk(const FailingCase& start, double timeout_seconds, bool keep_kind);
+  double quick_limit(const Failure& failure) const;
+  size_t file_symptom(size_t number, const FailingCase& seen, const Sighting& sighting);
+  std::optional<size_t> file_hang(const FailingCase& seen, const Sighting& sighting);
   size_t file_confirmed(FailingCase minimal, const Sighting& sighting);
   size_t file_flaky(const FailingCase& seen, const Sighting& sighting);
   std::optional<size_t> owner_of(const FailingCase& minimal) const;

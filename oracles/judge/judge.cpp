@@ -98,7 +98,8 @@ Outcome Judge::run_once(const Run& run, Setting setting) {
 std::optional<Failure> Judge::check_answer(const Run& run, Outcome::Answer answer,
                                            const StridewiseCall& boxed) const {
   const Expectation& expectation = run.expectation;
-  if (answer == Outcome::Accepted && expectation.verdict == Verdict::Refuse) {
+  if (answer == Outcome::Accepted && expectation.verdict == Verdict::Refuse &&
+      !contract_.may_accept(expectation)) {
     return Failure{Kind::AcceptedInvalid,
                    concat("accepted a call that breaks ", expectation.rule, ": ",
                           demand_of(*run.call.spec, expectation.rule))};

@@ -13,8 +13,10 @@ using Offer = std::function<bool(Case)>;
 // Calls that lack `trait`, and are otherwise much the same. Returns whether one was taken.
 bool offer_without_trait(const Case& call, Trait trait, const Offer& offer);
 
-// Calls with fewer dimensions, tensors or entries, smaller sizes and arguments, or plainer
-// tensors; the largest steps first. Returns whether one was taken.
-bool offer_simpler(const Case& call, const Offer& offer);
+// Each offers calls that are simpler in one way, and returns whether one was taken: fewer
+// dimensions, tensors or entries, smaller sizes or arguments, plainer tensors. The largest steps
+// come first.
+using Simplifier = bool (*)(const Case& call, const Offer& offer);
+std::span<const Simplifier> simplifiers();
 
 }  // namespace stridewise::suite

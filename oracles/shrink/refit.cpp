@@ -59,6 +59,15 @@ bool offer_breaking(const Case& valid, std::string_view rule, const Offer& offer
   return false;
 }
 
+// The last outs are matched up, since an edit that leaves fewer must keep the odd one.
+Case with_dtypes_of(Case call, std::span<const Tensor> old_outs) {
+  const auto outs = call.outs();
+  for (size_t back = 1; back <= std::min(outs.size(), old_outs.size()); ++back) {
+    outs[outs.size() - back].dtype = old_outs[old_outs.size() - back].dtype;
+  }
+  return call;
+}
+
 bool offer_with_fitting_outs(const Case& call, const Expectation& expectation,
                              std::string_view rule, const Offer& offer) {
   const auto old = call.outs();
@@ -79,15 +88,56 @@ bool offer_with_fitting_outs(const Case& call, const Expectation& expectation,
     Case refitted = call;
     refitted.set_outs(std::move(outs));
     mend_attributes(refitted);
-    if (is_about_operands(rule) ? offer_breaking(refitted, rule, offer) : offer(refitted))
+    if (rule == "out.dtype" && offer(with_dtypes_of(refitted, old))) return true;
+    if (is_about_operands(rule) ? offer_breaking(refitted, rule, offer) : offer(refitted)) {
       return true;
+    }
   }
   return false;
+}
+
+Ints cut_to_int32(const Shape& sizes) {
+  Ints cut;
+  for (const Wide size : sizes) cut.push_back(static_cast<int32_t>(size));
+  return cut;
+}
+
+// What a kernel that skips a check would make of a list: the sizes of the out, cut to 32 bits, or
+// the number of outs.
+bool offer_with_outs_as_listed(const Case& call, const Offer& offer) {
+  for (size_t position = 0; position < call.arguments.size(); ++position) {
+    const Role role = call.spec->parameters[position].role;
+    const Ints& list = call.arguments[position].ints;
+    std::vector<Tensor> outs;
+    if (call.spec->out_is_list && is_int_list(role)) {
+      outs.assign(list.size(), call.outs()[0]);
+    } else if (role == Role::Sizes) {
+      outs.push_back(Tensor::of(call.outs()[0].dtype, cut_to_int32(shape_of(list))));
+    } else {
+      continue;
+    }
+    Case guessed = call;
+    guessed.set_outs(std::move(outs));
+    if (offer(std::move(guessed))) return true;
+  }
+  return false;
+}
+
+// Outs for results that pass the limits, as a kernel with 32-bit sizes would size them.
+bool offer_with_wrapped_outs(Case call, const Expectation& expectation, const Offer& offer) {
+  if (call.outs().size() != expectation.results.size()) return false;
+  for (size_t i = 0; i < call.outs().size(); ++i) {
+    Tensor& out = call.outs()[i];
+    const Shape& sizes = expectation.results[i].sizes;
+    out = Tensor::of(out.dtype, cut_to_int32(sizes));
+  }
+  return offer(std::move(call));
 }
 
 // With no result to fit, the outs follow the inputs' rank, layout and dtype.
 bool offer_with_guessed_outs(const Case& call, const Case& before, const Offer& offer) {
   if (call.outs().empty() || call.inputs().empty() != before.inputs().empty()) return false;
+  if (offer_with_outs_as_listed(call, offer)) return true;
   const Tensor& old = call.outs()[0];
   const int64_t change = likely_out_rank(call) - likely_out_rank(before);
   for (const int64_t rank : {old.rank() + change, likely_out_rank(call)}) {
@@ -95,7 +145,7 @@ bool offer_with_guessed_outs(const Case& call, const Case& before, const Offer& 
     out.order = order_at_rank(old.order, out.rank());
     Tensor like_input = call.inputs().empty() ? out : call.inputs()[0];
     like_input.values.clear();
-    for (const Tensor& guess : {out, like_input}) {
+    for (const Tensor& guess : {like_input, out}) {
       Case guessed = call;
       guessed.set_outs(std::vector(call.outs().size(), guess));
       if (offer(std::move(guessed))) return true;
@@ -126,6 +176,7 @@ bool offer_with_outs(const Case& call, const Case& before, std::string_view rule
   if (has_usable_results(expectation) && offer_with_fitting_outs(call, expectation, rule, offer)) {
     return true;
   }
+  if (rule == "result.size_limit" && offer_with_wrapped_outs(call, expectation, offer)) return true;
   return !rule.empty() && offer_with_guessed_outs(call, before, offer);
 }
 
@@ -189,7 +240,8 @@ bool offer_repaired(Case call, const Case& before, std::string_view rule, const 
 
 }  // namespace
 
-bool offer_refitted(Case edited, const Case& before, std::string_view rule, const Offer& offer) {
+bool offer_refitted(Case edited, const Case& before, Aim aim, const Offer& offer) {
+  const std::string_view rule = aim.rule;
   for (Tensor& input : edited.inputs()) {
     if (input.numel() > 0 && rule != "tensor.null") input.null = false;
   }
@@ -197,7 +249,7 @@ bool offer_refitted(Case edited, const Case& before, std::string_view rule, cons
   if (inputs_suit(expect_of_inputs(edited), rule)) {
     return offer_with_outs(edited, before, rule, offer);
   }
-  return offer_repaired(std::move(edited), before, rule, offer);
+  return aim.repair && offer_repaired(std::move(edited), before, rule, offer);
 }
 
 }  // namespace stridewise::suite

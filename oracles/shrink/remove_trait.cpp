@@ -120,7 +120,21 @@ bool offer_not_negative(const Case& call, const Parameter& negative, const Offer
   for (const int64_t modest : modest_values(call)) {
     if (changed([=](int64_t) { return modest; })) return true;
   }
-  return false;
+  // A crop may be there only to empty the result, which an empty input does as well.
+  if (call.inputs().empty() || call.outs().empty() || call.outs()[0].numel() > 0) return false;
+  const Case uncropped = with_integers(call, [&](int64_t& value, const Parameter& parameter) {
+    if (&parameter == &negative) value = 0;
+  });
+  return call.tensors[0].rank() > 0 && offer_resized(uncropped, 0, 0, 0, offer);
+}
+
+bool offer_usual_argument(Case call, const Parameter& parameter, const Offer& offer) {
+  if (parameter.role != Role::Bool && parameter.role != Role::MemoryFormat) {
+    return offer_not_negative(call, parameter, offer);
+  }
+  call.set(parameter.name,
+           parameter.role == Role::Bool ? Argument::of_bool(false) : Argument::none());
+  return offer(std::move(call));
 }
 
 Case not_resized(Case call) {
@@ -159,11 +173,11 @@ bool offer_without_trait(const Case& call, Trait trait, const Offer& offer) {
     case Trait::Empty:
       return offer_not_empty(call, offer);
     case Trait::RankLimit:
-      return false;  // it goes a dimension at a time, in offer_simpler()
+      return false;  // it goes a dimension at a time, among the simplifiers
     case Trait::RankZero:
       return offer_with_extra_dim(call, offer);
     default:
-      return offer_not_negative(call, negative_parameter(*call.spec, trait), offer);
+      return offer_usual_argument(call, parameter_of(*call.spec, trait), offer);
   }
 }
 

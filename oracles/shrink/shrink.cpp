@@ -15,9 +15,17 @@ namespace stridewise::suite {
 namespace {
 
 constexpr int kMaxProbes = 4000;
+
+// No machine runs a loop of so many steps within a time limit.
+constexpr Wide kEndlessVolume = Wide{1} << 40;
+
 constexpr uint64_t kPlainDrawsTried = 200;
 
-// Compared in this order; each step must lower it, so that the search ends.
+// Repairs take time that grows with the cube of this count, so a case with more sizes and list
+// entries is first made smaller without them.
+constexpr int64_t kFewDimensions = 16;
+
+// Compared in this order. Each step lowers it, or else the text, so that the search ends.
 struct Weight {
   bool invalid;
   int traits;
@@ -26,23 +34,18 @@ struct Weight {
   Wide integers = 0;
   Wide out_sizes = 0;
   int64_t dtypes = 0;
-  size_t text_length;
-  std::string text;
 
   bool operator<(const Weight& other) const {
     const auto key = [](const Weight& w) {
       return std::tie(w.invalid, w.traits, w.dimensions, w.input_sizes, w.integers, w.out_sizes,
-                      w.dtypes, w.text_length, w.text);
+                      w.dtypes);
     };
     return key(*this) < key(other);
   }
 };
 
-Weight weigh(const Case& call, bool valid, Traits traits, const std::string& text) {
-  Weight weight{.invalid = !valid,
-                .traits = std::popcount(traits.bits()),
-                .text_length = text.size(),
-                .text = text};
+Weight weigh(const Case& call, bool valid, Traits traits) {
+  Weight weight{.invalid = !valid, .traits = std::popcount(traits.bits())};
   for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
     const Tensor& tensor = call.tensors[number];
     const bool is_input = number < call.input_count();
@@ -58,6 +61,20 @@ Weight weigh(const Case& call, bool valid, Traits traits, const std::string& tex
   return weight;
 }
 
+// How long a loop over some tensor's dimensions may run, even if the tensor is empty.
+Wide volume_of(const Case& call, const Expectation& expectation) {
+  Wide most = 0;
+  const auto take = [&](const auto& sizes) {
+    Wide volume = 1;
+    for (const Wide size : sizes) volume = times(volume, std::max<Wide>(size, 1));
+    most = std::max(most, volume);
+  };
+  for (const Tensor& tensor : call.tensors) take(tensor.sizes);
+  for (const Result& result : expectation.results) take(result.sizes);
+  for_each_integer(call, [&](int64_t value, const Parameter&) { take(Shape{magnitude(value)}); });
+  return most;
+}
+
 class Shrinker {
  public:
   Shrinker(FailingCase start, const Probe& probe, const ShrinkOptions& options)
@@ -68,7 +85,7 @@ class Shrinker {
   }
 
   FailingCase run() {
-    while (!is_spent() && (turn_valid() || remove_a_trait() || simplify())) {
+    while (!is_spent() && step()) {
     }
     return std::move(best_);
   }
@@ -78,12 +95,20 @@ class Shrinker {
     return probes_ >= kMaxProbes || (options_.should_stop && options_.should_stop());
   }
 
+  bool step() {
+    const bool is_small = weight_.dimensions <= kFewDimensions;
+    return turn_valid() || remove_a_trait(is_small) || simplify(false) ||
+           (!is_small && remove_a_trait(true)) || simplify(true);
+  }
+
   void adopt(FailingCase better) {
     best_ = std::move(better);
     const Expectation expectation = expect(best_.call);
     rule_ = expectation.is_valid() ? "" : expectation.rule;
     traits_ = Traits::of(best_.call, expectation);
-    weight_ = weigh(best_.call, rule_.empty(), traits_, to_text(best_.call));
+    weight_ = weigh(best_.call, rule_.empty(), traits_);
+    text_ = to_text(best_.call);
+    volume_ = volume_of(best_.call, expectation);
   }
 
   bool is_same_fault(const Failure& failure, bool valid) const {
@@ -91,7 +116,7 @@ class Shrinker {
     if (removing_ == Trait::Adjacent && failure.family == Kind::MemoryError) return true;
     if (rule_.empty()) return failure.family == best_.failure.family;
     if (valid) return failure.has_site_of(best_.failure);
-    return !options_.keep_kind || failure.kind == best_.failure.kind;
+    return !options_.keep_kind || failure.family == best_.failure.family;
   }
 
   // Probes a complete case if it would be a step forward, and adopts it if it still fails.
@@ -104,9 +129,19 @@ class Shrinker {
     // The out of an invalid call has no right size, so it may turn dynamic.
     const uint32_t free = rule.empty() ? 0 : 1U << static_cast<int>(Trait::Resized);
     if ((traits.bits() & ~traits_.bits() & ~free) != 0) return false;
-    const std::string text = to_text(call);
-    if (!(weigh(call, rule.empty(), traits, text) < weight_)) return false;
     if (removing_ && traits.has(*removing_)) return false;
+    // A call that is slow by its huge numbers would otherwise end up just at the time limit.
+    if (best_.failure.family == Kind::Timeout && traits.has(Trait::Huge) &&
+        volume_of(call, expectation) < std::min(volume_, kEndlessVolume)) {
+      return false;
+    }
+    const Weight weight = weigh(call, rule.empty(), traits);
+    if (weight_ < weight) return false;
+    const std::string text = to_text(call);
+    if (!(weight < weight_) && std::pair(text.size(), std::string_view(text)) >=
+                                   std::pair(text_.size(), std::string_view(text_))) {
+      return false;
+    }
     found_neighbour_ = true;
     if (!tried_.insert(hash_text(text)).second || is_spent()) return false;
     ++probes_;
@@ -116,28 +151,29 @@ class Shrinker {
     return true;
   }
 
-  // Completes each edit of `before`, and considers the results.
-  Offer completing(const Case& before, std::string_view rule) {
-    return [this, &before, rule](Case edited) {
-      return !is_spent() && offer_refitted(std::move(edited), before, rule, [&](Case call) {
-        return consider(std::move(call), rule);
-      });
+  // Completes each edit of `before`, and considers the results. Edits often coincide.
+  Offer completing(const Case& before, Aim aim) {
+    return [this, &before, aim, last = Case{}](Case edited) mutable {
+      if (edited == last || is_spent()) return false;
+      last = edited;
+      return offer_refitted(std::move(edited), before, aim,
+                            [&](Case call) { return consider(std::move(call), aim.rule); });
     };
   }
 
   bool turn_valid() {
     if (rule_.empty() || !is_fatal(best_.failure.kind) || options_.keep_kind) return false;
     const Case before = best_.call;
-    return completing(before, "")(before);
+    return completing(before, {"", true})(before);
   }
 
-  bool remove_a_trait() {
+  bool remove_a_trait(bool repair) {
     const Case before = best_.call;
     const bool removed = std::ranges::any_of(traits_.list(), [&](Trait trait) {
       removing_ = trait;
       found_neighbour_ = false;
-      return offer_without_trait(before, trait, completing(before, rule_)) ||
-             (!found_neighbour_ && trait != Trait::RankLimit && try_fresh_draws());
+      return offer_without_trait(before, trait, completing(before, {rule_, repair})) ||
+             (repair && !found_neighbour_ && trait != Trait::RankLimit && try_fresh_draws());
     });
     removing_.reset();
     return removed;
@@ -155,9 +191,18 @@ class Shrinker {
     return false;
   }
 
-  bool simplify() {
-    const Case before = best_.call;
-    return offer_simpler(before, completing(before, rule_));
+  // Takes each simplifier as far as it goes, since the one that just worked is the likeliest to.
+  bool simplify(bool repair) {
+    const auto take_one = [&](Simplifier simplifier) {
+      const Case before = best_.call;
+      return simplifier(before, completing(before, {rule_, repair}));
+    };
+    bool simpler = false;
+    for (const Simplifier simplifier : simplifiers()) {
+      while (take_one(simplifier)) simpler = true;
+      if (simpler && repair) break;
+    }
+    return simpler;
   }
 
   const Probe& probe_;
@@ -167,6 +212,8 @@ class Shrinker {
   std::string_view rule_;
   Traits traits_;
   Weight weight_;
+  std::string text_;
+  Wide volume_ = 0;
   std::unordered_set<uint64_t> tried_;
   int probes_ = 0;
   std::optional<Trait> removing_;

@@ -1,4 +1,5 @@
 // Makes a call smaller or plainer, one step at a time.
+#include "oracles/classes/facts.h"
 #include "oracles/shrink/dimensions.h"
 #include "oracles/shrink/edits.h"
 
@@ -9,8 +10,8 @@ namespace {
 Ints nearer_zero(int64_t value) {
   const int64_t sign = value < 0 ? -1 : 1;
   Ints values;
-  for (const int64_t candidate : {int64_t{0}, sign, 2 * sign, 3 * sign, value / 65536, value / 16,
-                                  value / 2, value - value / 4, value - sign}) {
+  for (const int64_t candidate : {int64_t{0}, sign, 2 * sign, 3 * sign, 4 * sign, value / 65536,
+                                  value / 16, value / 2, value - value / 4, value - sign}) {
     if (magnitude(candidate) < magnitude(value) && !contains(values, candidate)) {
       values.push_back(candidate);
     }
@@ -27,9 +28,30 @@ bool offer_all_small(const Case& call, const Offer& offer) {
   });
 }
 
+bool offer_zero_indices(const Case& call, const Offer& offer) {
+  Case zeroed = call;
+  for (Tensor& input : zeroed.inputs()) std::ranges::fill(input.values, 0);
+  return offer(std::move(zeroed));
+}
+
 bool offer_fewer_dims(const Case& call, const Offer& offer) {
   for (int64_t dim = 0; dim < leading_rank(call); ++dim) {
     if (offer_without_dim(call, dim, offer)) return true;
+  }
+  return false;
+}
+
+// A fault that needs so many elements rarely cares how they are split into dimensions.
+bool offer_merged_dims(const Case& call, const Offer& offer) {
+  if (call.inputs().empty()) return false;
+  const Ints& sizes = call.tensors[0].sizes;
+  for (int64_t dim = 0; dim + 1 < std::ssize(sizes); ++dim) {
+    if (sizes[dim] < 2) continue;
+    const int64_t merged = wrapped(Wide{sizes[dim]} * sizes[dim + 1]);
+    const auto offer_merged = [&](const Case& fewer) {
+      return dim < fewer.tensors[0].rank() && offer_resized(fewer, 0, dim, merged, offer);
+    };
+    if (offer_without_dim(call, dim, offer_merged)) return true;
   }
   return false;
 }
@@ -75,6 +97,23 @@ bool offer_smaller_sizes(const Case& call, const Offer& offer) {
     }
   }
   return false;
+}
+
+// A product that wraps stops doing so if either factor alone is lowered. Each of these, times 4,
+// wraps to 0 or to 4.
+bool offer_smaller_overflow(const Case& call, const Offer& offer) {
+  constexpr int64_t kQuarters[] = {int64_t{1} << 30, (int64_t{1} << 30) + 1, int64_t{1} << 62,
+                                   (int64_t{1} << 62) + 1};
+  if (!has_huge_argument(call)) return false;
+  const Case small = with_all_sizes(
+      call, [](int64_t size) { return is_huge(size) ? size : std::min<int64_t>(size, 4); });
+  return std::ranges::any_of(kQuarters, [&](int64_t quarter) {
+    Case edited = small;
+    for_each_integer(edited, [=](int64_t& value, const Parameter&) {
+      if (is_huge(value)) value = quarter;
+    });
+    return offer(std::move(edited));
+  });
 }
 
 bool offer_smaller_integers(const Case& call, const Offer& offer) {
@@ -169,11 +208,12 @@ bool offer_plainer_tensors(const Case& call, const Offer& offer) {
 
 }  // namespace
 
-bool offer_simpler(const Case& call, const Offer& offer) {
-  return offer_all_small(call, offer) || offer_fewer_dims(call, offer) ||
-         offer_shorter_lists(call, offer) || offer_smaller_sizes(call, offer) ||
-         offer_smaller_integers(call, offer) || offer_plainer_arguments(call, offer) ||
-         offer_plainer_tensors(call, offer);
+std::span<const Simplifier> simplifiers() {
+  static constexpr Simplifier kAll[] = {
+      offer_all_small,         offer_zero_indices,     offer_fewer_dims,  offer_shorter_lists,
+      offer_smaller_sizes,     offer_smaller_overflow, offer_merged_dims, offer_smaller_integers,
+      offer_plainer_arguments, offer_plainer_tensors};
+  return kAll;
 }
 
 }  // namespace stridewise::suite

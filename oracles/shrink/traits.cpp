@@ -27,6 +27,11 @@ constexpr std::pair<Trait, Trait> kImplies[] = {{Trait::MixedDtypes, Trait::Othe
                                                 {Trait::ChannelsLast, Trait::Reordered},
                                                 {Trait::Null, Trait::Empty}};
 
+std::string phrase_about(const Parameter& parameter) {
+  if (parameter.role == Role::MemoryFormat) return concat(parameter.name, " is given");
+  return concat(parameter.name, parameter.role == Role::Bool ? " is true" : " is negative");
+}
+
 bool is_resized(const Case& call, const Expectation& expectation) {
   const auto outs = call.outs();
   for (size_t i = 0; i < outs.size(); ++i) {
@@ -66,10 +71,20 @@ Traits Traits::of(const Case& call, const Expectation& expectation) {
     traits.set(Trait::RankLimit, is_long(tensor.sizes));
     traits.set(Trait::RankZero, tensor.rank() == 0);
   }
-  for_each_integer(call, [&](int64_t value, const Parameter& parameter) {
+  const auto trait_of = [&](const Parameter& parameter) {
     const auto position = &parameter - call.spec->parameters.data();
-    traits.set(static_cast<Trait>(static_cast<int>(Trait::Negative) + position), value < 0);
+    return static_cast<Trait>(static_cast<int>(Trait::Argument) + position);
+  };
+  for_each_integer(call, [&](int64_t value, const Parameter& parameter) {
+    traits.set(trait_of(parameter), value < 0);
   });
+  for (size_t position = 0; position < call.arguments.size(); ++position) {
+    const Argument& argument = call.arguments[position];
+    const Parameter& parameter = call.spec->parameters[position];
+    if (argument.kind == Argument::Kind::None) continue;
+    traits.set(trait_of(parameter), parameter.role == Role::MemoryFormat ||
+                                        (parameter.role == Role::Bool && argument.integer != 0));
+  }
   return traits;
 }
 
@@ -89,8 +104,8 @@ std::string Traits::describe(const Spec& spec) const {
     };
     if (std::ranges::any_of(kImplies, implies_it)) continue;
     if (!text.empty()) text += " and ";
-    text += trait < Trait::Negative ? std::string(kPhrases[static_cast<size_t>(trait)])
-                                    : concat(negative_parameter(spec, trait).name, " is negative");
+    text += trait < Trait::Argument ? std::string(kPhrases[static_cast<size_t>(trait)])
+                                    : phrase_about(parameter_of(spec, trait));
   }
   return text;
 }

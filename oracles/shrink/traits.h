@@ -23,7 +23,7 @@ enum class Trait {
   Empty,
   RankLimit,
   RankZero,
-  Negative,  // plus the position of an argument
+  Argument,  // plus its position: an integer is negative, a flag true, or a memory format given
 };
 
 class Traits {
@@ -48,9 +48,9 @@ class Traits {
   uint32_t bits_ = 0;
 };
 
-// The parameter that a trait from Negative onward is about.
-inline const Parameter& negative_parameter(const Spec& spec, Trait trait) {
-  return spec.parameters[static_cast<size_t>(trait) - static_cast<size_t>(Trait::Negative)];
+// The parameter that a trait from Argument onward is about.
+inline const Parameter& parameter_of(const Spec& spec, Trait trait) {
+  return spec.parameters[static_cast<size_t>(trait) - static_cast<size_t>(Trait::Argument)];
 }
 
 }  // namespace stridewise::suite

@@ -78,6 +78,14 @@ std::string_view Contract::objection(const Case& call, const Expectation& expect
   return "";
 }
 
+// The strides of an empty tensor address nothing, and PyTorch accepts such a call. Only a target
+// that refuses malformed tensors is bound not to make one.
+bool Contract::may_accept(const Expectation& expectation) const {
+  return expectation.rule == "result.stride_limit" && !promises(STRIDEWISE_CHECKS_MALFORMED) &&
+         std::ranges::all_of(expectation.results,
+                             [](const Result& result) { return product(result.sizes) == 0; });
+}
+
 bool Contract::may_refuse(const Case& call) const {
   const auto& dtypes = draw_options_.favoured_dtypes;
   const auto has_other_dtype = [&](const Tensor& tensor) {

@@ -34,6 +34,9 @@ class Contract {
   // Whether a restriction permits it to refuse this valid call.
   bool may_refuse(const Case& call) const;
 
+  // Whether it may accept this invalid call, and give the right result.
+  bool may_accept(const Expectation& expectation) const;
+
  private:
   Declaration declaration_;
   std::vector<const Spec*> specs_;

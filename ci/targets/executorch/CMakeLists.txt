@@ -1,4 +1,5 @@
 # ExecuTorch's kernels as a target. `prepare` sets executorch_DIR, unless the user has.
+set(CMAKE_MESSAGE_LOG_LEVEL WARNING)
 find_package(executorch CONFIG REQUIRED NO_DEFAULT_PATH PATHS ${executorch_DIR})
 
 if(TARGET portable_ops_lib)

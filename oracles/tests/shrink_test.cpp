@@ -1,0 +1,150 @@
+// How well the shrinker does, on every operator, against faults that a predicate stands for.
+#include "oracles/shrink/shrink.h"
+
+#include <gtest/gtest.h>
+
+#include "oracles/case/parse.h"
+#include "oracles/case/print.h"
+#include "oracles/draw/generate.h"
+#include "oracles/expect/outs.h"
+#include "oracles/expect/shared_rules.h"
+#include "oracles/shrink/identity.h"
+#include "oracles/specs/table.h"
+
+namespace stridewise::suite {
+namespace {
+
+constexpr Wide kFewElements = 8;
+constexpr uint64_t kStartsPerOperator = 6;
+constexpr uint64_t kDrawsSearched = 150;
+
+using Fault = std::function<bool(const Case&)>;
+
+FailingCase shrunk_under(const Fault& fault, const Case& start, Kind kind = Kind::WrongValues) {
+  return shrink({start, {kind}}, [&](const Case& call) {
+    return fault(call) ? std::optional(Failure{kind}) : std::nullopt;
+  });
+}
+
+Case case_from(std::string_view text) { return with_default_outs(parse_case(text)); }
+
+Case valid_draw(const Spec& spec, uint64_t seed) {
+  SeededChoices choices(seed);
+  return draw_valid(spec, choices);
+}
+
+bool has_few_elements(const Case& call) {
+  return std::ranges::all_of(call.inputs(),
+                             [](const Tensor& input) { return input.numel() <= kFewElements; });
+}
+
+// The trait, and those that a case with it cannot be without.
+std::vector<Trait> with_implied(Trait trait) {
+  if (trait == Trait::MixedDtypes) return {trait, Trait::OtherDtype};
+  if (trait == Trait::ChannelsLast) return {Trait::Reordered, trait};
+  if (trait == Trait::Null) return {trait, Trait::Empty};
+  return {trait};
+}
+
+TEST(Shrink, AFaultThatAlwaysFiresEndsWithNoTraitsAndFewElements) {
+  for (const Spec& spec : all_specs()) {
+    for (uint64_t seed = 0; seed < kStartsPerOperator; ++seed) {
+      const Case start = valid_draw(spec, seed);
+      if (!expect(start).is_valid()) continue;
+      const Case end = shrunk_under([](const Case&) { return true; }, start).call;
+      const Profile profile = Profile::of(end);
+      EXPECT_TRUE(profile.rule.empty() && profile.traits.none() && has_few_elements(end))
+          << to_text(start) << "\n ended as " << to_text(end);
+    }
+  }
+}
+
+TEST(Shrink, AFaultThatNeedsOneTraitKeepsExactlyThatTrait) {
+  for (const Spec& spec : all_specs()) {
+    std::vector<Trait> tried{Trait::Huge};  // with it, the other traits are no part of an identity
+    for (uint64_t seed = 0; seed < kDrawsSearched; ++seed) {
+      const Case start = valid_draw(spec, seed);
+      const Profile profile = Profile::of(start);
+      for (const Trait trait : profile.traits.list()) {
+        if (!profile.rule.empty() || contains(tried, trait)) continue;
+        tried.push_back(trait);
+        const auto fault = [=](const Case& call) { return Profile::of(call).traits.has(trait); };
+        const Case end = shrunk_under(fault, start).call;
+        EXPECT_TRUE(Profile::of(end).traits.list() == with_implied(trait) && has_few_elements(end))
+            << "trait " << static_cast<int>(trait) << " of " << to_text(start) << "\n ended as "
+            << to_text(end);
+      }
+    }
+    EXPECT_GE(tried.size(), 5U) << spec.name;
+  }
+}
+
+TEST(Shrink, AnInvalidCallKeepsItsRule) {
+  for (const Spec& spec : all_specs()) {
+    for (const Rule& rule : rules_of(spec)) {
+      // The shared rules are the same code for every operator, so each takes a part of them.
+      const auto place = static_cast<size_t>(&rule - rules_of(spec).data());
+      if (place >= spec.rules.size() && (place + spec.number) % 6 != 0) continue;
+      std::optional<Case> start;
+      for (uint64_t seed = 0; seed < kDrawsSearched && !start; ++seed) {
+        SeededChoices choices(seed);
+        Case drawn = draw_breaking(spec, rule.name, choices);
+        if (Profile::of(drawn).rule == rule.name) start = std::move(drawn);
+      }
+      ASSERT_TRUE(start) << spec.name << " " << rule.name;
+      const Case end =
+          shrunk_under([](const Case&) { return true; }, *start, Kind::AcceptedInvalid).call;
+      const Profile profile = Profile::of(end);
+      // Only the limits take a huge integer to break.
+      EXPECT_TRUE(profile.rule == rule.name && has_few_elements(end) &&
+                  (rule.name.ends_with("limit") || !profile.traits.has(Trait::Huge)))
+          << rule.name << " of " << to_text(*start) << "\n ended as " << to_text(end);
+    }
+  }
+}
+
+TEST(Shrink, AValidCallDoesNotSlideIntoAFailureOfAnotherKind) {
+  const auto probe = [](const Case& call) {
+    return Failure{call.tensors[0].numel() >= 5 ? Kind::WrongValues : Kind::Crash};
+  };
+  const FailingCase end =
+      shrink({case_from("flip self=int8[4,9] dims=[-1]"), {Kind::WrongValues}}, probe);
+  EXPECT_EQ(end.failure.kind, Kind::WrongValues);
+  EXPECT_EQ(end.call.tensors[0].sizes, Ints{5});
+}
+
+TEST(Shrink, ACallThatIsSlowByItsSizesStaysAsSlow) {
+  const auto is_slow = [](const Case& call) {
+    return std::ranges::any_of(call.tensors[0].sizes, [](int64_t size) { return size > 100'000; });
+  };
+  const Case start = case_from("flip self=int8[2000000000,1,0] dims=[-1]");
+  EXPECT_TRUE(
+      contains(shrunk_under(is_slow, start, Kind::Timeout).call.tensors[0].sizes, 2000000000));
+  EXPECT_FALSE(contains(shrunk_under(is_slow, start).call.tensors[0].sizes, 2000000000));
+}
+
+TEST(Shrink, AProductThatWrapsEndsWithFewElements) {
+  const auto wraps_to_the_out = [](const Case& call) {
+    const Ints& repeats = call.ints("repeats");
+    return repeats.size() == 1 &&
+           wrapped(call.tensors[0].numel() * repeats[0]) == call.outs()[0].numel();
+  };
+  const Case start = case_from("repeat self=int8[384] repeats=[144115188075855872] out=int8[0]");
+  const Case end = shrunk_under(wraps_to_the_out, start, Kind::AcceptedInvalid).call;
+  EXPECT_TRUE(has_few_elements(end)) << to_text(end);
+}
+
+TEST(Identity, ExplainsOnlyFailuresOfItsKindWithinItsTraits) {
+  const Identity known({case_from("flip self=float32[1] dims=[-1]"), {Kind::WrongValues}});
+  const auto explains = [&](std::string_view text, Kind kind) {
+    return known.explains(Profile::of(case_from(text)), {kind});
+  };
+  EXPECT_EQ(known.title(), "flip: wrong values when dims is negative");
+  EXPECT_TRUE(explains("flip self=int8[2,3] dims=[0,-1]", Kind::WrongValues));
+  EXPECT_FALSE(explains("flip self=int8[2,3] dims=[0,1]", Kind::WrongValues));
+  EXPECT_FALSE(explains("flip self=int8[2,3] dims=[0,-1]", Kind::Crash));
+  EXPECT_FALSE(explains("flip self=int8[2,3] dims=[-3]", Kind::AcceptedInvalid));
+}
+
+}  // namespace
+}  // namespace stridewise::suite
