@@ -29,9 +29,7 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
   target_compile_options(stridewise PRIVATE $<$<CONFIG:>:-O2 -DNDEBUG>)
 endif()
 
-# Tracing each comparison of a copy loop would slow large cases, and guide no fuzzer.
 if(STRIDEWISE_SANITIZE)
-  set_source_files_properties(${engine} PROPERTIES COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
   # The vector loops touch only bytes, whose every access ASan checks; UBSan's checks of the same
   # pointers would treble the time to compile them. One counter for each is all that guides a fuzzer.
   set_source_files_properties(copy/vector/backends.cpp PROPERTIES COMPILE_OPTIONS
@@ -39,14 +37,9 @@ if(STRIDEWISE_SANITIZE)
 endif()
 
 # The project's own builds compile the kernels together: most of a small file's cost is its headers.
-# The loops over elements stay apart, untraced like the engine's.
 if(STRIDEWISE_ADAPTER OR CMAKE_UNITY_BUILD)
   set_target_properties(stridewise PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   set_source_files_properties(${kernels} PROPERTIES UNITY_GROUP kernels)
-endif()
-if(STRIDEWISE_SANITIZE)
-  set_source_files_properties(convert/lines.cpp ops/moves/indexed.cpp
-    PROPERTIES COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
 endif()
 
 # The library with its private headers, for its adapter and tests.

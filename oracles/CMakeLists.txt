@@ -9,6 +9,7 @@ file(GLOB sources CONFIGURE_DEPENDS
   case/*.cpp classes/*.cpp draw/*.cpp expect/*.cpp judge/*.cpp shrink/*.cpp specs/*.cpp target/*.cpp)
 add_library(stridewise_oracles STATIC ${sources})
 stridewise_suite_code(stridewise_oracles)
+target_compile_options(stridewise_oracles PRIVATE -O2)  # it sets the rate of cases
 target_include_directories(stridewise_oracles PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(stridewise_oracles PUBLIC stridewise::target ${CMAKE_DL_LIBS})
 

@@ -20,12 +20,14 @@ function(stridewise_sanitize target)
 endfunction()
 
 # Code under test. UBSan alone misses narrowing, unsigned wrap and sign changes, which are this
-# field's bugs; the system's headers do those on purpose, and are exempt.
+# field's bugs; the system's headers do those on purpose, and are exempt. Tracing comparisons would
+# cost an eighth of the rate, and the mutator of cases has no use for what it finds.
 function(stridewise_instrument target)
   stridewise_sanitize(${target})
   if(STRIDEWISE_SANITIZE)
     target_compile_options(${target} PRIVATE
       -fsanitize=integer,implicit-conversion,fuzzer-no-link -fno-sanitize-recover=all
+      -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth
       -fsanitize-ignorelist=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/system_headers.ignorelist)
   endif()
 endfunction()

@@ -38,14 +38,18 @@ class OwnTarget(CommandTest):
         adapter = self.folder / "mine/adapter.cpp"
         sound = adapter.read_text()
         self.assertLess(len(sound.splitlines()), 60)
-        self.tool("cmake", "-S", "mine", "-B", "build", "-GNinja", "-DCMAKE_CXX_COMPILER=clang++-19")
+        self.tool(
+            "cmake", "-S", "mine", "-B", "build", "-GNinja", "-DCMAKE_CXX_COMPILER=clang++-19"
+        )
         for source, status, text in [
             (sound, 0, "verdict: pass"),
             (sound.replace("dim < 0 || ", ""), 1, "dims.range"),
         ]:
             adapter.write_text(source)
             self.tool("cmake", "--build", "build")
-            run = self.judge("gate", "--target", "build/my_kernels.so", "--cases", 3000, "--seed", 1)
+            run = self.judge(
+                "gate", "--target", "build/my_kernels.so", "--cases", 3000, "--seed", 1
+            )
             self.assert_status(run, status, text)
         self.assert_status(self.run_command("init", "mine"), 2, "nothing was written")
 

@@ -76,7 +76,16 @@ class Survival(CommandTest):
             )
 
     def test_an_interrupt_writes_the_report_and_leaves_no_process(self):
-        words = ["gate", "--no-corpus", "--target", PLAIN, "--budget", "1h", "--report", self.folder]
+        words = [
+            "gate",
+            "--no-corpus",
+            "--target",
+            PLAIN,
+            "--budget",
+            "1h",
+            "--report",
+            self.folder,
+        ]
         with subprocess.Popen(
             [COMMAND, *words], env=environment(), stdout=subprocess.PIPE, stderr=subprocess.PIPE
         ) as gate:

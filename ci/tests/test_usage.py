@@ -104,6 +104,8 @@ class Verbs(CommandTest):
         self.assert_status(self.run_command("list", "--op", "repeat"), 0, "repeats.negative")
 
     def test_fuzz_grows_a_corpus_of_cases_even_without_instrumentation(self):
-        run = self.judge("fuzz", "--target", PLAIN, "--cases", 2000, "--seed", 1, "--corpus", "grown")
+        run = self.judge(
+            "fuzz", "--target", PLAIN, "--cases", 2000, "--seed", 1, "--corpus", "grown"
+        )
         self.assert_status(run, 0)
         self.assertGreater(self.judge("replay", "grown").report["cases"], 20)

@@ -36,7 +36,9 @@ class WrongKernels(CommandTest):
 
     def test_accepting_a_duplicate_dim_is_keyed_by_its_rule(self):
         finding = self.only_finding(self.gate("accept_duplicate"))
-        self.assertEqual(finding["id"], "permute_copy: mishandles a call that breaks dims.duplicate")
+        self.assertEqual(
+            finding["id"], "permute_copy: mishandles a call that breaks dims.duplicate"
+        )
         self.assertEqual(finding["kind"], "accepted-invalid")
 
     def test_stray_accesses_are_memory_errors_with_or_without_sanitizers(self):
@@ -53,11 +55,15 @@ class WrongKernels(CommandTest):
 
     def test_a_write_into_spare_capacity_is_seen(self):
         case = SMALL + " out=float32[9,1]:dynamic"
-        self.assertIn("stray memory access", self.only_finding(self.replay("extra_byte", case))["id"])
+        self.assertIn(
+            "stray memory access", self.only_finding(self.replay("extra_byte", case))["id"]
+        )
 
     def test_declared_padding_may_be_read(self):
         for target in (PLAIN, INSTRUMENTED):
-            self.assert_status(self.replay("read_past_end,declare_padding", SMALL, target=target), 0)
+            self.assert_status(
+                self.replay("read_past_end,declare_padding", SMALL, target=target), 0
+            )
 
     def test_subtler_faults_have_their_kinds(self):
         for fault, kind, identity in [

@@ -6,7 +6,7 @@
 // workers. Stacks of allocations and a large quarantine would halve the rate of cases.
 extern "C" const char* __asan_default_options() {
   return "symbolize=0:detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:"
-         "malloc_context_size=0:quarantine_size_mb=4:thread_local_quarantine_size_kb=256:"
+         "malloc_context_size=0:quarantine_size_mb=1:thread_local_quarantine_size_kb=64:"
          "print_legend=0:detect_odr_violation=0:color=never";
 }
 

@@ -75,7 +75,7 @@ void Case::set(std::string_view name, Argument value) {
   arguments[position_of(name)] = std::move(value);
 }
 
-void Case::set_tensors(std::string_view name, std::vector<Tensor> list) {
+void Case::set_tensors(std::string_view name, Pooled<Tensor> list) {
   const size_t position = position_of(name);
   const auto place = tensors.erase(tensors.begin() + tensors_before(position),
                                    tensors.begin() + tensors_before(position + 1));
@@ -83,7 +83,7 @@ void Case::set_tensors(std::string_view name, std::vector<Tensor> list) {
   arguments[position] = {.kind = Argument::Kind::Tensors, .integer = std::ssize(list)};
 }
 
-void Case::set_outs(std::vector<Tensor> list) {
+void Case::set_outs(Pooled<Tensor> list) {
   tensors.resize(input_count());
   tensors.insert(tensors.end(), std::make_move_iterator(list.begin()),
                  std::make_move_iterator(list.end()));

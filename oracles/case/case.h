@@ -17,8 +17,8 @@ constexpr int64_t kAlignmentBytes = 64;
 // Asking a Case for a parameter that its spec lacks is a programming error, and throws.
 struct Case {
   const Spec* spec = nullptr;
-  std::vector<Argument> arguments;  // one for each parameter
-  std::vector<Tensor> tensors;      // the inputs in argument order, then the outs
+  Pooled<Argument> arguments;  // one for each parameter
+  Pooled<Tensor> tensors;      // the inputs in argument order, then the outs
   bool has_out = false;
 
   // A call with the schema's defaults, and no tensors yet.
@@ -47,8 +47,8 @@ struct Case {
   std::string tensor_name(int64_t number) const;
 
   void set(std::string_view name, Argument value);
-  void set_tensors(std::string_view name, std::vector<Tensor> list);
-  void set_outs(std::vector<Tensor> list);
+  void set_tensors(std::string_view name, Pooled<Tensor> list);
+  void set_outs(Pooled<Tensor> list);
 
   // The memory that running the call needs.
   Wide bytes() const;

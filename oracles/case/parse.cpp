@@ -89,8 +89,8 @@ class Parser {
     return whole ? Argument::of_int(scanner_.integer()) : Argument::of_real(scanner_.real());
   }
 
-  std::vector<Tensor> read_tensors(Use use, bool is_list) {
-    std::vector<Tensor> list;
+  Pooled<Tensor> read_tensors(Use use, bool is_list) {
+    Pooled<Tensor> list;
     const auto read_one = [&] { list.push_back(read_tensor(use, std::ssize(list))); };
     if (is_list) {
       scanner_.need("(", "to open a list of tensors");
@@ -105,7 +105,7 @@ class Parser {
     const size_t start = scanner_.position();
     const Dtype dtype = scan_dtype(scanner_);
     Tensor tensor = Tensor::of(dtype, scanner_.ints());
-    std::vector<std::string_view> seen;
+    Pooled<std::string_view> seen;
     while (scanner_.take(":")) {
       const size_t at = scanner_.position();
       const std::string_view name = scanner_.need_word("an attribute such as order or dynamic");
@@ -200,7 +200,7 @@ class Parser {
 
   Scanner scanner_;
   Case call_;
-  std::vector<std::string_view> given_;
+  Pooled<std::string_view> given_;
   std::vector<PendingAlias> aliases_;
 };
 

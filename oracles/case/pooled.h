@@ -22,8 +22,8 @@ class PoolAllocator {
 
   Entry* allocate(size_t count) {
     if (count > kBlockEntries) return std::allocator<Entry>().allocate(count);
-    if (free_list == nullptr) return (new Block)->entries;
-    return std::exchange(free_list, free_list->next)->entries;
+    if (free_list == nullptr) return reinterpret_cast<Entry*>(new Block);
+    return reinterpret_cast<Entry*>(std::exchange(free_list, free_list->next));
   }
 
   void deallocate(Entry* entries, size_t count) {
@@ -35,10 +35,10 @@ class PoolAllocator {
   bool operator==(const PoolAllocator&) const = default;
 
  private:
-  static constexpr size_t kBlockEntries = 16;
+  static constexpr size_t kBlockEntries = sizeof(Entry) <= 16 ? 16 : 6;
 
   union Block {
-    Entry entries[kBlockEntries];
+    alignas(Entry) std::byte entries[kBlockEntries * sizeof(Entry)];
     Block* next;
   };
 

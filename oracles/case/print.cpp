@@ -74,6 +74,7 @@ void to_text(const Case& call, std::string& text) {
 
 std::string to_text(const Case& call) {
   std::string text;
+  text.reserve(256);
   to_text(call, text);
   return text;
 }

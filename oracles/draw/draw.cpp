@@ -173,13 +173,13 @@ Tensor Draw::operand(Ints sizes) {
 }
 
 void Draw::tensor(std::string_view name, Ints sizes) {
-  std::vector<Tensor> list;
+  Pooled<Tensor> list;
   list.push_back(operand(std::move(sizes)));
   call_.set_tensors(name, std::move(list));
 }
 
 void Draw::tensors(std::string_view name, const std::vector<Ints>& sizes) {
-  std::vector<Tensor> list;
+  Pooled<Tensor> list;
   list.reserve(sizes.size());
   for (const Ints& each : sizes) list.push_back(operand(each));
   call_.set_tensors(name, std::move(list));

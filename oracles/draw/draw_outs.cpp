@@ -103,7 +103,7 @@ void draw_outs_of_invalid_call(Draw& draw, Case& call, const Expectation& expect
   const Dtype dtype = call.inputs().empty() ? draw.dtype() : result_dtype(call, expectation);
   Tensor out = roomy_out(call, dtype, rank);
   out.order = draw.order(out.rank());
-  call.set_outs(std::vector(has_outs ? call.outs().size() : 1, out));
+  call.set_outs(Pooled<Tensor>(has_outs ? call.outs().size() : 1, out));
 }
 
 }  // namespace
@@ -112,7 +112,7 @@ void draw_outs(Draw& draw, Case& call) {
   const Expectation expectation = expect_of_inputs(call);
   if (expectation.is_valid()) {
     const Dtype dtype = draw_out_dtype(draw, call, expectation);
-    std::vector<Tensor> outs;
+    Pooled<Tensor> outs;
     outs.reserve(expectation.results.size());
     for (const Result& result : expectation.results) {
       outs.push_back(draw_out(draw, call, expectation, result, dtype));

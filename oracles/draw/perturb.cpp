@@ -145,7 +145,7 @@ void perturb_tensor(Draw& draw, const Case& call, Tensor& tensor) {
 
 void perturb_tensors(Draw& draw, Case& call, const Parameter& parameter) {
   const auto old = call.tensor_list(parameter.name);
-  std::vector<Tensor> list(old.begin(), old.end());
+  Pooled<Tensor> list(old.begin(), old.end());
   const int64_t place = draw.position(0, std::ssize(list) - 1);
   if (list.empty()) {
     list.push_back(Tensor::of(draw.dtype(), {1}));

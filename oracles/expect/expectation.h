@@ -42,7 +42,7 @@ enum class Verdict { Accept, Refuse, Either };
 struct Expectation {
   Verdict verdict = Verdict::Accept;
   std::string_view rule;  // why the call must, or may, be refused
-  std::vector<Result> results;
+  Pooled<Result> results;
   std::optional<Dtype> dtype;  // the result's, if not the first input's
   std::optional<Ints> order;   // the layout that the out must have
   Number fill;

@@ -33,7 +33,7 @@ Case with_default_outs(Case call) {
   if (call.has_out) return call;
   const Expectation expectation = expect_of_inputs(call);
   const Dtype dtype = result_dtype(call, expectation);
-  std::vector<Tensor> outs;
+  Pooled<Tensor> outs;
   if (!expectation.is_valid()) outs.push_back(roomy_out(call, dtype, likely_out_rank(call)));
   for (const Result& result : expectation.results) {
     Tensor out = roomy_out(call, dtype, std::ssize(result.sizes));

@@ -80,7 +80,7 @@ bool offer_with_fitting_outs(const Case& call, const Expectation& expectation,
     manners.insert(manners.end(), {{Manner::Larger, -1}, {Manner::Smaller, -1}});
   }
   for (const Manner manner : manners) {
-    std::vector<Tensor> outs;
+    Pooled<Tensor> outs;
     for (const Result& result : expectation.results) {
       const Tensor model = old.empty() ? Tensor{} : old[std::min(outs.size(), old.size() - 1)];
       outs.push_back(refitted_out(call, expectation, result, model, manner));
@@ -147,7 +147,7 @@ bool offer_with_guessed_outs(const Case& call, const Case& before, const Offer& 
     like_input.values.clear();
     for (const Tensor& guess : {like_input, out}) {
       Case guessed = call;
-      guessed.set_outs(std::vector(call.outs().size(), guess));
+      guessed.set_outs(Pooled<Tensor>(call.outs().size(), guess));
       if (offer(std::move(guessed))) return true;
     }
   }

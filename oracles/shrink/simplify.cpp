@@ -66,7 +66,7 @@ bool offer_shorter_lists(const Case& call, const Offer& offer) {
         Case shorter = call;
         for (Tensor& out : shorter.outs()) out.alias.reset();
         shorter.set_tensors(parameter.name,
-                            without(std::vector(tensors.begin(), tensors.end()), place));
+                            without(Pooled<Tensor>(tensors.begin(), tensors.end()), place));
         if (offer(std::move(shorter))) return true;
       }
     }
