@@ -13,9 +13,11 @@ void list_lines(const Problem& problem, const Side& side, Index Axis::* step, In
     const Axis& axis = problem.axes[side.axes[i]];
     const Index total = count * (i + 1 == side.count ? side.chunk : axis.size);
     const Index stride = axis.*step;
-    for (Index first = 0; first < count; ++first) {
-      Index line = lines[first];
-      for (Index at = first + count; at < total; at += count) lines[at] = line += stride;
+    if (count == 1) {
+      // The usual case, in which no entry waits to be read back.
+      for (Index at = 1, line = 0; at < total; ++at) lines[at] = line += stride;
+    } else {
+      for (Index at = count; at < total; ++at) lines[at] = lines[at - count] + stride;
     }
     count = total;
   }
@@ -67,7 +69,8 @@ class Walk {
  private:
   size_t add(const Problem& problem, const Side& side) {
     const Index position_bytes = side.inner_runs * problem.run_bytes;
-    const Index least = position_bytes >= kCacheLineBytes ? 1 : (kCacheLineBytes - 1) / position_bytes + 1;
+    const bool whole = side.chunk == problem.axes[side.last()].size;
+    const Index least = whole ? side.chunk : (kCacheLineBytes - 1) / position_bytes + 1;
     loops_[count_] = {problem.axes[side.last()], side.chunk, std::min(least, side.chunk), 0};
     return count_++;
   }
@@ -95,12 +98,14 @@ void for_each_block(const Problem& problem, const Tiling& tiling, bool prefetch,
   list_lines(problem, tiling.to_side, &Axis::from_step, from_lines);
 
   Walk walk(problem, tiling);
-  Block next{to, from, to_lines, from_lines, tiling.from_side.runs(), tiling.to_side.runs(), tiling.layers};
+  Block next{
+      to,           from, to_lines, from_lines, tiling.from_side.runs(), tiling.to_side.runs(),
+      tiling.layers};
   for (bool more = true; more;) {
     const Block block = next;
     more = walk.advance(next);
     BlockFetcher ahead = prefetch && more ? fetcher_of(next, problem.run_bytes) : BlockFetcher{};
-    
+
     copy_block(block, problem.run_bytes, ahead);
   }
 }

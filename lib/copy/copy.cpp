@@ -20,8 +20,10 @@ const Backend& backend_of(const Probe& settings) {
   return settings.backend != nullptr ? *settings.backend : best_backend();
 }
 
-Plan plan_for(const Problem& problem, const Probe& settings) {
-  const bool plans = problem.run_bytes != 0 && backend_of(settings).run != nullptr;
+inline Plan plan_for(const Problem& problem, const Probe& settings) {
+  const bool plans = problem.run_bytes != 0 &&
+                     !is_too_small_to_plan(problem, settings.thresholds) &&
+                     backend_of(settings).run != nullptr;
   return plans ? make_plan(problem, settings.thresholds) : Plan(Strategy::Scalar);
 }
 
@@ -80,8 +82,9 @@ void run_task(void* argument, size_t task) {
            part.from + job.from_offset_bytes);
 }
 
-inline void run_whole(const KernelRuntimeContext& ctx, const Problem& problem, const Plan& plan,
-                      Index to_offset_bytes, Index from_offset_bytes) {
+[[gnu::always_inline]] inline void run_whole(const KernelRuntimeContext& ctx,
+                                             const Problem& problem, const Plan& plan,
+                                             Index to_offset_bytes, Index from_offset_bytes) {
   const Probe& settings = settings_of(ctx);
   const ParallelFor& parallel_for = ctx.parallel_for();
   const Index tasks = parallel_for.run == nullptr ? 1

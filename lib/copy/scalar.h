@@ -10,9 +10,8 @@ void copy_scalar(const Problem& problem, std::byte* to, const std::byte* from);
 
 /// 0 to 3 for runs of 1, 2, 4 and 8 bytes, and 4 for any other.
 inline size_t width_class(Index run_bytes) {
-  size_t width = 0;
-  while (width < 4 && run_bytes != Index{1} << width) ++width;
-  return width;
+  static constexpr uint8_t kClasses[] = {4, 0, 1, 4, 2, 4, 4, 4, 3};
+  return run_bytes <= 8 ? kClasses[run_bytes] : 4;
 }
 
 /// The labels of the loops of `copy_scalar`, by `width_class`.

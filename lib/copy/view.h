@@ -23,11 +23,11 @@ class View {
  public:
   /// All of a checked tensor. An empty one gets strides of 0, so that no offset can overflow.
   explicit View(const Tensor& tensor) : View(tensor.const_data_ptr(), tensor.element_size()) {
-    rank_ = tensor.rank();
+    const ArrayRef<SizesType> sizes = tensor.sizes();
+    const ArrayRef<StridesType> strides = tensor.strides();
+    rank_ = sizes.size();
     const Index scale = tensor.numel() == 0 ? 0 : 1;
-    for (size_t dim = 0; dim < rank_; ++dim) {
-      dims_[dim] = {tensor.size(dim), tensor.stride(dim) * scale};
-    }
+    for (size_t dim = 0; dim < sizes.size(); ++dim) dims_[dim] = {sizes[dim], strides[dim] * scale};
   }
 
   /// The one element at `data`, as a view of rank 0.
@@ -71,7 +71,11 @@ class View {
   }
 
   /// Adds a last dimension.
-  View& append(int64_t size, int64_t stride = 0) { return insert(rank_, size, stride); }
+  View& append(int64_t size, int64_t stride = 0) {
+    precondition(rank_ < kMaxViewRank);
+    dims_[rank_++] = {static_cast<Index>(size), size > 1 ? static_cast<Index>(stride) : 0};
+    return *this;
+  }
 
   /// Keeps `length` positions of `dim`, from `start` and `step` apart. A step of 0 repeats one
   /// position and a negative step runs backwards. A start or step that is never used may be

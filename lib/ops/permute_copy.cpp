@@ -14,11 +14,12 @@ Tensor& permute_copy_out(KernelRuntimeContext& ctx, const Tensor& self, IntArray
   if (!order) return out;
 
   Shape sizes;
-  for (const size_t dim : *order) sizes.push_back(self.size(dim));
-  if (!prepare_out(ctx, out, sizes, self.scalar_type(), {self})) return out;
-
   View from(self.const_data_ptr(), self.element_size());
-  for (const size_t dim : *order) from.append(self.size(dim), self.stride(dim));
+  for (const size_t dim : *order) {
+    sizes.push_back(self.size(dim));
+    from.append(self.size(dim), self.stride(dim));
+  }
+  if (!prepare_out(ctx, out, sizes, self.scalar_type(), {self})) return out;
   copy(ctx, View(out), from);
   return out;
 }

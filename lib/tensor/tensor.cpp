@@ -93,10 +93,6 @@ Defect TensorImpl::check_resize(IntArrayRef sizes) const {
 }
 
 void TensorImpl::resize_nocheck(IntArrayRef sizes) {
-  size_t same = 0;
-  while (same < rank_ && sizes[same] == sizes_[same]) ++same;
-  if (same == rank_) return;
-
   for (size_t dim = 0; dim < rank_; ++dim) sizes_[dim] = static_cast<SizesType>(sizes[dim]);
   dim_order_to_stride_nocheck(sizes_, dim_order_, rank_, strides_);
   numel_ = internal::measure(sizes, dim_order_).numel;

@@ -7,9 +7,6 @@
 namespace stridewise::internal {
 namespace {
 
-// Runs of this length use most of each cache line that they touch, in whatever order they come.
-constexpr Index kLongRunBytes = 256;
-
 // The C library copies a run this long without reading the destination first, where the CPU can.
 constexpr Index kLibraryRunBytes = 2048;
 
@@ -76,8 +73,7 @@ bool can_fill(const Problem& problem) {
 }
 
 // Takes the first strategy that applies, and leaves in `plan` what that strategy needs.
-[[gnu::noinline]] Strategy choose(const Problem& problem, const Thresholds& thresholds,
-                                  Plan& plan) {
+Strategy choose(const Problem& problem, const Thresholds& thresholds, Plan& plan) {
   const Index run = problem.run_bytes;
   if (suits_the_library(problem, thresholds)) return Strategy::Scalar;
   if (problem.rank == 0 || run >= kLongRunBytes) return Strategy::Rows;
@@ -118,9 +114,8 @@ constexpr const char* kPaths[] = {
 
 Plan make_plan(const Problem& problem, const Thresholds& thresholds) {
   Plan plan(Strategy::Scalar);
-  const Index runs = problem.runs();
-  if (runs < thresholds.planned_runs && problem.run_bytes < kLongRunBytes) return plan;
-  plan.prefetch = runs * problem.run_bytes >= thresholds.prefetch_bytes;
+  if (is_too_small_to_plan(problem, thresholds)) return plan;
+  plan.prefetch = problem.runs() * problem.run_bytes >= thresholds.prefetch_bytes;
   plan.strategy = choose(problem, thresholds, plan);
   return plan;
 }

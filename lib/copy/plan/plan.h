@@ -27,6 +27,9 @@ enum class Strategy : uint8_t {
   Replicate,
 };
 
+/// Runs of this length use most of each cache line that they touch, in whatever order they come.
+inline constexpr Index kLongRunBytes = 256;
+
 /// The shortest line that interleaving takes: the widest vector that it uses.
 inline constexpr Index kInterleavedLineBytes = 32;
 
@@ -46,6 +49,11 @@ struct Plan {
   /// Only for Shuffle.
   ShuffleTable shuffle;
 };
+
+/// Whether a problem is so small that `make_plan` would leave it to the scalar loops.
+inline bool is_too_small_to_plan(const Problem& problem, const Thresholds& thresholds) {
+  return problem.run_bytes < kLongRunBytes && problem.runs() < thresholds.planned_runs;
+}
 
 /// A pure function of the sizes and steps of a problem that is not empty.
 Plan make_plan(const Problem& problem, const Thresholds& thresholds);

@@ -73,15 +73,20 @@ void choose_layers(const Problem& problem, Tiling& tiling) {
 }
 
 Index runs_in(Index side_bytes, Index run_bytes) {
-  return std::clamp(side_bytes / run_bytes, kFewestRuns, kMostRuns);
+  // Rounding the run up to a power of two spares a division.
+  const Index runs = side_bytes >> std::bit_width(static_cast<size_t>(run_bytes - 1));
+  return std::clamp(runs, kFewestRuns, kMostRuns);
 }
 
 }  // namespace
 
 Tiling make_tiling(const Problem& problem, size_t source_axis, bool prefetch) {
-  Tiling tiling{};
-  Growth to{tiling.to_side, &Axis::to_step, runs_in(prefetch ? kPrefetchedToSideBytes : kSideBytes, problem.run_bytes)};
-  Growth from{tiling.from_side, &Axis::from_step, runs_in(prefetch ? kPrefetchedFromSideBytes : kSideBytes, problem.run_bytes)};
+  Tiling tiling;
+  tiling.to_side.count = tiling.from_side.count = tiling.taken = 0;
+  Growth to{tiling.to_side, &Axis::to_step,
+            runs_in(prefetch ? kPrefetchedToSideBytes : kSideBytes, problem.run_bytes)};
+  Growth from{tiling.from_side, &Axis::from_step,
+              runs_in(prefetch ? kPrefetchedFromSideBytes : kSideBytes, problem.run_bytes)};
   take(problem, 0, to, tiling.taken);
   take(problem, source_axis, from, tiling.taken);
   // Both sides may want the same axis, so the shorter chooses first.

@@ -12,9 +12,8 @@ int64_t saturating_product(int64_t left, int64_t right) {
 
 }  // namespace
 
-bool check_input(KernelRuntimeContext& ctx, const Name& name, const Tensor& input) {
-  if (!check_well_formed(ctx, name, input)) return false;
-  return input.const_data_ptr() != nullptr || input.numel() == 0 ||
+bool refuse_input(KernelRuntimeContext& ctx, const Name& name, const Tensor& input) {
+  return check_well_formed(ctx, name, input) &&
          refuse(ctx, {name, " has sizes ", input.sizes(), ", so its data must not be null"});
 }
 

@@ -17,8 +17,14 @@ inline bool check_well_formed(KernelRuntimeContext& ctx, const Name& name, const
   return !tensor.defect() || refuse(ctx, {name, " is malformed: ", tensor.defect()});
 }
 
+/// Says why a tensor fails `check_input`.
+[[gnu::cold]] bool refuse_input(KernelRuntimeContext& ctx, const Name& name, const Tensor& input);
+
 /// The tensor is well formed, and has data unless it is empty.
-bool check_input(KernelRuntimeContext& ctx, const Name& name, const Tensor& input);
+inline bool check_input(KernelRuntimeContext& ctx, const Name& name, const Tensor& input) {
+  return (!input.defect() && (input.const_data_ptr() != nullptr || input.numel() == 0)) ||
+         refuse_input(ctx, name, input);
+}
 
 /// `check_input` for each entry.
 bool check_inputs(KernelRuntimeContext& ctx, const char* name, TensorList inputs);

@@ -27,26 +27,42 @@ bool overlap(const Tensor& left, size_t left_bytes, const Tensor& right, size_t 
           within(address(right), address(left), left_bytes));
 }
 
-bool check_out(KernelRuntimeContext& ctx, const Name& name, const Tensor& out, IntArrayRef sizes,
-               ScalarType dtype, TensorList inputs) {
-  if (!check_well_formed(ctx, name, out)) return false;
+bool has_sizes(const Tensor& tensor, IntArrayRef sizes) {
+  if (tensor.rank() != sizes.size()) return false;
+  for (size_t dim = 0; dim < sizes.size(); ++dim) {
+    if (tensor.size(dim) != sizes[dim]) return false;
+  }
+  return true;
+}
+
+// Most outs already have their sizes, and are spared the work of a resize.
+enum class Fit { Unfit, AsItIs, Resized };
+
+Fit check_out(KernelRuntimeContext& ctx, const Name& name, const Tensor& out,
+              const IntArrayRef& sizes, ScalarType dtype, const TensorList& inputs) {
+  const auto unfit = [&](std::initializer_list<Piece> message) {
+    refuse(ctx, message);
+    return Fit::Unfit;
+  };
+  if (!check_well_formed(ctx, name, out)) return Fit::Unfit;
   if (out.scalar_type() != dtype) {
-    return refuse(ctx, {name, " has dtype ", out.scalar_type(), ", but must have ", dtype});
+    return unfit({name, " has dtype ", out.scalar_type(), ", but must have ", dtype});
   }
-  if (const Defect defect = out.unsafeGetTensorImpl()->check_resize(sizes)) {
-    return refuse(ctx, {name, " of sizes ", out.sizes(), " cannot take ", sizes, ": ", defect});
+  const bool as_it_is = has_sizes(out, sizes);
+  if (const Defect defect = as_it_is ? Defect{} : out.unsafeGetTensorImpl()->check_resize(sizes)) {
+    return unfit({name, " of sizes ", out.sizes(), " cannot take ", sizes, ": ", defect});
   }
-  const size_t bytes = result_bytes(out, sizes);
+  const size_t bytes = as_it_is ? out.nbytes() : result_bytes(out, sizes);
   if (bytes != 0 && address(out) == 0) {
-    return refuse(ctx, {name, " is to have sizes ", sizes, ", so its data must not be null"});
+    return unfit({name, " is to have sizes ", sizes, ", so its data must not be null"});
   }
   for (const Tensor& input : inputs) {
     // Resizing an out that is also an input would change the input, even if one is empty.
     if (same_tensor(out, input) || overlap(out, bytes, input, input.nbytes())) {
-      return refuse(ctx, {name, " must not overlap the input of sizes ", input.sizes()});
+      return unfit({name, " must not overlap the input of sizes ", input.sizes()});
     }
   }
-  return true;
+  return as_it_is ? Fit::AsItIs : Fit::Resized;
 }
 
 bool same_layout(IntArrayRef sizes, ArrayRef<DimOrderType> actual, const Dims& wanted) {
@@ -89,16 +105,16 @@ bool check_apart(KernelRuntimeContext& ctx, TensorList outs, ShapeOfOut shape_of
 }  // namespace
 
 bool prepare_out(KernelRuntimeContext& ctx, const Tensor& out, IntArrayRef sizes, ScalarType dtype,
-                 TensorList inputs) {
-  if (!check_out(ctx, "out", out, sizes, dtype, inputs)) return false;
-  out.unsafeGetTensorImpl()->resize_nocheck(sizes);
-  return true;
+                 const TensorList& inputs) {
+  const Fit fit = check_out(ctx, "out", out, sizes, dtype, inputs);
+  if (fit == Fit::Resized) out.unsafeGetTensorImpl()->resize_nocheck(sizes);
+  return fit != Fit::Unfit;
 }
 
 bool prepare_out_in_order(KernelRuntimeContext& ctx, const Tensor& out, IntArrayRef sizes,
-                          ScalarType dtype, TensorList inputs, const Dims& dim_order) {
+                          ScalarType dtype, const TensorList& inputs, const Dims& dim_order) {
   precondition(dim_order.count == sizes.size());
-  if (!check_out(ctx, "out", out, sizes, dtype, inputs)) return false;
+  if (check_out(ctx, "out", out, sizes, dtype, inputs) == Fit::Unfit) return false;
   if (!same_layout(sizes, out.dim_order(), dim_order)) {
     return refuse(ctx, {"out has dim order ", out.dim_order(), ", but must be laid out as ",
                         ArrayRef(dim_order.entries, dim_order.count), " at sizes ", sizes});
@@ -108,12 +124,12 @@ bool prepare_out_in_order(KernelRuntimeContext& ctx, const Tensor& out, IntArray
 }
 
 bool prepare_outs(KernelRuntimeContext& ctx, TensorList outs, int64_t count, ShapeOfOut shape_of,
-                  ScalarType dtype, TensorList inputs) {
+                  ScalarType dtype, const TensorList& inputs) {
   if (static_cast<int64_t>(outs.size()) != count) {
     return refuse(ctx, {"out has ", outs.size(), " tensors, but must have ", count});
   }
   for (size_t i = 0; i < outs.size(); ++i) {
-    if (!check_out(ctx, {"out", i}, outs[i], shape_of(i), dtype, inputs)) return false;
+    if (check_out(ctx, {"out", i}, outs[i], shape_of(i), dtype, inputs) == Fit::Unfit) return false;
   }
   if (!check_apart(ctx, outs, shape_of)) return false;
   for (size_t i = 0; i < outs.size(); ++i) {

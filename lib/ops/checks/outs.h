@@ -16,12 +16,12 @@ namespace stridewise::internal {
 /// unless the result is empty, and the result's bytes overlap none of the checked `inputs`. Where
 /// any dtype will do, pass the out's own.
 bool prepare_out(KernelRuntimeContext& ctx, const Tensor& out, IntArrayRef sizes, ScalarType dtype,
-                 TensorList inputs);
+                 const TensorList& inputs);
 
 /// As `prepare_out`, and at those sizes `out` must be laid out as `dim_order`, which has an entry
 /// for each. Where the dimensions of size 1 stand makes no difference.
 bool prepare_out_in_order(KernelRuntimeContext& ctx, const Tensor& out, IntArrayRef sizes,
-                          ScalarType dtype, TensorList inputs, const Dims& dim_order);
+                          ScalarType dtype, const TensorList& inputs, const Dims& dim_order);
 
 /// Refers to a function from an out's position in its list to its sizes.
 class ShapeOfOut {
@@ -42,6 +42,6 @@ class ShapeOfOut {
 /// As `prepare_out` for exactly `count` outs, whose results must not overlap each other either.
 /// Resizes all or none. `shape_of` is asked several times for each out.
 bool prepare_outs(KernelRuntimeContext& ctx, TensorList outs, int64_t count, ShapeOfOut shape_of,
-                  ScalarType dtype, TensorList inputs);
+                  ScalarType dtype, const TensorList& inputs);
 
 }  // namespace stridewise::internal
