@@ -108,7 +108,7 @@ bool offer_with_outs_as_listed(const Case& call, const Offer& offer) {
   for (size_t position = 0; position < call.arguments.size(); ++position) {
     const Role role = call.spec->parameters[position].role;
     const Ints& list = call.arguments[position].ints;
-    std::vector<Tensor> outs;
+    Pooled<Tensor> outs;
     if (call.spec->out_is_list && is_int_list(role)) {
       outs.assign(list.size(), call.outs()[0]);
     } else if (role == Role::Sizes) {
@@ -134,10 +134,24 @@ bool offer_with_wrapped_outs(Case call, const Expectation& expectation, const Of
   return offer(std::move(call));
 }
 
+// The out moves by the same steps as the first input, as that of a pad does.
+bool offer_with_stepped_out(Case call, const Case& before, const Offer& offer) {
+  if (call.inputs().empty()) return false;
+  const Ints& now = call.tensors[0].sizes;
+  const Ints& was = before.tensors[0].sizes;
+  Ints& sizes = call.outs()[0].sizes;
+  if (now == was || now.size() != was.size() || now.size() != sizes.size()) return false;
+  for (size_t dim = 0; dim < sizes.size(); ++dim) {
+    sizes[dim] = wrapped(Wide{sizes[dim]} + now[dim] - was[dim]);
+  }
+  return offer(std::move(call));
+}
+
 // With no result to fit, the outs follow the inputs' rank, layout and dtype.
 bool offer_with_guessed_outs(const Case& call, const Case& before, const Offer& offer) {
   if (call.outs().empty() || call.inputs().empty() != before.inputs().empty()) return false;
-  if (offer_with_outs_as_listed(call, offer)) return true;
+  if (offer_with_outs_as_listed(call, offer) || offer_with_stepped_out(call, before, offer))
+    return true;
   const Tensor& old = call.outs()[0];
   const int64_t change = likely_out_rank(call) - likely_out_rank(before);
   for (const int64_t rank : {old.rank() + change, likely_out_rank(call)}) {

@@ -99,21 +99,23 @@ bool offer_smaller_sizes(const Case& call, const Offer& offer) {
   return false;
 }
 
-// A product that wraps stops doing so if either factor alone is lowered. Each of these, times 4,
-// wraps to 0 or to 4.
+// A product that wraps stops doing so if either factor alone is lowered, so both change together:
+// the sizes to at most 8, and each huge integer to the least that wraps when multiplied by that.
 bool offer_smaller_overflow(const Case& call, const Offer& offer) {
-  constexpr int64_t kQuarters[] = {int64_t{1} << 30, (int64_t{1} << 30) + 1, int64_t{1} << 62,
-                                   (int64_t{1} << 62) + 1};
   if (!has_huge_argument(call)) return false;
-  const Case small = with_all_sizes(
-      call, [](int64_t size) { return is_huge(size) ? size : std::min<int64_t>(size, 4); });
-  return std::ranges::any_of(kQuarters, [&](int64_t quarter) {
-    Case edited = small;
-    for_each_integer(edited, [=](int64_t& value, const Parameter&) {
-      if (is_huge(value)) value = quarter;
-    });
-    return offer(std::move(edited));
-  });
+  for (const int64_t most : {3, 4, 5, 6, 7, 8}) {
+    for (const Wide modulus : {Wide{1} << 32, Wide{1} << 64}) {
+      for (const int64_t beyond : {0, 1}) {
+        Case edited = with_all_sizes(
+            call, [=](int64_t size) { return is_huge(size) ? size : std::min(size, most); });
+        for_each_integer(edited, [=](int64_t& value, const Parameter&) {
+          if (is_huge(value)) value = wrapped((modulus + most - 1) / most + beyond);
+        });
+        if (offer(std::move(edited))) return true;
+      }
+    }
+  }
+  return false;
 }
 
 bool offer_smaller_integers(const Case& call, const Offer& offer) {
