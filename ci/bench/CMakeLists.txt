@@ -13,3 +13,8 @@ target_compile_definitions(stridewise_bench PRIVATE
   STRIDEWISE_MODEL_CASES="${PROJECT_SOURCE_DIR}/corpus/models")
 add_dependencies(stridewise_bench contestant_stridewise)
 set_target_properties(stridewise_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# footprint/measure builds these for other machines. This target lets the linters see them.
+add_library(footprint_sources OBJECT EXCLUDE_FROM_ALL footprint/code.cpp footprint/stack.cpp)
+stridewise_defaults(footprint_sources)
+target_link_libraries(footprint_sources PRIVATE stridewise::stridewise)

@@ -50,7 +50,10 @@ def _standard_workloads(seed: int, out: Path) -> list[Path]:
 
 
 def _run_once(options: argparse.Namespace, paths: list[Path], times: Path) -> list[dict[str, Any]]:
-    built = [options.build / "targets/executorch.so", *sorted(options.build.glob("contestants/*.so"))]
+    built = [
+        options.build / "targets/executorch.so",
+        *sorted(options.build.glob("contestants/*.so")),
+    ]
     targets = [path for path in built if path.stem != results.OURS] + options.target
     command = [options.build / "stridewise_bench", f"--rounds={options.rounds}", f"--json={times}"]
     command += [f"--target={target}" for target in targets] + paths

@@ -6,8 +6,12 @@
 GATE_PACKAGES=(
   cmake ninja-build ccache g++ clang-19 libclang-rt-19-dev lld-19 llvm-19
   libhwy-dev librapidcheck-dev libgtest-dev libcli11-dev libfmt-dev nlohmann-json3-dev
-  libtomlplusplus-dev
+  libtomlplusplus-dev libpthreadpool-dev
 )
+
+# What the benchmark and its peers need besides.
+# shellcheck disable=SC2034
+BENCH_PACKAGES=(libbenchmark-dev libeigen3-dev libdnnl-dev)
 
 # Ends the script with the status that means "could not run".
 give_up() {

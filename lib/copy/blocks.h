@@ -26,7 +26,10 @@ class LineFetcher {
   /// Fetches nothing.
   LineFetcher() = default;
   LineFetcher(const std::byte* base, const Index* lines, Index count, Index line_bytes)
-      : base_(base), next_(lines), end_(line_bytes >= kShortestLineBytes ? lines + count : lines), line_bytes_(line_bytes) {}
+      : base_(base),
+        next_(lines),
+        end_(line_bytes >= kShortestLineBytes ? lines + count : lines),
+        line_bytes_(line_bytes) {}
 
   bool done() const { return next_ == end_; }
 

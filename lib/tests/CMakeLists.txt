@@ -20,6 +20,7 @@ stridewise_library_test(library_threads_test threads_test.cpp)
 target_link_libraries(library_threads_test PRIVATE ${PTHREADPOOL_LIBRARY})
 
 stridewise_library_test(library_allocation_test allocation_test.cpp)
+stridewise_library_test(library_example_test consumer/main.cpp)
 
 # Unoptimised and in few units, since what is tested is the build.
 function(stridewise_consumer_test name compiler)

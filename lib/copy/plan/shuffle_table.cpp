@@ -20,7 +20,8 @@ struct Sources {
   void extend(Index size, Index step) {
     for (Index position = 1; position < size; ++position) {
       const auto shift = static_cast<Offset>(position * step);
-      for (Index byte = 0; byte < count; ++byte) offsets[position * count + byte] = offsets[byte] + shift;
+      for (Index byte = 0; byte < count; ++byte)
+        offsets[position * count + byte] = offsets[byte] + shift;
     }
     count *= size;
     (step < 0 ? lowest : highest) += static_cast<Offset>((size - 1) * step);
@@ -63,7 +64,8 @@ Index cover(const Sources& sources, Index most_windows, ShuffleTable::Vector& ve
   Offset covered_below = sources.lowest;
   for (Index used = 0;; ++used) {
     Offset start = kNone;
-    for (const Offset offset : offsets) start = std::min(start, offset >= covered_below ? offset : kNone);
+    for (const Offset offset : offsets)
+      start = std::min(start, offset >= covered_below ? offset : kNone);
     if (start == kNone) return used;
     if (used == most_windows) return used + 1;
     start = std::min(start, sources.highest + 1 - kWindowBytes);
@@ -71,14 +73,15 @@ Index cover(const Sources& sources, Index most_windows, ShuffleTable::Vector& ve
     vector.window_offsets[used] = start;
     for (Index byte = 0; byte < kVectorBytes; ++byte) {
       const Offset place = offsets[byte] - start;
-      vector.masks[used][byte] = static_cast<uint8_t>(place >= 0 && place < kWindowBytes ? place : ShuffleTable::kElsewhere);
+      vector.masks[used][byte] = static_cast<uint8_t>(
+          place >= 0 && place < kWindowBytes ? place : ShuffleTable::kElsewhere);
     }
   }
 }
 
 }  // namespace
 
-bool make_shuffle_table(const Problem& problem, size_t needed_axis,  ShuffleTable& table) {
+bool make_shuffle_table(const Problem& problem, size_t needed_axis, ShuffleTable& table) {
   // A window costs about as much as a run, so there must be fewer of them.
   const Index most_windows =
       std::min(ShuffleTable::kMaxWindows, (kVectorBytes - 1) / problem.run_bytes);

@@ -125,9 +125,12 @@ auto job_for_run(Index bytes) {
       return Job<ExactRun<8>>::run;
     case 16:
       return Job<ExactRun<16>>::run;
-    case 32: return Job<ExactRun<32>>::run;
- case 64: return Job<ExactRun<64>>::run;
- default: break;
+    case 32:
+      return Job<ExactRun<32>>::run;
+    case 64:
+      return Job<ExactRun<64>>::run;
+    default:
+      break;
   }
   if (bytes < 4) return Job<ShortRun<2>>::run;
   if (bytes < 8) return Job<ShortRun<4>>::run;

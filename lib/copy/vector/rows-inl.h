@@ -69,7 +69,7 @@ void rows(const Problem& problem, const Plan& plan, std::byte* to, const std::by
   if (plan.prefetch && problem.run_bytes >= kCacheLineBytes) {
     sheet.to_ahead = distance_ahead(sheet, &Axis::to_step);
     sheet.from_ahead = distance_ahead(sheet, &Axis::from_step);
-     copy_sheet = copy_sheet_prefetching;
+    copy_sheet = copy_sheet_prefetching;
   }
   for_each_outer_position(problem, 2, to, from,
                           [&](std::byte* sheet_to, const std::byte* sheet_from) {

@@ -23,7 +23,8 @@ void transpose_tiles(const Block& block, Index /*run_bytes*/, BlockFetcher& ahea
       for (Index next_i = 0; next_i < from_count; next_i += Height) {
         const Index i = std::min(next_i, from_count - Height);
         if (fetches) ahead.advance(Height * Width * RunBytes);
-        Tile<RunBytes, Height, Width>::copy(layer_to + i * RunBytes, to_lines + j, column, from_lines + i);
+        Tile<RunBytes, Height, Width>::copy(layer_to + i * RunBytes, to_lines + j, column,
+                                            from_lines + i);
       }
     }
   }
@@ -87,12 +88,18 @@ constexpr TileKind kTilesOf1[] = {
 
 ArrayRef<TileKind> tiles_of(Index run_bytes) {
   switch (run_bytes) {
-    case 1: return kTilesOf1;
-    case 2: return kTilesOf2;
-    case 4: return kTilesOf4;
-    case 8: return kTilesOf8;
-    case 16: return kTilesOf16;
-    default: return {};
+    case 1:
+      return kTilesOf1;
+    case 2:
+      return kTilesOf2;
+    case 4:
+      return kTilesOf4;
+    case 8:
+      return kTilesOf8;
+    case 16:
+      return kTilesOf16;
+    default:
+      return {};
   }
 }
 
@@ -103,12 +110,15 @@ constexpr Index kLoadsPerStore = 2;
 CopyBlock choose_tiles(Index run_bytes, const Tiling& tiling) {
   const Index from_count = tiling.to_side.runs();
   const Index to_count = tiling.from_side.runs();
-  const auto tiles_along = [](Index count, Index side) { return ((count - 1) >> std::countr_zero(static_cast<size_t>(side))) + 1; };
+  const auto tiles_along = [](Index count, Index side) {
+    return ((count - 1) >> std::countr_zero(static_cast<size_t>(side))) + 1;
+  };
   CopyBlock best = job_for_run<TransposeRuns>(run_bytes);
   Index best_cost = from_count * to_count * (1 + kLoadsPerStore);
   for (const TileKind& tile : tiles_of(run_bytes)) {
     if (tile.height > from_count || tile.width > to_count) continue;
-    const Index cost = tiles_along(from_count, tile.height) * tiles_along(to_count, tile.width) * (tile.height + tile.width * kLoadsPerStore);
+    const Index cost = tiles_along(from_count, tile.height) * tiles_along(to_count, tile.width) *
+                       (tile.height + tile.width * kLoadsPerStore);
     if (cost < best_cost) {
       best = tile.copy_block;
       best_cost = cost;
@@ -118,7 +128,8 @@ CopyBlock choose_tiles(Index run_bytes, const Tiling& tiling) {
 }
 
 void transpose(const Problem& problem, const Plan& plan, std::byte* to, const std::byte* from) {
-  for_each_block(problem, plan.tiling, plan.prefetch, to, from, choose_tiles(problem.run_bytes, plan.tiling));
+  for_each_block(problem, plan.tiling, plan.prefetch, to, from,
+                 choose_tiles(problem.run_bytes, plan.tiling));
 }
 
 }  // namespace
