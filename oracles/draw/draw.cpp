@@ -128,6 +128,11 @@ Ints Draw::requested_order(int64_t rank) {
 }
 
 Dtype Draw::other_dtype() {
+  // Kernels give complex dtypes a path of their own, which a pair drawn blindly would rarely enter.
+  if (!call_.tensors.empty() && category(call_.tensors[0].dtype) == Category::Complex &&
+      rarely(2)) {
+    return one_of(std::array{Dtype::Complex64, Dtype::Complex128, Dtype::Complex32});
+  }
   if (!options_.favoured_dtypes.empty() && !maybe(8)) return one_of(options_.favoured_dtypes);
   // The list has few dtypes of the widest elements, which have code of their own in most kernels.
   return maybe(16) ? Dtype::Complex128 : one_of(kDtypes).dtype;

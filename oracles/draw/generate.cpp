@@ -52,6 +52,17 @@ void perturb_towards(Draw& draw, Case& call, std::string_view rule) {
   draw_outs(draw, call);
 }
 
+// A kernel that returns early when there is nothing to move may skip its checks too.
+void make_empty_if_still_breaking(Case& call, std::string_view rule) {
+  Case empty = call;
+  for (Tensor& tensor : empty.tensors) {
+    if (tensor.rank() == 0 || tensor.alias) return;
+    tensor.sizes.front() = 0;
+  }
+  mend_attributes(empty);
+  if (expect(empty).rule == rule) call = std::move(empty);
+}
+
 std::string_view pick_rule(const Spec& spec, Choices& choices, const DrawOptions& options) {
   // Most missing checks are among an operator's own rules, and fewest about malformed tensors.
   const std::vector<Rule>& rules = rules_of(spec);
@@ -99,6 +110,7 @@ Case draw_breaking(const Spec& spec, std::string_view rule, Choices& choices,
     } else {
       perturb_towards(draw, call, rule);
     }
+    if (!rule.empty() && draw.rarely(8)) make_empty_if_still_breaking(call, rule);
     return rule.starts_with("tensor.") || !has_malformed_tensor(call);
   });
 }

@@ -77,7 +77,7 @@ void perturb_pair(Draw& draw, const Case& call, Ints& list) {
   const Ints places = draw.permutation(std::ssize(list));
   int64_t& first = list[places[0]];
   int64_t& second = list[places[1]];
-  switch (draw.weighted({4, 3, 2, list.size() >= 3 ? 1U : 0U, 2})) {
+  switch (draw.weighted({4, 3, 2, list.size() >= 3 ? 1U : 0U, 2, 2})) {
     case 0:
       first = draw.maybe(3) ? wrapped(Wide{second} - some_rank(call)) : second;
       break;
@@ -94,6 +94,10 @@ void perturb_pair(Draw& draw, const Case& call, Ints& list) {
     case 3:  // the same sum modulo 2^64, with no entry negative
       list[places[2]] = wrapped(Wide{list[places[2]]} + first + second + 2);
       first = second = INT64_MAX;
+      break;
+    case 4:  // a sum that passes the end of int64, and is the same in its low 32 bits
+      first = INT64_MIN + static_cast<uint32_t>(first);
+      second = wrapped(second - (Wide{1} << 33));
       break;
     default:
       first = second = draw.one_of({65536, 65536, int64_t{1} << 32, -1});
