@@ -1,4 +1,4 @@
-"""The gate fails on each wrong kernel with one finding of the right kind, and passes a sound one."""
+"""The gate fails on each wrong kernel with one finding of the right kind, and on no other."""
 
 import subprocess
 
