@@ -7,12 +7,15 @@ namespace {
 __attribute__((used, section("__libfuzzer_extra_counters"))) uint8_t class_counters[1 << 13];
 
 std::optional<Mutator> the_mutator;
+bool mutating = false;
 
 }  // namespace
 
 void use_mutator(Mutator mutator) { the_mutator = std::move(mutator); }
 
 const Mutator& current_mutator() { return the_mutator.value(); }
+
+bool has_begun_mutating() { return mutating; }
 
 void steer_by(const Case& call, const Expectation& expectation, const ClassSet& classes,
               bool accepted) {
@@ -29,6 +32,7 @@ void steer_by(const Case& call, const Expectation& expectation, const ClassSet& 
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,
                                           unsigned seed) {
+  stridewise::suite::mutating = true;
   return stridewise::suite::current_mutator().mutate({data, max_size}, std::min(size, max_size),
                                                      seed);
 }

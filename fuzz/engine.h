@@ -12,6 +12,9 @@ namespace stridewise::suite {
 void use_mutator(Mutator mutator);
 const Mutator& current_mutator();
 
+// False while the engine is still reading its corpus.
+bool has_begun_mutating();
+
 // Makes a new rule or class of input as interesting as new code. It is all that steers the engine
 // when the target has no instrumentation.
 void steer_by(const Case& call, const Expectation& expectation, const ClassSet& classes,

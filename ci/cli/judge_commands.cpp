@@ -9,6 +9,7 @@
 #include "ci/gate/files.h"
 #include "ci/gate/gate.h"
 #include "ci/report/report.h"
+#include "ci/workers/sanitizer_options.h"
 #include "oracles/case/case_file.h"
 #include "oracles/case/print.h"
 #include "oracles/case/scanner.h"
@@ -38,6 +39,7 @@ std::vector<CorpusFile> corpus_files(const std::vector<std::string>& paths,
 
 GateOptions gate_options(const Request& request, std::vector<Stage> stages,
                          const std::vector<std::string>& corpus, const ScratchFolder& scratch) {
+  check_sanitizer_options();
   std::ranges::sort(stages);
   stages.erase(std::ranges::unique(stages).begin(), stages.end());
   return {.host = {.target_path = target_path(request.target),
@@ -107,7 +109,7 @@ void update_baseline(GateResult& result, const std::string& path) {
   }
 }
 
-// A place that cannot be written is refused before the run, and an old report cannot pass for new.
+// A place that cannot be added to is refused before the run, and an old report cannot pass for new.
 void prepare_outputs(const Request& request) {
   for (const std::string& folder : {request.report, request.save}) {
     std::error_code error;
@@ -115,11 +117,11 @@ void prepare_outputs(const Request& request) {
     if (error) throw InputError(fmt::format("{}: {}", folder, error.message()));
   }
   if (!request.report.empty()) fs::remove(fs::path(request.report) / "report.json");
+  if (!request.save.empty()) read_cases({request.save});
 }
 
 GateResult run_and_report(const Request& request, const GateOptions& options) {
   const Baseline baseline = read_baseline(request);
-  prepare_outputs(request);
   GateResult result = run_gate(options, baseline);
   const ReplayCommand replay = replay_command_for(request, options);
   // Findings cut short by an interrupt are not minimal, so their ids would not last.
@@ -137,6 +139,7 @@ GateResult run_and_report(const Request& request, const GateOptions& options) {
 }  // namespace
 
 int gate_command(const Request& request) {
+  prepare_outputs(request);
   std::vector<Stage> stages = request.stages;
   if (stages.empty()) {
     stages = {Stage::Survey, Stage::Enumeration, Stage::Properties, Stage::Fuzzing};
@@ -151,17 +154,20 @@ int gate_command(const Request& request) {
 }
 
 int replay_command(const Request& request) {
+  prepare_outputs(request);
   const ScratchFolder scratch;
   const GateOptions options = gate_options(request, {Stage::Replay}, request.words, scratch);
   return static_cast<int>(run_and_report(request, options).verdict());
 }
 
 int fuzz_command(const Request& request) {
+  prepare_outputs(request);
   std::vector<std::string> seeds;
   for (const std::string& folder : request.corpus) {
     std::error_code error;
     fs::create_directories(folder, error);
     if (error) throw InputError(fmt::format("{}: {}", folder, error.message()));
+    read_cases({folder});  // so that a bad line is refused before the run, and not after it
     seeds.push_back(folder);
   }
   seeds.emplace_back(STRIDEWISE_SOURCE_DIR "/corpus");

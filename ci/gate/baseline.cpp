@@ -83,7 +83,6 @@ class BaselineReader {
   Baseline::Entry read_entry(const toml::table& table) const {
     check_keys(table, {"id", "kind", "case", "reason"});
     Baseline::Entry entry{.id = text_at(table, "id", false),
-                          .kind = Kind::Crash,
                           .reason = text_at(table, "reason", false),
                           .first_line = table.source().begin.line};
     const std::string text = text_at(table, "case", true);

@@ -10,7 +10,7 @@ struct Baseline {
   struct Entry {
     std::string id;  // may be left out, and is then that of the case's finding
     Case call;       // with its outs
-    Kind kind;
+    std::optional<Kind> kind;
     std::string reason;
     size_t first_line;  // from 1
     size_t last_line;

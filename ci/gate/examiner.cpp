@@ -21,13 +21,14 @@ Examiner::Examiner(const Run& run, Stage stage, Allowance allowance, Worker& wor
       worker_(worker),
       generation_(run.tally.generation),
       target_(run.options.host, run.contract, worker.mailbox(),
-              [this](size_t variant, std::string_view path) { count_path(variant, path); }) {}
+              [this](auto... heard) { count_answer(heard...); }) {}
 
 void Examiner::leave_if_due() const {
   const Tally& tally = run_.tally;
-  if (tally.offered >= allowance_.floor_cases && tally.claimed >= allowance_.floor_items &&
-      (tally.run >= allowance_.most_cases ||
-       tally.offered / kMostOffersPerCase >= allowance_.most_cases ||
+  if (tally.offered - tally.seeds >= allowance_.floor_cases &&
+      tally.claimed >= allowance_.floor_items &&
+      (tally.run - tally.seeds >= allowance_.most_cases ||
+       (tally.offered - tally.seeds) / kMostOffersPerCase >= allowance_.most_cases ||
        Clock::now() >= allowance_.deadline)) {
     worker_.leave(kFinishedNote);
   }
@@ -41,26 +42,28 @@ int64_t Examiner::claim() {
 
 uint64_t Examiner::take_in_hand(const Case& call, double timeout_seconds) {
   to_text(call, text_);
-  worker_.mailbox().case_text.set(text_);
-  worker_.mailbox().limit_seconds = time_limit(call, timeout_seconds);
+  hand_over(call, text_, timeout_seconds, run_.options.host, worker_.mailbox());
   return hash_text(text_);
 }
 
-void Examiner::count_reach(const Case& call, const Expectation& expectation,
-                           const ClassSet& classes) {
+// A case is counted before it runs, since the worker may not outlive it.
+void Examiner::count_reach(const Case& call, const Profile& profile, const ClassSet& classes,
+                           int64_t step) {
   Tally::Operator& counts = run_.tally.operators[call.spec->number];
   for (size_t i = 0; i < classes.size(); ++i) {
-    if (classes[i]) add_one(counts.classes[i]);
+    if (classes[i]) counts.classes[i].fetch_add(step, std::memory_order_relaxed);
   }
   const std::vector<Rule>& rules = rules_of(*call.spec);
-  for (size_t i = 0; !expectation.is_valid() && i < std::min(rules.size(), kMaxRules); ++i) {
-    if (rules[i].name == expectation.rule) add_one(counts.rules[i]);
+  for (size_t i = 0; !profile.rule.empty() && i < std::min(rules.size(), kMaxRules); ++i) {
+    if (rules[i].name == profile.rule) counts.rules[i] += step;
   }
 }
 
-void Examiner::count_path(size_t variant, std::string_view path) {
+void Examiner::count_answer(size_t variant, StridewiseAnswer answer, const char* path) {
+  if (answer == STRIDEWISE_ACCEPTED) add_one(run_.tally.accepted_in_variant[variant]);
+  if (path == nullptr) return;
   const std::vector<std::string>& paths = contract().declaration().variants[variant].paths;
-  const auto found = std::ranges::find(paths, path);
+  const auto found = std::ranges::find(paths, std::string_view(path));
   if (found != paths.end()) add_one(run_.tally.paths[variant][found - paths.begin()]);
 }
 
@@ -69,16 +72,18 @@ Examiner::Judged Examiner::examine_with(const Case& call, const Expectation& exp
   BasicCounts<Counter>& counts = run_.tally.counts(*call.spec, stage_);
   add_one(run_.tally.offered);
   Judged judged;
-  if (!contract().objection(call, expectation).empty()) {
+  const bool is_drawn = stage_ != Stage::Replay;
+  if (const auto objection = contract().objection(call, expectation); !objection.empty()) {
     add_one(counts.skipped);
+    const auto number = std::ranges::find(kObjections, objection) - kObjections.begin();
+    if (!is_drawn) add_one(run_.tally.stored_but_not_sent[number]);
     return judged;
   }
+  const Profile profile = Profile::of(call, expectation);
   judged.classes = classify(call, expectation);
-  count_reach(call, expectation, judged.classes);
+  count_reach(call, profile, judged.classes, 1);
 
   // A case that somebody stored is always run, and given its full time.
-  const Profile profile = Profile::of(call, expectation);
-  const bool is_drawn = stage_ != Stage::Replay;
   if (is_drawn && run_.ledger.should_skip(call, profile, judged.classes)) {
     add_one(counts.skipped);
     return judged;
@@ -92,16 +97,20 @@ Examiner::Judged Examiner::examine_with(const Case& call, const Expectation& exp
   const Outcome outcome = run_case(hash);
   judged.failed = outcome.failure.has_value();
   judged.accepted = !judged.failed && outcome.answer == Outcome::Accepted;
+  if (outcome.answer == Outcome::Accepted && profile.rule.empty() &&
+      !profile.traits.has(Trait::Empty)) {
+    add_one(run_.tally.operators[call.spec->number].ran_with_elements);
+  }
   if (judged.failed) {
     deal_with(call, profile, *outcome.failure);
     add_one(counts.failed);
-  } else if (judged.accepted) {
-    add_one(counts.accepted);
-    if (!profile.traits.has(Trait::Empty)) {
-      add_one(run_.tally.operators[call.spec->number].accepted_with_elements);
-    }
+  } else if (outcome.answer != Outcome::Unsupported) {
+    add_one(judged.accepted ? counts.accepted : counts.refused);
   } else {
-    add_one(outcome.answer == Outcome::Refused ? counts.refused : counts.unsupported);
+    // It reached nothing, unless a restriction says why. An operator's own rules have no excuse.
+    add_one(counts.unsupported);
+    const bool is_own_rule = std::ranges::count(call.spec->rules, profile.rule, &Rule::name) > 0;
+    if (is_own_rule || !contract().may_refuse(call)) count_reach(call, profile, judged.classes, -1);
   }
   return judged;
 }

@@ -52,6 +52,9 @@ class Examiner : public Subject {
   bool examine(const Case& call) override;
   bool examine(const Case& call, const Contents& inputs, Contents& results) override;
 
+  // The next case is a fuzzer's seed, and uses up none of the allowance.
+  void count_seed() const { ++run_.tally.seeds; }
+
   void set_origin(std::string_view origin) { worker_.mailbox().origin.set(origin); }
 
  private:
@@ -59,8 +62,8 @@ class Examiner : public Subject {
 
   Judged examine_with(const Case& call, const Expectation& expectation, const RunCase& run_case);
   uint64_t take_in_hand(const Case& call, double timeout_seconds);
-  void count_reach(const Case& call, const Expectation& expectation, const ClassSet& classes);
-  void count_path(size_t variant, std::string_view path);
+  void count_reach(const Case& call, const Profile& profile, const ClassSet& classes, int64_t step);
+  void count_answer(size_t variant, StridewiseAnswer answer, const char* path);
   void deal_with(const Case& call, const Profile& profile, const Failure& failure);
   std::optional<size_t> explain_by_shrinking(const FailingCase& seen);
   Setting single_setting(uint64_t hash) const;

@@ -83,6 +83,7 @@ void run_stages(const Run& run, Supervisor& supervisor, Clock::time_point start,
       plant_seeds(run.options.corpus, run.specs, folder);
     }
     supervisor.run_stage(stage, allowance_for(run, stage, start, cases_run), folder);
+    result.gaps = supervisor.gaps();
     cases_run += run.tally.run;
     if (scratch && run.options.keep_fuzzed_cases) result.fuzzed_cases = harvest(folder, run.specs);
   }
@@ -90,7 +91,7 @@ void run_stages(const Run& run, Supervisor& supervisor, Clock::time_point start,
 
 void judge_target(const GateOptions& options, const Baseline& baseline, Clock::time_point start,
                   GateResult& result) {
-  Crew crew(options.host.worker_memory_bytes());
+  Crew crew(options.host.memory_limit_bytes);
   Contract contract(fetch_declaration(options.host.target_path, crew));
   for (const Restriction& restriction : baseline.restrictions)
     contract.add_restriction(restriction);
@@ -104,11 +105,11 @@ void judge_target(const GateOptions& options, const Baseline& baseline, Clock::t
                 *tally,  ledger};
   Prober prober(options.host, contract, crew);
   Triage triage(options.host, prober, ledger);
-  Supervisor supervisor(run, crew, triage, start);
+  Supervisor supervisor(run, crew, prober, triage, start);
 
   KnownFindings known(baseline);
   try {
-    known.try_each(run, triage);
+    known.try_each(run, prober, triage);
     run_stages(run, supervisor, start, result);
   } catch (const std::runtime_error& error) {
     result.gaps.emplace_back(error.what());

@@ -12,7 +12,7 @@ class KnownFindings {
   explicit KnownFindings(const Baseline& baseline) : entries_(baseline.entries) {}
 
   // Runs the case of each entry before any stage, so that the ledger starts out knowing its bug.
-  void try_each(const Run& run, Triage& triage);
+  void try_each(const Run& run, Prober& prober, Triage& triage);
 
   // Marks the known ones, and adds those that are fixed: their case passes, and no other showed
   // them.

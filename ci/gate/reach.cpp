@@ -12,7 +12,7 @@ OperatorResult operator_result(const Run& run, const Spec& spec) {
   const Tally::Operator& tally = run.tally.operators[spec.number];
   OperatorResult result{.spec = &spec,
                         .enumerated = tally.enumerated,
-                        .accepted_elements = tally.accepted_with_elements > 0};
+                        .accepted_elements = tally.ran_with_elements > 0};
   for (size_t stage = 0; stage < kStageNames.size(); ++stage) {
     const BasicCounts<Counter>& counts = tally.stages[stage];
     result.stages[stage] = {
@@ -39,7 +39,8 @@ void note_unreached(GateResult& result, std::string_view owner, std::string_view
     if (reach.cases == 0) names.push_back(reach.name);
   }
   if (names.empty()) return;
-  result.gaps.push_back(fmt::format("{}: no case {} {}", owner, what, fmt::join(names, ", ")));
+  result.gaps.push_back(
+      fmt::format("{}: no judged case {} {}", owner, what, fmt::join(names, ", ")));
 }
 
 }  // namespace
@@ -54,10 +55,15 @@ void assess_reach(const Run& run, GateResult& result) {
   const auto& variants = run.contract.declaration().variants;
   for (size_t i = 0; i < variants.size(); ++i) {
     if (run.variant.value_or(i) != i) continue;
-    VariantResult& variant = result.variants.emplace_back(VariantResult{variants[i].name});
+    VariantResult& variant = result.variants.emplace_back(
+        VariantResult{variants[i].name, run.tally.accepted_in_variant[i]});
     for (const std::string& path : variants[i].paths) {
       variant.paths.push_back({path, run.tally.paths[i][variant.paths.size()]});
     }
+  }
+  for (size_t i = 0; i < kObjections.size(); ++i) {
+    const int64_t count = run.tally.stored_but_not_sent[i];
+    if (count > 0) result.not_sent.push_back({std::string(kObjections[i]), count});
   }
   if (!result.gaps.empty()) return;  // the run was cut short, and the rest follows from that
 
@@ -81,11 +87,18 @@ void assess_reach(const Run& run, GateResult& result) {
     if (!drew || !contains(run.specs, each.spec)) continue;
     if (!each.accepted_elements) {
       result.gaps.push_back(
-          fmt::format("{}: no call with any elements was accepted and right", each.spec->name));
+          fmt::format("{}: no call with any elements was accepted", each.spec->name));
     }
     if (!surveyed) continue;
     note_unreached(result, each.spec->name, "broke", each.rules);
     note_unreached(result, each.spec->name, "reached", each.classes);
+  }
+  if (!result.gaps.empty() && result.total().unsupported > 0) {
+    result.gaps.emplace_back("what the target calls unsupported is excused only by a restriction");
+  }
+  for (const VariantResult& variant : result.variants) {
+    if (!drew || variant.accepted > 0 || result.variants.size() == 1) continue;
+    result.gaps.push_back(fmt::format("variant {}: no call was accepted", variant.name));
   }
   // Some paths may belong to operators that were left out.
   if (!surveyed || run.specs != run.contract.specs()) return;

@@ -42,6 +42,7 @@ struct OperatorResult {
 
 struct VariantResult {
   std::string name;
+  int64_t accepted = 0;
   std::vector<Reach> paths;
 };
 
@@ -55,6 +56,7 @@ struct GateResult {
   std::vector<Stage> stages;
   std::vector<OperatorResult> operators;
   std::vector<VariantResult> variants;
+  std::vector<Reach> not_sent;  // stored cases, by why they are no fair test of the target
   std::vector<Finding> findings;
   std::vector<std::string> gaps;  // why having no new finding would prove too little
   std::vector<Case> fuzzed_cases;

@@ -33,6 +33,7 @@ int examine_input(const uint8_t* data, size_t size) {
   Examiner& examiner = *fuzzing_examiner;
   examiner.leave_if_due();
   for (const Case& call : cases_in({data, size}, examiner.run().specs)) {
+    if (!has_begun_mutating()) examiner.count_seed();
     const Expectation expectation = expect(call);
     const Examiner::Judged judged = examiner.examine(call, expectation, false);
     // A known bug is no seed: its neighbours would mostly be the same bug.

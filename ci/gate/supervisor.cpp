@@ -9,8 +9,9 @@
 
 namespace stridewise::suite {
 
-Supervisor::Supervisor(const Run& run, Crew& crew, Triage& triage, Clock::time_point start)
-    : run_(run), crew_(crew), triage_(triage), start_(start) {
+Supervisor::Supervisor(const Run& run, Crew& crew, Prober& prober, Triage& triage,
+                       Clock::time_point start)
+    : run_(run), crew_(crew), prober_(prober), triage_(triage), start_(start) {
   for (size_t i = 0; i < run.options.jobs; ++i) jobs_.emplace_back(crew.hire());
 }
 
@@ -34,7 +35,7 @@ void Supervisor::run_stage(Stage stage, Allowance allowance, const std::string& 
   stage_ = stage;
   allowance_ = allowance;
   fuzzing_folder_ = fuzzing_folder;
-  run_.tally.claimed = run_.tally.offered = run_.tally.run = 0;
+  run_.tally.claimed = run_.tally.offered = run_.tally.run = run_.tally.seeds = 0;
   for (Job& job : jobs_) {
     *job.cursor = {};
     job.finished = false;
@@ -58,23 +59,47 @@ void Supervisor::take_over(Job& job) {
   const bool left = ending.cause == Ending::Left;
   job.finished = left && mailbox.note.get() == kFinishedNote;
   if (job.finished) return;
+  if (left && mailbox.note.get() == kStaleNote) return start(job);
 
-  if (!left || mailbox.note.get() != kStaleNote) {
-    const Failure failure = left ? failure_from_note(mailbox.note.get()) : failure_of(job.worker);
-    // A target can kill a worker between calls too, by a leak, a thread or a wild write. An exit
-    // between calls is the suite's own.
-    const bool is_own =
-        ending.cause == Ending::Exited && !ending.in_foreign_code && failure.stack.empty();
-    if (is_own || mailbox.case_text.get().empty()) {
-      throw SuiteError(fmt::format("a worker of the {} stage {} outside any call:\n{}",
-                                   stage_name(stage_), failure.message, failure.log));
-    }
-    const FailingCase seen{parse_printed(mailbox.case_text.get()), failure};
+  const Failure failure = left ? failure_from_note(mailbox.note.get()) : failure_of(job.worker);
+  if (mailbox.case_text.get().empty()) return give_up(job, failure);
+  const FailingCase seen{parse_printed(mailbox.case_text.get()), failure};
+
+  // Between calls a target can still leak, or fail on a thread of its own. A death there that shows
+  // no trace of the target, and that the last case does not bring about again, may be the suite's.
+  const bool is_unaccounted = !left && !ending.in_foreign_code && failure.stack.empty() &&
+                              ending.cause != Ending::OutOfMemory;
+  if (is_unaccounted && !triage_.run_fresh(seen.call, failure.variant))
+    return give_up(job, failure);
+
+  if (!is_after_effect(job, seen)) {
     ++run_.tally.counts(*seen.call.spec, stage_).failed;
     handle_failure(seen,
                    {std::string(stage_name(stage_)), std::string(mailbox.origin.get()), seconds()});
   }
   start(job);
+}
+
+void Supervisor::give_up(Job& job, const Failure& failure) {
+  job.finished = true;
+  const std::string gap = fmt::format("a worker of the {} stage {} outside any case:\n{}",
+                                      stage_name(stage_), failure.message, failure.log);
+  if (!contains(gaps_, gap)) gaps_.push_back(gap);
+}
+
+// Whether a hang came only of an earlier call that was cut off with a lock held.
+bool Supervisor::is_after_effect(const Job& job, const FailingCase& seen) {
+  if (seen.failure.kind != Kind::Timeout || !job.worker.mailbox().call_was_cut_off ||
+      run_.ledger.explaining(Profile::of(seen.call), seen.failure)) {
+    return false;
+  }
+  prober_.refresh();
+  const auto fresh = prober_.probe(seen.call, seen.failure.variant, kShortTimeoutSeconds);
+  if (fresh && fresh->family == Kind::Timeout) return false;
+  must_restart_after_signal = true;
+  ++run_.tally.generation;
+  if (fresh) handle_failure({seen.call, *fresh}, {std::string(stage_name(stage_)), "", seconds()});
+  return true;
 }
 
 void Supervisor::handle_failure(const FailingCase& seen, const Sighting& sighting) {

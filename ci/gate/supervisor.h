@@ -8,18 +8,15 @@
 
 namespace stridewise::suite {
 
-// The suite itself could not go on, so the run proves nothing.
-class SuiteError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
 class Supervisor {
  public:
-  Supervisor(const Run& run, Crew& crew, Triage& triage, Clock::time_point start);
+  Supervisor(const Run& run, Crew& crew, Prober& prober, Triage& triage, Clock::time_point start);
 
-  // Shows progress on standard error. Throws SuiteError.
+  // Shows progress on standard error.
   void run_stage(Stage stage, Allowance allowance, const std::string& fuzzing_folder);
+
+  // Why workers ended other than through a case, so that the run proves too little.
+  const std::vector<std::string>& gaps() const { return gaps_; }
 
  private:
   struct Job {
@@ -32,12 +29,15 @@ class Supervisor {
 
   void start(Job& job);
   void take_over(Job& job);
+  bool is_after_effect(const Job& job, const FailingCase& seen);
+  void give_up(Job& job, const Failure& failure);
   void handle_failure(const FailingCase& seen, const Sighting& sighting);
   void show_progress(bool last);
   double seconds() const { return Seconds(Clock::now() - start_).count(); }
 
   const Run& run_;
   Crew& crew_;
+  Prober& prober_;
   Triage& triage_;
   Clock::time_point start_;
   std::deque<Job> jobs_;
@@ -46,6 +46,7 @@ class Supervisor {
   Allowance allowance_;
   std::string fuzzing_folder_;
   double shown_seconds_ = 0;
+  std::vector<std::string> gaps_;
 };
 
 }  // namespace stridewise::suite

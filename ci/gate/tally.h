@@ -26,7 +26,7 @@ struct BasicCounts {
 struct Tally {
   struct Operator {
     BasicCounts<Counter> stages[kStageNames.size()];
-    Counter accepted_with_elements;
+    Counter ran_with_elements;          // valid calls that the target did not turn down
     Counter rules[kMaxRules];           // as rules_of() lists them
     Counter classes[kMaxInputClasses];  // as classes_of() lists them
     std::atomic<bool> enumerated;       // its whole scope was handed out
@@ -34,11 +34,14 @@ struct Tally {
 
   Operator operators[kMaxOperators];
   Counter paths[kMaxVariants][kMaxPaths];
+  Counter accepted_in_variant[kMaxVariants];
+  Counter stored_but_not_sent[kObjections.size()];
 
   // Of the stage that is running.
   Counter claimed;  // how many of its items workers have taken
   Counter offered;  // cases, whether or not they were run
   Counter run;
+  Counter seeds;  // inputs that the fuzzer only read, which count towards no allowance
 
   // By the number of a finding.
   Counter hits[kMaxFindings];

@@ -8,7 +8,7 @@ namespace {
 constexpr int kConfirmAttempts = 2;
 
 // A case that is only large may need its size, and would shrink for a long time to little effect.
-constexpr Seconds kLongestShrink{20};
+constexpr Seconds kLongestShrink{120};
 
 Finding finding_from(std::string id, FailingCase symptom, const Sighting& sighting) {
   return {.id = std::move(id),

@@ -84,6 +84,9 @@ std::string reach_lines(const GateResult& result) {
   if (contains(result.stages, Stage::Enumeration) && operators > 0) {
     text += fmt::format("enumerated to the end: {}/{} operators\n", enumerated, operators);
   }
+  for (const Reach& each : result.not_sent) {
+    text += fmt::format("not judged: {} stored cases, since {}\n", each.cases, each.name);
+  }
   if (const int64_t unsupported = result.total().unsupported; unsupported > 0) {
     text += fmt::format("not judged: {} cases that the target called unsupported\n", unsupported);
   }

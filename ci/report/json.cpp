@@ -73,6 +73,7 @@ std::string json_report(const GateResult& result, const ReplayCommand& replay_co
               {"cases", result.total().judged()},
               {"seconds", rounded(result.seconds)},
               {"gaps", result.gaps},
+              {"not_sent", reach_json(result.not_sent)},
               {"findings", Json::array()},
               {"operators", Json::array()},
               {"variants", Json::array()}};
@@ -83,7 +84,9 @@ std::string json_report(const GateResult& result, const ReplayCommand& replay_co
     report["operators"].push_back(operator_json(each, result.stages));
   }
   for (const VariantResult& variant : result.variants) {
-    report["variants"].push_back({{"name", variant.name}, {"paths", reach_json(variant.paths)}});
+    report["variants"].push_back({{"name", variant.name},
+                                  {"accepted", variant.accepted},
+                                  {"paths", reach_json(variant.paths)}});
   }
   return report.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
 }

@@ -56,6 +56,10 @@ class Baseline(CommandTest):
         self.assertEqual(self.gate_with_baseline("", "--update-baseline", op="repeat").findings, [])
         self.assertEqual(self.path.read_text(), before)
 
+    def test_an_entry_whose_case_is_unsupported_is_not_fixed(self):
+        self.gate_with_baseline("refuse_negative", "--update-baseline")
+        self.assertEqual(self.gate_with_baseline("support_nothing").findings, [])
+
     def test_a_typed_entry_needs_only_its_case(self):
         entry = "[[finding]]\r\ncase = 'permute_copy self=Int8[2, 3] dims=[-1, 0]'\r\n"
         self.path.write_bytes(b"\xef\xbb\xbf" + entry.encode())

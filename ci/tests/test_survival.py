@@ -42,6 +42,10 @@ class Survival(CommandTest):
         run = self.replay("memory_hog", "permute_copy self=float32[] dims=[]", *limits)
         self.assertIn("more memory", self.only_finding(run)["message"])
 
+    def test_an_abort_with_a_lock_held_is_not_taken_for_a_hang(self):
+        run = self.gate("hold_lock,abort_on_empty")
+        self.assertEqual(run.ids(), ["permute_copy: crash when a tensor is empty"])
+
     def test_a_talkative_target_passes_quietly(self):
         run = self.gate("chatter")
         self.assert_status(run, 0)

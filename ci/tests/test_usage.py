@@ -1,6 +1,8 @@
 """Exit statuses, messages, and the verbs that need no faulty target."""
 
 import json
+import os
+from unittest import mock
 
 from command import PLAIN, ROOT, CommandTest
 
@@ -29,6 +31,23 @@ class JudgingNothing(CommandTest):
         self.assert_status(self.gate("no_operators"), 3, "declares no operators")
         self.assert_status(self.gate("", op="flip"), 3, "does not declare the operator flip")
         self.assert_status(self.replay("", "flip self=int8[2] dims=[0]"), 3, "does not take any")
+
+    def test_what_is_called_unsupported_is_not_reached(self):
+        self.assert_status(self.gate("dodge_invalid"), 3, "no judged case broke dims.length")
+        self.assert_status(self.gate("idle_variant"), 3, "variant second: no call was accepted")
+
+    def test_stored_cases_that_are_not_sent_are_counted_with_the_reason(self):
+        run = self.replay("", f"{CASE}\nflip self=int8[2] dims=[0]")
+        self.assert_status(run, 0, "not judged: 1 stored cases, since the target does not declare")
+
+    def test_settings_that_would_hide_a_report_are_refused(self):
+        with mock.patch.dict(os.environ, UBSAN_OPTIONS="halt_on_error=0"):
+            self.assert_status(self.run_command("gate"), 2, "UBSAN_OPTIONS")
+
+    def test_an_old_report_does_not_outlive_a_failed_start(self):
+        self.replay("", CASE)
+        self.assert_status(self.run_command("gate", "--target", "absent", "--report", "report"), 2)
+        self.assertFalse((self.folder / "report/report.json").exists())
 
     def test_a_declared_path_that_is_never_taken_is_a_gap(self):
         self.assert_status(self.gate("unreached_path", "--op", "repeat"), 3, "took never_taken")

@@ -59,6 +59,12 @@ class WrongKernels(CommandTest):
             "stray memory access", self.only_finding(self.replay("extra_byte", case))["id"]
         )
 
+    def test_reading_a_size_at_rank_0_is_a_memory_error(self):
+        finding = self.only_finding(self.gate("read_missing_size", target=INSTRUMENTED))
+        self.assertEqual(
+            finding["id"], "permute_copy: stray memory access when a tensor has rank 0"
+        )
+
     def test_declared_padding_may_be_read(self):
         for target in (PLAIN, INSTRUMENTED):
             self.assert_status(

@@ -24,8 +24,14 @@ const StridewiseTarget* load_watched(const std::string& path, Mailbox& mailbox) 
 
 }  // namespace
 
-double time_limit(const Case& call, double timeout_seconds) {
-  return timeout_seconds + static_cast<double>(wrapped(call.bytes())) / kSlowestBytesPerSecond;
+void hand_over(const Case& call, std::string_view text, double timeout_seconds,
+               const HostOptions& options, Mailbox& mailbox) {
+  const int64_t bytes = wrapped(call.bytes());
+  mailbox.case_text.set(text);
+  mailbox.limit_seconds = timeout_seconds + static_cast<double>(bytes) / kSlowestBytesPerSecond;
+  // The judge keeps its buffers, a copy of the inputs, and a record for each element it compares.
+  const int64_t judge_bytes = bytes * (options.all_elements ? 50 : 4);
+  mailbox.suite_bytes = std::max(mailbox.suite_bytes.load(), judge_bytes);
 }
 
 Declaration fetch_declaration(const std::string& target_path, Crew& crew) {
@@ -55,11 +61,11 @@ Declaration fetch_declaration(const std::string& target_path, Crew& crew) {
 }
 
 HostedTarget::HostedTarget(const HostOptions& options, const Contract& contract, Mailbox& mailbox,
-                           PathListener on_path)
+                           Listener listener)
     : mailbox_(mailbox),
-      on_path_(std::move(on_path)),
+      listener_(std::move(listener)),
       judge_(*load_watched(options.target_path, mailbox), contract,
-             {options.all_elements, options.seed, this}) {
+             {options.all_elements, options.seed, must_restart_after_signal, this}) {
   recover_from_signals();
 }
 
@@ -68,9 +74,10 @@ void HostedTarget::entering(size_t variant) {
   ++mailbox_.pulse;
 }
 
-void HostedTarget::left(size_t variant, const char* path) {
+void HostedTarget::left(const StridewiseCall& call, std::optional<StridewiseAnswer> answer) {
   ++mailbox_.pulse;
-  if (path != nullptr && on_path_) on_path_(variant, path);
+  if (!answer) mailbox_.call_was_cut_off = true;
+  if (answer && listener_) listener_(mailbox_.variant, *answer, call.path);
 }
 
 }  // namespace stridewise::suite

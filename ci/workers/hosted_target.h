@@ -13,18 +13,18 @@ struct HostOptions {
   int64_t max_case_bytes = kDefaultMaxCaseBytes;
   bool all_elements = false;
   uint64_t seed = 0;
-
-  // The limit for a worker, which also holds a case's tensors and a copy of its inputs.
-  int64_t worker_memory_bytes() const {
-    return memory_limit_bytes + (all_elements ? 28 : 3) * max_case_bytes;
-  }
 };
 
 // Enough for a sound call of a small case. It is used only where a hang is already known.
 constexpr double kShortTimeoutSeconds = 0.02;
 
-// `timeout_seconds`, and more for large tensors.
-double time_limit(const Case& call, double timeout_seconds);
+// Tells the mailbox of the case that is about to run, and so of its limits on time and memory.
+void hand_over(const Case& call, std::string_view text, double timeout_seconds,
+               const HostOptions& options, Mailbox& mailbox);
+
+// A call that is cut off may leave a lock held, so that the next one hangs. Once the supervisor has
+// seen that and set this, each worker that it forks ends after such a call.
+inline bool must_restart_after_signal = false;
 
 // Asks a worker of its own what the target declares. Throws TargetError.
 Declaration fetch_declaration(const std::string& target_path, Crew& crew);
@@ -32,19 +32,20 @@ Declaration fetch_declaration(const std::string& target_path, Crew& crew);
 // For use in the child only.
 class HostedTarget : private CallObserver {
  public:
-  using PathListener = std::function<void(size_t variant, std::string_view path)>;
+  // Hears of each call that the target answers.
+  using Listener = std::function<void(size_t variant, StridewiseAnswer answer, const char* path)>;
 
   HostedTarget(const HostOptions& options, const Contract& contract, Mailbox& mailbox,
-               PathListener on_path = {});
+               Listener listener = {});
 
   Judge& judge() { return judge_; }
 
  private:
   void entering(size_t variant) override;
-  void left(size_t variant, const char* path) override;
+  void left(const StridewiseCall& call, std::optional<StridewiseAnswer> answer) override;
 
   Mailbox& mailbox_;
-  PathListener on_path_;
+  Listener listener_;
   Judge judge_;
 };
 

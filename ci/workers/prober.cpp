@@ -19,12 +19,14 @@ void Prober::serve() {
     if (variant == kEveryVariant) variant.reset();
     const std::vector<Setting> settings = every_setting(contract_, call, variant);
     const Outcome outcome = target.judge().judge(call, expect(call), settings);
-    mailbox.note.set(outcome.failure ? to_note(*outcome.failure) : "");
+    mailbox.note.set(outcome.answer == Outcome::Unsupported ? "" : kPassed);
+    if (outcome.failure) mailbox.note.set(to_note(*outcome.failure));
   }
 }
 
 std::optional<Failure> Prober::probe(const Case& call, std::optional<size_t> variant,
                                      double timeout_seconds) {
+  was_judged_ = false;
   if (was_interrupted() || !contract_.objection(call, expect(call)).empty()) return std::nullopt;
   if (!worker_.is_running()) {
     worker_.start([this]() -> std::string { serve(); });
@@ -33,18 +35,21 @@ std::optional<Failure> Prober::probe(const Case& call, std::optional<size_t> var
     }
   }
   Mailbox& mailbox = worker_.mailbox();
-  mailbox.case_text.set(to_text(call));
+  hand_over(call, to_text(call), timeout_seconds, options_, mailbox);
   mailbox.variant = variant.value_or(kEveryVariant);
-  mailbox.limit_seconds = time_limit(call, timeout_seconds);
   worker_.take_output();
   worker_.ring();
   if (!crew_.await(worker_)) {
     if (!worker_.ending()) return std::nullopt;
     Failure failure = failure_of(worker_);
     if (failure.variant == kEveryVariant) failure.variant = 0;
-    return failure;
+    if (failure.kind != Kind::Timeout || !mailbox.call_was_cut_off) return failure;
+    std::optional<Failure> fresh = probe(call, variant, timeout_seconds);
+    if (!fresh || fresh->family != Kind::Timeout) must_restart_after_signal = true;
+    return fresh;
   }
-  if (mailbox.note.get().empty()) return std::nullopt;
+  was_judged_ = mailbox.note.get() == kPassed;
+  if (was_judged_ || mailbox.note.get().empty()) return std::nullopt;
   Failure failure = failure_from_note(mailbox.note.get());
   if (is_fatal(failure.kind)) failure.log = last_lines(worker_.take_output());
   if (failure.costly) refresh();

@@ -15,11 +15,16 @@ class Prober {
   std::optional<Failure> probe(const Case& call, std::optional<size_t> variant,
                                double timeout_seconds);
 
+  // Whether the last probe that gave nothing was answered by a kernel.
+  bool was_judged() const { return was_judged_; }
+
   // The next probe is the first call of a new process.
   void refresh() { worker_.stop(); }
 
  private:
   static constexpr size_t kEveryVariant = SIZE_MAX;
+
+  static constexpr std::string_view kPassed = "passed";
 
   [[noreturn]] void serve();
 
@@ -27,6 +32,7 @@ class Prober {
   const Contract& contract_;
   Crew& crew_;
   Worker& worker_;
+  bool was_judged_ = false;
 };
 
 }  // namespace stridewise::suite

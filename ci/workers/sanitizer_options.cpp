@@ -1,4 +1,21 @@
-// The sanitizers' settings for the command, whose workers host the targets.
+#include "ci/workers/sanitizer_options.h"
+
+#include <cstdlib>
+
+#include "oracles/case/scanner.h"
+#include "oracles/case/text.h"
+
+void stridewise::suite::check_sanitizer_options() {
+  for (const char* variable : {"ASAN_OPTIONS", "UBSAN_OPTIONS"}) {
+    const char* value = std::getenv(variable);
+    for (const char* setting : {"halt_on_error=0", "halt_on_error=false", "halt_on_error=no",
+                                "allow_user_poisoning=0", "log_path="}) {
+      if (value == nullptr || std::string_view(value).find(setting) == std::string::npos) continue;
+      throw InputError(
+          concat(variable, " has ", setting, ", which would hide reports; take it out"));
+    }
+  }
+}
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 

@@ -11,6 +11,7 @@
 
 #include <csignal>
 #include <cstdio>
+#include <filesystem>
 #include <system_error>
 #include <vector>
 
@@ -23,6 +24,9 @@ constexpr auto kCheckInterval = std::chrono::milliseconds(4);
 
 // A longer gap between two checks means that the parent itself was not running.
 constexpr Seconds kLongestCharge{0.1};
+
+// The command itself, the sanitizers and a fuzzer's corpus.
+constexpr int64_t kIdleWorkerBytes = int64_t{200} << 20;
 
 volatile sig_atomic_t interrupted = 0;
 
@@ -40,8 +44,16 @@ int64_t second_number(pid_t pid, std::string_view file) {
   return number;
 }
 
+// Of all its threads: a caller may sleep while its pool waits for a core.
 Seconds time_in_run_queue(pid_t pid) {
-  return std::chrono::nanoseconds(second_number(pid, "schedstat"));
+  std::chrono::nanoseconds total{};
+  std::error_code gone;
+  std::filesystem::directory_iterator thread(fmt::format("/proc/{}/task", pid), gone);
+  for (; !gone && thread != end(thread); thread.increment(gone)) {
+    const std::string file = fmt::format("task/{}/schedstat", thread->path().filename().string());
+    total += std::chrono::nanoseconds(second_number(pid, file));
+  }
+  return total;
 }
 
 int64_t resident_bytes(pid_t pid) { return second_number(pid, "statm") * sysconf(_SC_PAGESIZE); }
@@ -65,7 +77,8 @@ void Worker::start(const std::function<std::string()>& body) {
   ending_.reset();
   output_.clear();
   mailbox_->pulse = timed_pulse_ = 0;
-  mailbox_->left_in_order = rang_ = false;
+  mailbox_->suite_bytes = 0;
+  mailbox_->left_in_order = mailbox_->call_was_cut_off = rang_ = false;
 
   int output[2];
   int bell[2];
@@ -136,7 +149,9 @@ bool Worker::is_overdue() {
     charged_ = {};
     return false;
   }
-  charged_ += std::min(gap - (queued_ - queued_before), kLongestCharge);
+  // A tenth is charged regardless, or a target that spins on many threads would never time out.
+  const Seconds span = std::min(gap, kLongestCharge);
+  charged_ += std::clamp(gap - (queued_ - queued_before), span / 10, span);
   if (charged_.count() <= mailbox_->limit_seconds) return false;
 
   // It must not go on to another case between this verdict and its death.
@@ -154,7 +169,8 @@ void Worker::check(int64_t memory_limit_bytes) {
   if (info.si_pid == pid_) return end(Ending::Left);
   if (Clock::now() - last_check_ < kCheckInterval) return;
   if (is_overdue()) return end(Ending::TimedOut);
-  if (resident_bytes(pid_) > memory_limit_bytes) end(Ending::OutOfMemory);
+  if (resident_bytes(pid_) > memory_limit_bytes + kIdleWorkerBytes + mailbox_->suite_bytes)
+    end(Ending::OutOfMemory);
 }
 
 std::string Worker::take_output() { return std::exchange(output_, {}); }
@@ -202,7 +218,10 @@ bool Crew::await(Worker& worker) {
 }
 
 void catch_interrupts() {
-  for (const int number : kInterrupts) std::signal(number, [](int) { interrupted = 1; });
+  for (const int number : kInterrupts) {
+    const auto before = std::signal(number, [](int) { interrupted = 1; });
+    if (number == SIGHUP && before == SIG_IGN) std::signal(number, SIG_IGN);
+  }
 }
 
 bool was_interrupted() { return interrupted != 0; }

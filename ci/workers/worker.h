@@ -24,6 +24,8 @@ struct Mailbox {
   std::atomic<uint64_t> pulse;
   std::atomic<double> limit_seconds;
   std::atomic<size_t> variant;
+  std::atomic<int64_t> suite_bytes;    // memory that is not charged to the target
+  std::atomic<bool> call_was_cut_off;  // by a signal or an exception, at some time in its life
 
   // Only leave() sets this, so that a target's exit(0) is not taken for an orderly end.
   std::atomic<bool> left_in_order;
@@ -110,7 +112,8 @@ class Crew {
   std::deque<Worker> workers_;
 };
 
-// From now on SIGINT, SIGTERM and SIGHUP only make was_interrupted() true.
+// From now on SIGINT, SIGTERM and SIGHUP only make was_interrupted() true. Under nohup, SIGHUP
+// stays ignored.
 void catch_interrupts();
 bool was_interrupted();
 

@@ -66,6 +66,10 @@ Ints values_of(const Case& call, const Subject& subject) {
   if (subject.operand == "out") return tensor_values(call.outs(), subject.property);
   const auto& parameters = call.spec->parameters;
   const auto parameter = std::ranges::find(parameters, subject.operand, &Parameter::name);
+  if (parameter == parameters.end() && subject.property.empty() &&
+      contains(kProperties, subject.operand)) {
+    return values_of(call, {"", subject.operand});  // "size" is an argument of only some operators
+  }
   if (parameter == parameters.end() || call.is_none(subject.operand)) return {};
   if (is_tensor(parameter->role)) {
     return tensor_values(call.tensor_list(subject.operand), subject.property);

@@ -3,6 +3,10 @@
 namespace stridewise::suite {
 namespace {
 
+// A dim of -1, or sizes[0] at rank 0, must not find another plausible size.
+constexpr int64_t kFenceEntries = 2;
+constexpr int64_t kFenceValue = 0x5a5a5a5;
+
 StridewiseArgumentKind boxed_kind(Argument::Kind kind, Role role) {
   switch (kind) {
     case Argument::Kind::None:
@@ -23,12 +27,24 @@ StridewiseArgumentKind boxed_kind(Argument::Kind kind, Role role) {
 
 }  // namespace
 
+void BoxedCall::add_fence() {
+  fences_.push_back(std::ssize(metadata_));
+  metadata_.resize(metadata_.size() + kFenceEntries, kFenceValue);
+}
+
+void BoxedCall::set_sealed(bool sealed) {
+  for (const int64_t start : fences_) {
+    set_poison(std::as_writable_bytes(std::span(metadata_).subspan(start, kFenceEntries)), sealed);
+  }
+}
+
 void BoxedCall::add_metadata(const Tensor& tensor) {
   const bool has_order = is_permutation(tensor.order, tensor.rank());
   const Ints strides = has_order ? strides_of(tensor.sizes, tensor.order)
                                  : strides_of(tensor.sizes, ascending(tensor.rank()));
   for (const Ints* part : {&tensor.sizes, &strides, &tensor.order}) {
     metadata_.insert(metadata_.end(), part->begin(), part->end());
+    add_fence();
   }
   starts_.push_back(std::ssize(metadata_));
 }
@@ -36,9 +52,10 @@ void BoxedCall::add_metadata(const Tensor& tensor) {
 StridewiseCall& BoxedCall::box(const Case& call, const CaseMemory& memory, size_t variant) {
   case_ = &call;
   metadata_.clear();
-  starts_.assign(1, 0);
+  fences_.clear();
+  add_fence();
+  starts_.assign(1, kFenceEntries);
   for (const Tensor& tensor : call.tensors) add_metadata(tensor);
-  metadata_.push_back(0);  // so that no pointer is null, even at rank 0
   original_metadata_ = metadata_;
 
   tensors_.clear();
@@ -51,8 +68,8 @@ StridewiseCall& BoxedCall::box(const Case& call, const CaseMemory& memory, size_
         .element_bytes = static_cast<size_t>(element_bytes(tensor.dtype)),
         .rank = tensor.sizes.size(),
         .sizes = metadata,
-        .strides = metadata + tensor.rank(),
-        .dim_order = metadata + 2 * tensor.rank(),
+        .strides = metadata + tensor.rank() + kFenceEntries,
+        .dim_order = metadata + 2 * (tensor.rank() + kFenceEntries),
         .dim_order_count = tensor.order.size(),
         .capacity = wrapped(std::min<Wide>(tensor.capacity(), INT64_MAX)),
         .dynamic = tensor.dynamic,
@@ -94,7 +111,7 @@ std::span<const int64_t> BoxedCall::sizes(int64_t tensor) const {
 
 std::span<const int64_t> BoxedCall::strides(int64_t tensor) const {
   const int64_t rank = case_->tensors[tensor].rank();
-  return std::span(metadata_).subspan(starts_[tensor] + rank, rank);
+  return std::span(metadata_).subspan(starts_[tensor] + rank + kFenceEntries, rank);
 }
 
 bool BoxedCall::metadata_changed(int64_t tensor) const {

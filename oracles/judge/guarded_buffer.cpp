@@ -23,12 +23,12 @@ constexpr size_t kGuardBytes = sizeof(void*) == 8 ? size_t{32} << 20 : kPageByte
 
 constexpr size_t kFenceBytes = 128;
 
+}  // namespace
+
 void set_poison(std::span<std::byte> bytes, bool poisoned) {
   const auto mark = poisoned ? __asan_poison_memory_region : __asan_unpoison_memory_region;
   if (mark != nullptr) mark(bytes.data(), bytes.size());
 }
-
-}  // namespace
 
 const std::byte* find_written(std::span<const std::byte> bytes) {
   // Bytes are all alike if they equal themselves shifted by one, which memcmp tests quickly.

@@ -13,6 +13,9 @@ constexpr std::byte kPrefill{0xA5};
 // The first byte that is not kPrefill, or null.
 const std::byte* find_written(std::span<const std::byte> bytes);
 
+// Makes ASan, if it is there, report or allow any access to the bytes.
+void set_poison(std::span<std::byte> bytes, bool poisoned);
+
 // Data can touch only one of the two guard zones at a time.
 enum class Placement { AtEnd, AtStart };
 

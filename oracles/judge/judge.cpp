@@ -68,12 +68,15 @@ Outcome Judge::run_once(const Run& run, Setting setting) {
   StridewiseCall& boxed = boxed_.box(run.call, memory_, setting.variant);
 
   memory_.seal();
+  boxed_.set_sealed(true);
   if (options_.observer != nullptr) options_.observer->entering(setting.variant);
   auto returned = protected_call(target_, boxed, memory_);
   const bool came_back = std::holds_alternative<StridewiseAnswer>(returned);
   if (options_.observer != nullptr) {
-    options_.observer->left(setting.variant, came_back ? boxed.path : nullptr);
+    options_.observer->left(
+        boxed, came_back ? std::optional(std::get<StridewiseAnswer>(returned)) : std::nullopt);
   }
+  boxed_.set_sealed(false);
   memory_.unseal();
 
   Outcome outcome;
@@ -90,6 +93,7 @@ Outcome Judge::run_once(const Run& run, Setting setting) {
     if (!failure) failure = check_surroundings(run, outcome.answer);
   } else {
     outcome.failure = std::get<Failure>(std::move(returned));
+    outcome.failure->costly |= options_.cut_off_call_is_costly;
   }
   if (outcome.failure) outcome.failure->variant = setting.variant;
   return outcome;

@@ -26,12 +26,15 @@ class CallObserver {
  public:
   virtual ~CallObserver() = default;
   virtual void entering(size_t variant) = 0;
-  virtual void left(size_t variant, const char* path) = 0;
+
+  // `answer` is nothing if the call did not return.
+  virtual void left(const StridewiseCall& call, std::optional<StridewiseAnswer> answer) = 0;
 };
 
 struct JudgeOptions {
   bool all_elements = false;
   uint64_t sample_seed = 0;
+  bool cut_off_call_is_costly = false;
   CallObserver* observer = nullptr;
 };
 

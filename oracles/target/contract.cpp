@@ -53,18 +53,19 @@ bool Contract::is_held_to(std::string_view rule) const {
 }
 
 std::string_view Contract::objection(const Case& call, const Expectation& expectation) const {
-  if (!supports(*call.spec)) return "the target does not declare the operator";
+  const auto& [no_operator, malformed, overlap, misaligned, wide] = kObjections;
+  if (!supports(*call.spec)) return no_operator;
   const auto is_malformed = [](const Tensor& tensor) {
     return !metadata_fault(tensor).empty() || (tensor.null && tensor.capacity() > 0);
   };
   if (!promises(STRIDEWISE_CHECKS_MALFORMED) && any_tensor(call, is_malformed)) {
-    return "the target does not promise STRIDEWISE_CHECKS_MALFORMED";
+    return malformed;
   }
   if (!promises(STRIDEWISE_CHECKS_OVERLAP) && has_alias(call) && capacities_overlap(call)) {
-    return "the target does not promise STRIDEWISE_CHECKS_OVERLAP";
+    return overlap;
   }
   if (!promises(STRIDEWISE_TAKES_MISALIGNED) && is_misaligned(call)) {
-    return "the target does not promise STRIDEWISE_TAKES_MISALIGNED";
+    return misaligned;
   }
   // A result with elements has no room in any out, so 64-bit sizes excuse only an empty one.
   const bool past_int32 =
@@ -73,7 +74,7 @@ std::string_view Contract::objection(const Case& call, const Expectation& expect
   if (promises(STRIDEWISE_WIDE_SIZES) &&
       (expectation.rule == "tensor.limit" ||
        (past_int32 && std::ranges::any_of(expectation.results, is_empty)))) {
-    return "the target declares STRIDEWISE_WIDE_SIZES";
+    return wide;
   }
   return "";
 }

@@ -8,6 +8,14 @@
 
 namespace stridewise::suite {
 
+// Why a case may be no fair test of a target.
+inline constexpr std::array<std::string_view, 5> kObjections{
+    "the target does not declare the operator",
+    "the target does not promise STRIDEWISE_CHECKS_MALFORMED",
+    "the target does not promise STRIDEWISE_CHECKS_OVERLAP",
+    "the target does not promise STRIDEWISE_TAKES_MISALIGNED",
+    "the target declares STRIDEWISE_WIDE_SIZES"};
+
 class Contract {
  public:
   // Throws TargetError for an unknown operator or a restriction that cannot be read.
@@ -28,7 +36,7 @@ class Contract {
   // Whether calls that break `rule` are a fair test of it.
   bool is_held_to(std::string_view rule) const;
 
-  // Why the call is no fair test of it, or "" if it is one.
+  // One of kObjections, or "" if the call is a fair test of it.
   std::string_view objection(const Case& call, const Expectation& expectation) const;
 
   // Whether a restriction permits it to refuse this valid call.

@@ -76,6 +76,7 @@ TEST(Predicates, HoldOfTheCasesThatTheyDescribe) {
   for (const auto& [when, holds] : examples) {
     EXPECT_EQ(Restriction::parse("constant_pad_nd", when).covers(call), holds) << when;
   }
+  EXPECT_TRUE(Restriction::parse("*", "size == 3").covers(call));
   EXPECT_FALSE(Restriction::parse("repeat flip", "always").covers(call));
 }
 

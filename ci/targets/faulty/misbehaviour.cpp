@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <mutex>
 #include <stdexcept>
 
 #include "faults.h"
@@ -44,6 +45,8 @@ void misbehave_on_scalar() {
 
 void misbehave(const StridewiseTensor& self) {
   static int calls = 0;
+  static std::mutex mutex;
+  const auto lock = planted("hold_lock") ? std::unique_lock(mutex) : std::unique_lock<std::mutex>();
   if (planted("abort_on_empty") && stridewise_numel(&self) == 0) std::abort();
   if (planted("abort_on_rank_4") && self.rank == 4) std::abort();
   if (planted("exit_on_rank_4") && self.rank == 4) std::exit(7);

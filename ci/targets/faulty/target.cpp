@@ -92,11 +92,16 @@ StridewiseAnswer run(StridewiseCall* call) {
   StridewiseTensor& out = call->outs[0];
   misbehave(self);
   if (planted("refuse_all")) return STRIDEWISE_REFUSED;
-  if (planted("support_nothing")) return STRIDEWISE_UNSUPPORTED;
+  if (planted("support_nothing") || (planted("idle_variant") && call->variant == 1)) {
+    return STRIDEWISE_UNSUPPORTED;
+  }
+  if (planted("read_missing_size"))
+    static_cast<void>(*static_cast<volatile int64_t*>(self.sizes) + 0);
 
   Mapping mapping;
   const bool is_repeat = std::strcmp(call->op, "repeat") == 0;
   if (!(is_repeat ? map_repeat(self, list, mapping) : map_permute(self, list, mapping))) {
+    if (planted("dodge_invalid")) return STRIDEWISE_UNSUPPORTED;
     return stridewise_refuse(call, "bad arguments");
   }
   if (out.dtype != self.dtype && !planted("resize_then_refuse")) return STRIDEWISE_REFUSED;
@@ -130,9 +135,9 @@ const StridewiseTarget* stridewise_target() {
       .promises = STRIDEWISE_REFUSAL_KEEPS_OUTS,
       .restrictions = planted("restrict_all") ? kRestrictions : nullptr,
       .read_padding_bytes = planted("declare_padding") ? 16U : 0U,
-      .variants = planted("second_variant")   ? kVariants
-                  : planted("unreached_path") ? kVariantsWithPath
-                                              : nullptr,
+      .variants = planted("second_variant") || planted("idle_variant") ? kVariants
+                  : planted("unreached_path")                          ? kVariantsWithPath
+                                                                       : nullptr,
   };
   return &kTarget;
 }
