@@ -14,7 +14,8 @@ constexpr uint64_t kBreakingsTried = 6;
 // How a refitted out differs from its result.
 struct Manner {
   enum Sizes { Exact, Larger, Smaller } sizes;
-  int64_t dropped_dim;  // which of the old out's dimensions went, if its rank fell by one
+  int64_t dropped_dim;     // which of the old out's dimensions went, if its rank fell by one
+  size_t first_model = 0;  // how many of the old outs went from the front of the list
 };
 
 Tensor refitted_out(const Case& call, const Expectation& expectation, const Result& result,
@@ -79,10 +80,14 @@ bool offer_with_fitting_outs(const Case& call, const Expectation& expectation,
   if (std::ranges::any_of(old, &Tensor::dynamic)) {
     manners.insert(manners.end(), {{Manner::Larger, -1}, {Manner::Smaller, -1}});
   }
+  if (old.size() > expectation.results.size()) {
+    manners.push_back({Manner::Exact, -1, old.size() - expectation.results.size()});
+  }
   for (const Manner manner : manners) {
     Pooled<Tensor> outs;
     for (const Result& result : expectation.results) {
-      const Tensor model = old.empty() ? Tensor{} : old[std::min(outs.size(), old.size() - 1)];
+      const Tensor model =
+          old.empty() ? Tensor{} : old[std::min(manner.first_model + outs.size(), old.size() - 1)];
       outs.push_back(refitted_out(call, expectation, result, model, manner));
     }
     Case refitted = call;
@@ -220,10 +225,13 @@ Ints repairs_for(int64_t value, const Ints& old_values, const Ints& new_values) 
 bool offer_repaired(Case call, const Case& before, std::string_view rule, const Offer& offer) {
   const Ints old_values = input_sizes_and_integers(before);
   const Ints new_values = input_sizes_and_integers(call);
+  const bool has_indices = any_tensor(call, [](const Tensor& t) { return !t.values.empty(); });
   int repairs = 0;
   bool taken = false;
   const auto offer_if_suited = [&] {
     if (taken || repairs == kRepairsTried) return;
+    // Most changes do not suit, and only an index tensor needs mending before the spec can tell.
+    if (!has_indices && !inputs_suit(expect_of_inputs(call), rule)) return;
     Case repaired = call;
     mend_attributes(repaired);
     if (!inputs_suit(expect_of_inputs(repaired), rule)) return;
