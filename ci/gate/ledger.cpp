@@ -94,9 +94,20 @@ size_t Ledger::add(Finding finding, bool pinned) {
   if (!finding.flaky) {
     std::erase_if(others, [&](size_t other) {
       Entry& entry = entries_[other];
-      entry.folded = !entry.pinned &&
-                     identity.explains(Profile::of(entry.finding.call()), entry.finding.failure());
-      if (!entry.folded) return false;
+      if (entry.pinned) return false;
+      // A finding with several symptoms gives up those that are explained, and lives on in the
+      // rest.
+      std::vector<FailingCase> rest = entry.finding.symptoms;
+      std::erase_if(rest, [&](const FailingCase& symptom) {
+        return identity.explains(Profile::of(symptom.call), symptom.failure);
+      });
+      entry.folded = rest.empty();
+      if (!entry.folded) {
+        // A baseline stores the first symptom, which must still give the id.
+        if (Identity(rest.front()).title() == entry.finding.id)
+          entry.finding.symptoms = std::move(rest);
+        return false;
+      }
       tally_.hits[number] += tally_.hits[other];
       finding.first_seen_seconds =
           std::min(finding.first_seen_seconds, entry.finding.first_seen_seconds);
