@@ -36,6 +36,7 @@ def _parse() -> argparse.Namespace:
     add("--seed", type=int, default=2026, help="of the random shapes (default %(default)s)")
     add("--runs", type=_positive, default=3, help="the median counts (default %(default)s)")
     add("--rounds", type=_positive, default=9, help="in a run; the quickest counts (default 9)")
+    add("--cpu-time", action="store_true", help="for a busy machine; leaves out two threads")
     add("--target", type=_existing, action="append", default=[], help="another target to time")
     add("--out", type=Path, help="the folder to write to (default build/release/results)")
     add("--build", type=Path, required=True, help=argparse.SUPPRESS)
@@ -54,9 +55,11 @@ def _run_once(options: argparse.Namespace, paths: list[Path], times: Path) -> li
         options.build / "targets/executorch.so",
         *sorted(options.build.glob("contestants/*.so")),
     ]
-    targets = [path for path in built if path.stem != results.OURS] + options.target
+    left_out = [results.OURS, results.THREADED] if options.cpu_time else [results.OURS]
+    targets = [path for path in built if path.stem not in left_out] + options.target
     command = [options.build / "stridewise_bench", f"--rounds={options.rounds}", f"--json={times}"]
     command += [f"--target={target}" for target in targets] + paths
+    command += ["--cpu-time"] if options.cpu_time else []
     status = subprocess.run(command, stdout=sys.stderr, check=False).returncode
     if status != 0:
         print(f"ci/bench/run: stridewise_bench ended with status {status}", file=sys.stderr)
@@ -90,6 +93,7 @@ def main() -> None:
         "seed": options.seed,
         "runs": options.runs,
         "rounds": options.rounds,
+        "cpu_time": options.cpu_time,
         "means": {g: {name: asdict(m) for name, m in means.items()} for g, means in groups.items()},
         "cases": [asdict(case) for case in cases],
     }

@@ -19,7 +19,7 @@ struct Options {
   std::vector<std::string> targets;
   std::string filter;
   std::string json;
-  int rounds = 11;
+  Timing timing;
 };
 
 struct GeometricMean {
@@ -98,7 +98,7 @@ void run(const Options& options) {
   auto rows = nlohmann::ordered_json::array();
   for (const Workload& workload : read_workloads(options.paths)) {
     if (workload.name.find(options.filter) == std::string::npos) continue;
-    const Race race = run_race(workload, contestants, options.rounds);
+    const Race race = run_race(workload, contestants, options.timing);
     print_row(workload, race, means);
     rows.push_back(to_json(workload, race));
   }
@@ -119,9 +119,12 @@ int main(int argc, char** argv) {
   app.add_option("--target", options.targets, "Another target to time, by its path")
       ->allow_extra_args(false);
   app.add_option("--filter", options.filter, "Only the cases whose name contains this");
-  app.add_option("--rounds", options.rounds, "Turns for each contestant; the quickest counts")
+  app.add_option("--rounds", options.timing.rounds,
+                 "Turns for each contestant; the quickest counts")
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
+  app.add_flag("--cpu-time", options.timing.cpu_time,
+               "Count the calling thread's CPU time, which is fairer on a busy machine");
   app.add_option("--json", options.json, "Also write the times to this file");
   try {
     app.parse(argc, argv);

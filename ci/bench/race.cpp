@@ -24,13 +24,14 @@ using Run = std::function<void()>;
 // Keeps each contestant's quickest turn. A benchmark's name is the contestant's position.
 class Minima : public benchmark::BenchmarkReporter {
  public:
-  explicit Minima(std::vector<Time>& times) : times_(times) {}
+  Minima(std::vector<Time>& times, bool cpu_time) : times_(times), cpu_time_(cpu_time) {}
 
   bool ReportContext(const Context& /*context*/) override { return true; }
 
   void ReportRuns(const std::vector<Run>& turns) override {
     for (const Run& turn : turns) {
-      const double seconds = turn.real_accumulated_time / static_cast<double>(turn.iterations);
+      const double total = cpu_time_ ? turn.cpu_accumulated_time : turn.real_accumulated_time;
+      const double seconds = total / static_cast<double>(turn.iterations);
       double& best = times_[std::stoul(turn.run_name.function_name)].seconds;
       best = best == 0 ? seconds : std::min(best, seconds);
     }
@@ -38,6 +39,7 @@ class Minima : public benchmark::BenchmarkReporter {
 
  private:
   std::vector<Time>& times_;
+  bool cpu_time_;
 };
 
 double seconds_for(const Run& run) {
@@ -46,12 +48,12 @@ double seconds_for(const Run& run) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-void time_in_turns(const std::vector<Run>& runs, int rounds, std::vector<Time>& times) {
+void time_in_turns(const std::vector<Run>& runs, Timing timing, std::vector<Time>& times) {
   std::vector<double> estimates;
   estimates.reserve(runs.size());
   for (const Run& run : runs) estimates.push_back(run ? seconds_for(run) : 0);
 
-  for (int round = 0; round < rounds; ++round) {
+  for (int round = 0; round < timing.rounds; ++round) {
     for (size_t i = 0; i < runs.size(); ++i) {
       const bool slow = estimates[i] > kSlowSeconds;
       if (!runs[i] || (slow && round % 4 != 0)) continue;
@@ -64,14 +66,14 @@ void time_in_turns(const std::vector<Run>& runs, int rounds, std::vector<Time>& 
           ->Iterations(static_cast<int64_t>(kTurnSeconds / std::max(estimates[i], 1e-8)) + 1);
     }
   }
-  Minima minima(times);
+  Minima minima(times, timing.cpu_time);
   benchmark::RunSpecifiedBenchmarks(&minima);
   benchmark::ClearRegisteredBenchmarks();
 }
 
 }  // namespace
 
-Race run_race(const Workload& workload, std::span<const Contestant> contestants, int rounds) {
+Race run_race(const Workload& workload, std::span<const Contestant> contestants, Timing timing) {
   Arena arena(workload.call);
   unsigned char* const to = arena.outs().data();
   const unsigned char* const from = arena.inputs().data();
@@ -98,7 +100,7 @@ Race run_race(const Workload& workload, std::span<const Contestant> contestants,
     runs.push_back(run);
     race.times.push_back({contestant.name(), 0, excuse});
   }
-  time_in_turns(runs, rounds, race.times);
+  time_in_turns(runs, timing, race.times);
   return race;
 }
 

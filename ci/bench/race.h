@@ -18,6 +18,13 @@ struct Time {
   std::string excuse;
 };
 
+struct Timing {
+  int rounds = 11;
+  /// Count the calling thread's CPU time. On a busy machine, the clock charges a slow contestant
+  /// for being interrupted more often than a quick one.
+  bool cpu_time = false;
+};
+
 struct Race {
   /// The path that the first contestant reported, if any.
   std::string path;
@@ -27,6 +34,6 @@ struct Race {
 
 /// A contestant is timed only if the judge finds it right and it writes the same bytes as the
 /// first. Throws if the first cannot be timed.
-Race run_race(const Workload& workload, std::span<const Contestant> contestants, int rounds);
+Race run_race(const Workload& workload, std::span<const Contestant> contestants, Timing timing);
 
 }  // namespace stridewise::bench

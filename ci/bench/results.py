@@ -154,10 +154,11 @@ def _threads_table(cases: list[Case]) -> str:
 
 def summary(cases: list[Case]) -> str:
     """Markdown, with the headline figures last so that they stay on the screen."""
+    threaded = any(THREADED in case.speeds for case in cases)
+    threads = f"## Two threads against one\n\n{_threads_table(cases)}\n" if threaded else ""
     return (
         f"## Each case: speed relative to memcpy\n\n{_cases_table(cases)}\n"
         f"## Where a peer wins\n\n{_losses_table(cases)}\n"
-        f"## Two threads against one\n\n{_threads_table(cases)}\n"
-        f"## Geometric means: speed relative to memcpy\n\n{_means_table(cases)}\n"
+        f"{threads}## Geometric means: speed relative to memcpy\n\n{_means_table(cases)}\n"
         "A count in brackets says on how many cases a contestant ran, if not on all.\n"
     )

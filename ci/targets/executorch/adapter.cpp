@@ -4,6 +4,10 @@
 #include <executorch/runtime/platform/platform.h>
 #include <executorch/runtime/platform/runtime.h>
 
+#ifdef ET_USE_THREADPOOL
+#include <executorch/extension/threadpool/threadpool_guard.h>
+#endif
+
 #include <algorithm>
 #include <cstdio>
 #include <string_view>
@@ -135,6 +139,10 @@ const StridewiseTarget* stridewise_target() {
 
 extern "C" __attribute__((visibility("default"))) void stridewise_call_again() {
   using namespace stridewise::executorch_target;
+#ifdef ET_USE_THREADPOOL
+  // The benchmark compares single threads, and a slice would otherwise take every core.
+  const executorch::extension::threadpool::NoThreadPoolGuard serial;
+#endif
   et::KernelRuntimeContext context;
   latest_function(context, latest_stack);
 }

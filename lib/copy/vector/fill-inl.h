@@ -24,10 +24,9 @@ void fill_even(const Lines& lines, std::byte* to, const std::byte* from) {
     const auto pattern = load_repeated<RunBytes>(Tag<Bytes>(), from + line * axis.from_step);
     std::byte* const start = to + line * axis.to_step;
     store(pattern, start);
-    // Aligned from here on, if a run starts at an aligned address.
-    for (Index at =
-             Bytes - (kCacheLineBytes - bytes_to_next_line(start)) % Bytes / RunBytes * RunBytes;
-         at < last; at += Bytes) {
+    // Going back by whole runs aligns the other stores, if the runs themselves are aligned.
+    const Index misalignment = (kCacheLineBytes - bytes_to_next_line(start)) % Bytes;
+    for (Index at = Bytes - misalignment / RunBytes * RunBytes; at < last; at += Bytes) {
       prefetch(start + at, to_ahead);
       store(pattern, start + at);
     }

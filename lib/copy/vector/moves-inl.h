@@ -66,8 +66,10 @@ HWY_INLINE void move(std::byte* to, const std::byte* from) {
 
 // Asks for the line `ahead` bytes past `place`. That may be outside the tensor: it is only a hint.
 HWY_INLINE void prefetch(const std::byte* place, Index ahead) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave the tensor.
-  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<intptr_t>(place) + ahead));
+  // Pointer arithmetic may not leave the tensor; this sum may even wrap.
+  uintptr_t address = 0;
+  static_cast<void>(__builtin_add_overflow(reinterpret_cast<uintptr_t>(place), ahead, &address));
+  __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
 }
 
 // The bytes from `place` to the start of the next cache line: 1 to a whole line.
