@@ -91,6 +91,13 @@ class BaselineReader {
     } catch (const InputError& error) {
       fail(*table.get("case"), fmt::format("in the case: {}", error.what()));
     }
+    // Such an id could never match, and the finding would be called new with no reason given.
+    if (!entry.id.empty() && (printable(entry.id) != entry.id ||
+                              !entry.id.starts_with(concat(entry.call.spec->name, ": ")))) {
+      fail(*table.get("id"),
+           concat("'", printable(entry.id), "' is no id of a finding in ", entry.call.spec->name,
+                  "; copy it as the gate prints it, or leave it out"));
+    }
     if (const std::string kind = text_at(table, "kind", false); !kind.empty()) {
       const auto* found = std::ranges::find(kKindNames, kind);
       if (found == kKindNames.end()) {

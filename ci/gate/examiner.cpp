@@ -158,18 +158,24 @@ Setting Examiner::single_setting(uint64_t hash) const {
 }
 
 Examiner::Judged Examiner::examine(const Case& call, const Expectation& expectation,
-                                   bool in_every_setting) {
+                                   Settings settings) {
   return examine_with(call, expectation, [&](uint64_t hash) {
-    if (!in_every_setting) {
+    if (settings == Settings::One) {
       return target_.judge().judge(call, expectation, std::array{single_setting(hash)});
     }
-    return target_.judge().judge(call, expectation, every_setting(contract(), call, run_.variant));
+    std::vector<Setting> list = every_setting(contract(), call, run_.variant);
+    if (settings == Settings::EachVariant && list.size() > 2) {
+      std::erase_if(list, [&](Setting each) {
+        return (each.placement == Placement::AtEnd) == ((each.variant + hash) % 2 == 0);
+      });
+    }
+    return target_.judge().judge(call, expectation, list);
   });
 }
 
 bool Examiner::examine(const Case& call) {
   leave_if_due();
-  return examine(call, expect(call), false).accepted;
+  return examine(call, expect(call), Settings::One).accepted;
 }
 
 bool Examiner::examine(const Case& call, const Contents& inputs, Contents& results) {

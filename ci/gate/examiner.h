@@ -30,6 +30,8 @@ constexpr std::string_view kStaleNote = "stale";
 
 class Examiner : public Subject {
  public:
+  enum class Settings { One, EachVariant, All };
+
   struct Judged {
     bool accepted = false;
     bool failed = false;
@@ -48,7 +50,7 @@ class Examiner : public Subject {
   int64_t claim();
 
   // `call` must have its outs. These return only if it passed, or failed in a known way.
-  Judged examine(const Case& call, const Expectation& expectation, bool in_every_setting);
+  Judged examine(const Case& call, const Expectation& expectation, Settings settings);
   bool examine(const Case& call) override;
   bool examine(const Case& call, const Contents& inputs, Contents& results) override;
 

@@ -39,7 +39,7 @@ std::vector<Finding> KnownFindings::with_statuses(std::vector<Finding> findings)
     findings.push_back({
         .id = entry->id.empty()
                   ? concat(entry->call.spec->name, ": line ", entry->first_line, " of the baseline")
-                  : printable(entry->id),
+                  : entry->id,
         .status = Status::Fixed,
         .symptoms = {{entry->call, {entry->kind.value_or(Kind::Crash), "its case now passes"}}},
         .reason = entry->reason,

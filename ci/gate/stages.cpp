@@ -17,7 +17,7 @@ constexpr Wide kBytesWorthEveryVariant = 512;
 
 constexpr int kTrialsPerBatch = 16;
 
-// An enumeration ignores what the target declares, since its scope is the same for all.
+// The operators take turns, so that an enumeration that is cut short has begun each.
 std::optional<Case> next_enumerated(const Run& run, Cursor& cursor) {
   for (size_t tried = 0; tried < run.specs.size(); ++tried) {
     const Spec& spec = *run.specs[cursor.turn++ % run.specs.size()];
@@ -35,7 +35,7 @@ int examine_input(const uint8_t* data, size_t size) {
   for (const Case& call : cases_in({data, size}, examiner.run().specs)) {
     if (!has_begun_mutating()) examiner.count_seed();
     const Expectation expectation = expect(call);
-    const Examiner::Judged judged = examiner.examine(call, expectation, false);
+    const Examiner::Judged judged = examiner.examine(call, expectation, Examiner::Settings::One);
     // A known bug is no seed: its neighbours would mostly be the same bug.
     if (judged.failed) return -1;
     steer_by(call, expectation, judged.classes, judged.accepted);
@@ -61,8 +61,9 @@ void run_survey(Examiner& examiner) {
     const Case call =
         survey_case(*specs[item % std::ssize(specs)], item / std::ssize(specs), options);
     const Expectation expectation = expect(call);
+    const bool is_large = expectation.is_valid() && call.bytes() >= kBytesWorthEveryVariant;
     examiner.examine(call, expectation,
-                     expectation.is_valid() && call.bytes() >= kBytesWorthEveryVariant);
+                     is_large ? Examiner::Settings::EachVariant : Examiner::Settings::One);
   }
 }
 
@@ -78,7 +79,7 @@ void run_replay(Examiner& examiner, Cursor& cursor) {
       if (cursor.passed++ < item) continue;
       const Case call = with_default_outs(std::move(*read));
       examiner.set_origin(file.where());
-      examiner.examine(call, expect(call), true);
+      examiner.examine(call, expect(call), Examiner::Settings::All);
       item = examiner.claim();
     }
   }
@@ -88,7 +89,7 @@ void run_enumeration(Examiner& examiner, Cursor& cursor) {
   int64_t item = examiner.claim();
   while (const std::optional<Case> call = next_enumerated(examiner.run(), cursor)) {
     if (cursor.passed++ < item) continue;
-    examiner.examine(*call, expect(*call), false);
+    examiner.examine(*call, expect(*call), Examiner::Settings::One);
     item = examiner.claim();
   }
 }

@@ -4,6 +4,7 @@ import tomllib
 
 from command import CommandTest
 
+CASE = "permute_copy self=int8[] dims=[]"
 CHANNELS_LAST = "permute_copy: wrong values when a tensor is channels-last"
 NEGATIVE = "permute_copy: refuses a valid call when dims is negative"
 
@@ -79,6 +80,7 @@ class Baseline(CommandTest):
             ("format = 2\n", "known.toml:1: this release reads baselines of format 1"),
             ("\n[[findings]]\n", "known.toml:2: unknown key 'findings'; did you mean 'finding'?"),
             ("[[finding]]\ncase = 'repeat'\n", "known.toml:2: in the case: expected the argument"),
+            (f"[[finding]]\nid = 'mine'\ncase = '{CASE}'\n", "known.toml:2: 'mine' is no id"),
             ("[[restriction]]\noperators = '*'\nwhen = 'rnak > 4'\n", "did you mean 'rank'?"),
         ]:
             self.path.write_text(text)

@@ -36,9 +36,8 @@ std::vector<std::string> find_case_files(const std::vector<std::string>& paths) 
   return files;
 }
 
-CaseFile::CaseFile(const std::string& path, std::string name)
-    : name_(name.empty() ? path : std::move(name)),
-      file_(std::fopen(path.c_str(), "rb"), std::fclose) {
+CaseFile::CaseFile(const std::string& path, const std::string& name)
+    : name_(name.empty() ? path : name), file_(std::fopen(path.c_str(), "rb"), std::fclose) {
   if (!file_) throw InputError(concat(name_, ": ", std::strerror(errno)));
 }
 

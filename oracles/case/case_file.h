@@ -24,7 +24,7 @@ class CaseFile {
   };
 
   // `name` stands for the file in messages. Throws InputError.
-  explicit CaseFile(const std::string& path, std::string name = "");
+  explicit CaseFile(const std::string& path, const std::string& name = "");
 
   // The next case, or nothing at the end. Throws InputError, naming file, line and column.
   std::optional<Case> next();

@@ -30,7 +30,8 @@ constexpr Wide magnitude(Wide value) { return value < 0 ? -value : value; }
 // a * b, saturating at kVast.
 constexpr Wide times(Wide a, Wide b) {
   if (a == static_cast<int32_t>(a) && b == static_cast<int32_t>(b)) {
-    return static_cast<int64_t>(a) * static_cast<int64_t>(b);  // far cheaper, and nearly always so
+    const int64_t small = static_cast<int64_t>(a) * static_cast<int64_t>(b);
+    return small;  // far cheaper, and nearly always enough
   }
   if (a == 0 || b == 0 || magnitude(a) <= kVast / magnitude(b)) return a * b;
   return (a < 0) == (b < 0) ? kVast : -kVast;

@@ -52,6 +52,9 @@ struct Spec {
 
   bool (*out_takes)(Dtype result, Dtype out) = same_dtype;
   bool out_is_list = false;
+
+  // PyTorch converts to outs of another dtype, though not for its like: a target may do either.
+  bool may_convert_to_outs = false;
   bool converts = false;              // a valid call may mix dtypes
   bool input_layout_matters = false;  // the inputs' dim order is part of the meaning
   bool can_grow = false;  // the arguments alone can give the result any number of elements

@@ -80,6 +80,7 @@ Tensor draw_out(Draw& draw, const Case& call, const Expectation& expectation, co
 Dtype draw_out_dtype(Draw& draw, const Case& call, const Expectation& expectation) {
   if (call.inputs().empty()) return draw.dtype();
   const Dtype natural = result_dtype(call, expectation);
+  if (call.spec->may_convert_to_outs && draw.rarely(12)) return draw.other_dtype();
   if (call.spec->out_takes == same_dtype || !draw.rarely(2)) return natural;
   const Dtype other = draw.other_dtype();
   return call.spec->out_takes(natural, other) ? other : natural;

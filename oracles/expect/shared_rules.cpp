@@ -32,7 +32,7 @@ bool applies(std::string_view rule, const Spec& spec) {
   // A stride passes int32 only as the product of two sizes, with a third dimension outside them.
   if (rule == "result.stride_limit") return spec.ranks.max >= 3;
   if (rule == "out.count") return spec.out_is_list;
-  if (rule == "out.dtype") return spec.out_takes != any_dtype;
+  if (rule == "out.dtype") return spec.out_takes != any_dtype && !spec.may_convert_to_outs;
   if (rule == "out.overlap") return is_tensor(spec.parameters.front().role);
   return true;
 }
@@ -42,7 +42,10 @@ std::string_view out_fault(const Case& call, const Expectation& expectation, con
   if (const auto fault = limit_fault(result); !fault.empty()) return fault;
   const Ints sizes = result.narrow_sizes();
   if (out.rank() != std::ssize(sizes)) return "out.rank";
-  if (!call.spec->out_takes(result_dtype(call, expectation), out.dtype)) return "out.dtype";
+  if (!call.spec->may_convert_to_outs &&
+      !call.spec->out_takes(result_dtype(call, expectation), out.dtype)) {
+    return "out.dtype";
+  }
   if (!fits_int32(sizes, out.order)) return "result.stride_limit";
   if (!out.dynamic && out.sizes != sizes) return "out.sizes";
   if (product(sizes) > out.capacity()) return "out.capacity";
@@ -66,6 +69,11 @@ std::string_view outs_fault(const Case& call, const Expectation& expectation) {
     bytes.push_back(times(product(expectation.results[i].sizes), element_bytes(outs[i].dtype)));
   }
   return outs_overlap(call, bytes) ? "out.overlap" : "";
+}
+
+bool has_out_of_another_dtype(const Case& call, const Expectation& expectation) {
+  const Dtype dtype = result_dtype(call, expectation);
+  return std::ranges::any_of(call.outs(), [=](const Tensor& out) { return out.dtype != dtype; });
 }
 
 }  // namespace
@@ -111,6 +119,9 @@ Expectation expect(const Case& call) {
     expectation.verdict = Verdict::Refuse;
     expectation.rule = fault;
     return expectation;
+  }
+  if (call.spec->may_convert_to_outs && has_out_of_another_dtype(call, expectation)) {
+    return std::move(expectation).or_refuse_if(true, "out.dtype");
   }
   const bool null_with_room = std::ranges::any_of(
       call.outs(), [](const Tensor& out) { return out.null && out.capacity() > 0; });

@@ -143,7 +143,7 @@ std::string Comparison::describe_expected(const Move& move, const Contents& inpu
   if (move.input == kFill) return concat("the fill value ", describe(expectation_->fill));
   const Dtype from = call_->tensors[move.input].dtype;
   const Dtype dtype = call_->tensors[move.out].dtype;
-  const std::string name = element_name(move.input, move.input_offset);
+  std::string name = element_name(move.input, move.input_offset);
   if (from == dtype) return name;
   std::byte converted[16];
   const Number number = decode(from, &inputs[move.input][move.input_offset * element_bytes(from)]);

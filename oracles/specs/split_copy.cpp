@@ -50,6 +50,7 @@ Spec spec() {
       .draw = draw,
       .ranks = {.min = 1},
       .out_is_list = true,
+      .may_convert_to_outs = true,
   };
 }
 
