@@ -78,7 +78,10 @@ void run_task(void* argument, size_t task) {
   const Job& job = *static_cast<const Job*>(argument);
   const Problem part = cut_task(job.problem, static_cast<Index>(task), job.tasks);
   if (part.run_bytes == 0) return;
-  run_plan(part, plan_for(part, job.settings), job.settings, part.to + job.to_offset_bytes,
+  // The tasks share the last cache, so it is the size of the whole that outgrows it.
+  Probe settings = job.settings;
+  settings.thresholds.uncached_bytes /= job.tasks;
+  run_plan(part, plan_for(part, settings), settings, part.to + job.to_offset_bytes,
            part.from + job.from_offset_bytes);
 }
 
