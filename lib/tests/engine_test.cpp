@@ -110,7 +110,7 @@ constexpr Thresholds kEager{.planned_runs = 0,
                             .uncached_bytes = 0,
                             .task_bytes = 8};
 
-// Enough to run every kind of tile on every instruction set.
+// Enough to take every path on every instruction set.
 constexpr int kCopies = 4000;
 
 // Returns the paths that the copies took.
@@ -134,6 +134,8 @@ TEST(Engine, EveryPathOfEveryInstructionSetMatchesANaiveLoop) {
     for (const char* path : backend->run != nullptr ? vector_paths() : kScalarPaths) {
       EXPECT_TRUE(taken.contains(path)) << path;
     }
+    // Rows that are not prefetched have loops of their own.
+    check_copies({backend}, {}, kCopies / 4);
   }
 }
 #endif
