@@ -24,6 +24,10 @@ std::vector<CorpusFile> corpus_files(const std::vector<std::string>& paths,
                                      const fs::path& scratch) {
   std::vector<CorpusFile> files;
   for (const std::string& given : paths) {
+    if (std::error_code error; given.find('[') != std::string::npos && !fs::exists(given, error)) {
+      throw InputError(
+          "expected a path; to judge one case, use: echo 'CASE' | stridewise replay -");
+    }
     for (const std::string& path : find_case_files({given == "-" ? "/dev/stdin" : given})) {
       CorpusFile& file = files.emplace_back(CorpusFile{path, given == "-" ? "<stdin>" : path});
       if (given != "-" && (fs::is_regular_file(path) || !fs::exists(path))) continue;

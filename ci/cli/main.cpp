@@ -137,7 +137,7 @@ int run_command_line(int argc, char** argv) {
   };
 
   CLI::App& gate =
-      add_verb("gate", "Replay, enumeration, properties and fuzzing; one verdict",
+      add_verb("gate", "Survey, replay, enumeration, properties and fuzzing; one verdict",
                "gate --target build/my_kernels.so --baseline known.toml", gate_command);
   add_search(gate, request);
   gate.add_option("--stage",

@@ -36,6 +36,9 @@ void Request::for_each_case(const std::function<void(const Case&)>& visit) const
       while (const std::optional<Case> call = file.next()) visit(*call);
       continue;
     }
+    if (line.ends_with(".cases")) {
+      throw InputError(concat("expected a case; to read a file, use: - < ", shell_quoted(line)));
+    }
     try {
       visit(parse_case(line));
     } catch (const SyntaxError& error) {
@@ -54,7 +57,7 @@ std::string target_path(const std::string& name_or_path) {
   }
   if (fs::is_regular_file(name_or_path, error)) return fs::absolute(name_or_path);
   throw InputError(fmt::format(
-      "--target takes native, executorch or the path of a shared library; there is no file '{}'{}",
+      "--target takes native, executorch or the path of a shared library; '{}' is not a file{}",
       printable(name_or_path), did_you_mean(name_or_path, {"native", "executorch"})));
 }
 

@@ -21,6 +21,9 @@ constexpr int64_t kFloorCasesPerOperator = 50;
 // The survey and the replay have none: they always run to their end.
 constexpr std::array<double, kStageNames.size()> kShares{0, 0, 4, 3, 3};
 
+// If those two take longer than the budget, the others still get this share of it.
+constexpr double kLeastSearchShare = 0.25;
+
 std::optional<size_t> variant_number(const Declaration& declaration,
                                      const std::optional<std::string>& name) {
   if (!name) return std::nullopt;
@@ -47,7 +50,8 @@ std::vector<const Spec*> chosen_specs(const GateOptions& options, const Contract
   return specs;
 }
 
-Allowance allowance_for(const Run& run, Stage stage, Clock::time_point start, int64_t cases_run) {
+Allowance allowance_for(const Run& run, Stage stage, Clock::time_point deadline,
+                        int64_t cases_run) {
   const auto share_of = [](Stage each) { return kShares[static_cast<size_t>(each)]; };
   if (share_of(stage) == 0) return {};
   double shares_left = 0;
@@ -64,7 +68,7 @@ Allowance allowance_for(const Run& run, Stage stage, Clock::time_point start, in
     allowance.most_cases =
         std::llround(static_cast<double>(*run.options.cases - cases_run) * share);
   } else {
-    const Seconds left = start + run.options.budget - Clock::now();
+    const Seconds left = deadline - Clock::now();
     allowance.deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(left * share);
   }
   return allowance;
@@ -72,6 +76,10 @@ Allowance allowance_for(const Run& run, Stage stage, Clock::time_point start, in
 
 void run_stages(const Run& run, Supervisor& supervisor, Clock::time_point start,
                 GateResult& result) {
+  const auto part_of_budget = [&](double part) {
+    return std::chrono::duration_cast<Clock::duration>(run.options.budget * part);
+  };
+  Clock::time_point deadline = start + part_of_budget(1);
   int64_t cases_run = 0;
   for (const Stage stage : run.options.stages) {
     if (was_interrupted()) return;
@@ -82,7 +90,10 @@ void run_stages(const Run& run, Supervisor& supervisor, Clock::time_point start,
       folder = scratch.emplace().path() / "corpus";
       plant_seeds(run.options.corpus, run.specs, folder);
     }
-    supervisor.run_stage(stage, allowance_for(run, stage, start, cases_run), folder);
+    supervisor.run_stage(stage, allowance_for(run, stage, deadline, cases_run), folder);
+    if (stage <= Stage::Replay) {
+      deadline = std::max(deadline, Clock::now() + part_of_budget(kLeastSearchShare));
+    }
     result.gaps = supervisor.gaps();
     cases_run += run.tally.run;
     if (scratch && run.options.keep_fuzzed_cases) result.fuzzed_cases = harvest(folder, run.specs);

@@ -133,7 +133,8 @@ TEST(ManagedTensor, HandlesSurviveAMove) {
   const ManagedTensor second = std::move(first);
   ASSERT_EQ(resize_tensor(second.get_tensor(), {1, 4}), Error::Ok);
   EXPECT_EQ(handle.size(1), 4);
-  EXPECT_TRUE(first.get_tensor().defect());  // NOLINT(bugprone-use-after-move): it is defined.
+  // NOLINTNEXTLINE(bugprone-use-after-move,clang-analyzer-cplusplus.Move): it is defined.
+  EXPECT_TRUE(first.get_tensor().defect());
 }
 
 TEST(ManagedTensor, SaysWhyItsArgumentsAreBad) {

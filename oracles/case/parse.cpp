@@ -150,7 +150,9 @@ class Parser {
     } else {
       const std::vector<std::string_view> known{"order", "dynamic", "spare", "offset",
                                                 "null",  "at",      "values"};
-      Scanner::fail_at(at, concat("unknown attribute ':", name, "'", did_you_mean(name, known)));
+      Scanner::fail_at(
+          at, concat("unknown attribute ':", name, "' (such as :order[0,2,3,1] or :dynamic)",
+                     did_you_mean(name, known)));
     }
   }
 

@@ -51,6 +51,7 @@ constexpr uint8_t kPaint = 0xA5;
   asm volatile("" : : "r"(area) : "memory");
   volatile uint8_t* const bytes = area;
   size_t untouched = 0;
+  // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): an earlier call painted it.
   while (untouched < kPaintedBytes && bytes[untouched] == kPaint) ++untouched;
   for (size_t i = 0; i < kPaintedBytes; ++i) bytes[i] = kPaint;
   return kPaintedBytes - untouched;
