@@ -44,7 +44,7 @@ void read_file(const std::string& path, std::vector<Workload>& workloads) {
     workload.name = name_in(lines.at(line - 1));
     if (workload.name.empty()) workload.name = stem + ":" + std::to_string(line);
     const std::string op(workload.call.spec->name);
-    workload.group = op == "permute_copy" || op == "repeat" ? concat(stem, "/", op) : stem;
+    workload.group = op == "permute_copy" || op == "repeat" ? suite::concat(stem, "/", op) : stem;
     if (bytes < kTinyBytes) workload.group = "tiny";
     workloads.push_back(std::move(workload));
   }
