@@ -10,8 +10,13 @@ namespace {
 using Run = std::function<void()>;
 using List = std::vector<size_t>;
 
-// Each rank is a template instantiation of its own.
+// Each rank is a template instantiation of its own. clang-tidy would walk Eigen's for many minutes,
+// and one rank shows it all of this file.
+#ifdef __clang_analyzer__
+constexpr int kMostDims = 1;
+#else
 constexpr int kMostDims = 6;
+#endif
 
 // `from_sizes` and `how` have an entry for each dimension: which one it was, or how often to
 // repeat.
