@@ -21,7 +21,7 @@ struct Manner {
 Tensor refitted_out(const Case& call, const Expectation& expectation, const Result& result,
                     Tensor out, Manner manner) {
   const Tensor exact = exact_out(call, expectation, result);
-  if (call.spec->out_takes == same_dtype || !call.spec->out_takes(exact.dtype, out.dtype)) {
+  if (!call.spec->may_convert_to_outs && !call.spec->out_takes(exact.dtype, out.dtype)) {
     out.dtype = exact.dtype;
   }
   const bool one_went = out.rank() == exact.rank() + 1 && manner.dropped_dim >= 0;
