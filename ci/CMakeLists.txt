@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_program(STRIDEWISE_SYMBOLIZER NAMES llvm-symbolizer-19 llvm-symbolizer REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp gate/*.cpp report/*.cpp workers/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp gate/*.cpp report/*.cpp selftest/*.cpp workers/*.cpp)
 add_executable(stridewise_command ${sources})
 stridewise_suite_code(stridewise_command)
 target_compile_definitions(stridewise_command PRIVATE
@@ -26,6 +26,7 @@ set_target_properties(stridewise_command PROPERTIES
 # CLI11 takes three times as long to compile with optimisation, and runs once.
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+add_subdirectory(targets/planted)
 if(STRIDEWISE_TESTS)
   add_subdirectory(targets/faulty)
   add_subdirectory(tests)

@@ -25,6 +25,8 @@ struct Request {
   int64_t memory_mib = 2048;
   int64_t max_case_mib = kDefaultMaxCaseBytes >> 20;
   bool all_elements = false;
+  bool fail_fast = false;
+  bool exhaustive = false;
 
   std::vector<std::string> corpus;
   bool no_corpus = false;
@@ -37,6 +39,8 @@ struct Request {
   bool json = false;
   int64_t count = 10;
   bool valid_only = false;
+  double hunt_seconds = 10;
+  bool gate_only = false;
 
   // The operators that --op names; none if it was not given.
   std::vector<const Spec*> specs() const;
@@ -56,6 +60,7 @@ int explain_command(const Request& request);
 int generate_command(const Request& request);
 int list_command(const Request& request);
 int init_command(const Request& request);
+int selftest_command(const Request& request);
 
 // A path as it is, or the file of a target that is built with the suite.
 std::string target_path(const std::string& name_or_path);

@@ -58,7 +58,9 @@ GateOptions gate_options(const Request& request, std::vector<Stage> stages,
           .corpus = corpus_files(corpus, scratch.path()),
           .budget = Seconds(request.budget_seconds),
           .cases = request.cases,
-          .jobs = request.jobs};
+          .jobs = request.jobs,
+          .fail_fast = request.fail_fast,
+          .exhaustive = request.exhaustive};
 }
 
 ReplayCommand replay_command_for(const Request& request, const GateOptions& options) {
@@ -115,13 +117,10 @@ void update_baseline(GateResult& result, const std::string& path) {
 
 // A place that cannot be added to is refused before the run, and an old report cannot pass for new.
 void prepare_outputs(const Request& request) {
-  for (const std::string& folder : {request.report, request.save}) {
-    std::error_code error;
-    if (!folder.empty()) fs::create_directories(folder, error);
-    if (error) throw InputError(fmt::format("{}: {}", folder, error.message()));
-  }
-  if (!request.report.empty()) fs::remove(fs::path(request.report) / "report.json");
-  if (!request.save.empty()) read_cases({request.save});
+  if (!request.report.empty()) prepare_report_folder(request.report);
+  if (request.save.empty()) return;
+  make_folder(request.save);
+  read_cases({request.save});
 }
 
 GateResult run_and_report(const Request& request, const GateOptions& options) {
@@ -132,9 +131,7 @@ GateResult run_and_report(const Request& request, const GateOptions& options) {
   if (request.update_baseline && !was_interrupted() && !result.stages.empty()) {
     update_baseline(result, request.baseline);
   }
-  if (!request.report.empty()) {
-    write_file(fs::path(request.report) / "report.json", json_report(result, replay));
-  }
+  if (!request.report.empty()) write_reports(request.report, result, replay);
   fmt::print("{}", console_report(result, replay));
   if (!request.save.empty()) save_findings(result, request.save);
   return result;
@@ -168,9 +165,7 @@ int fuzz_command(const Request& request) {
   prepare_outputs(request);
   std::vector<std::string> seeds;
   for (const std::string& folder : request.corpus) {
-    std::error_code error;
-    fs::create_directories(folder, error);
-    if (error) throw InputError(fmt::format("{}: {}", folder, error.message()));
+    make_folder(folder);
     read_cases({folder});  // so that a bad line is refused before the run, and not after it
     seeds.push_back(folder);
   }

@@ -85,16 +85,22 @@ void add_target(CLI::App& verb, Request& request) {
                 "Compare every element of a large result, not a sample");
 }
 
+void add_jobs(CLI::App& verb, Request& request) {
+  add_number(verb, "--jobs", request.jobs, 1, 256, "Workers (default: one for each core)");
+}
+
 void add_judging(CLI::App& verb, Request& request) {
   add_target(verb, request);
   add_operators(verb, request);
-  add_number(verb, "--jobs", request.jobs, 1, 256, "Workers (default: one for each core)");
+  add_jobs(verb, request);
   CLI::Option* baseline =
       verb.add_option("--baseline", request.baseline, "Known findings and restrictions")
           ->type_name("FILE");
   verb.add_flag("--update-baseline", request.update_baseline,
                 "Add new findings to the baseline, and take out fixed ones")
       ->needs(baseline);
+  verb.add_flag("--fail-fast", request.fail_fast, "Stop at the first new finding")
+      ->excludes("--update-baseline");
   verb.add_option("--report", request.report, "Write report.json here")->type_name("DIR");
   verb.add_option("--save", request.save, "Add the findings' cases to this corpus")
       ->type_name("DIR");
@@ -145,6 +151,8 @@ int run_command_line(int argc, char** argv) {
       ->type_name("NAME")
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
       ->each([&](const std::string& name) { request.stages.push_back(stage_named(name)); });
+  gate.add_flag("--exhaustive", request.exhaustive,
+                "Enumerate each operator's deep scope to its end, whatever the budget");
   gate.add_option("--corpus", request.corpus,
                   "Use these cases, not the built-in corpus; repeatable")
       ->type_name("PATH")
@@ -193,6 +201,18 @@ int run_command_line(int argc, char** argv) {
       .add_option("DIR", request.words, "Where to write it")
       ->expected(1)
       ->required();
+
+  CLI::App& selftest =
+      add_verb("selftest", "Hunt planted faults, to measure what the suite can see",
+               "selftest --op permute_copy --seed 1", selftest_command);
+  selftest.add_option("FAULT", request.words, "Only these faults");
+  add_operators(selftest, request);
+  add_seed(selftest, request);
+  add_jobs(selftest, request);
+  add_duration(selftest, "--budget", request.hunt_seconds,
+               "How long each hunt may take (default: 10s)");
+  selftest.add_flag("--gate-only", request.gate_only, "Do not also time each engine alone");
+  selftest.add_option("--report", request.report, "Write report.json here")->type_name("DIR");
 
   if (argc > 1 && argv[1][0] != '-' && !contains(verbs, argv[1])) {
     throw InputError(

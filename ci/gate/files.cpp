@@ -49,6 +49,12 @@ std::string read_file(const fs::path& path) {
   return contents;
 }
 
+void make_folder(const std::filesystem::path& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error) throw InputError(path.string() + ": " + error.message());
+}
+
 void write_file(const fs::path& path, std::string_view contents) {
   const fs::path real = prepared(path);
   const fs::path draft = fmt::format("{}.{}.tmp", real.string(), getpid());

@@ -9,6 +9,7 @@ namespace stridewise::suite {
 
 // These throw InputError, naming the path and the cause.
 std::string read_file(const std::filesystem::path& path);
+void make_folder(const std::filesystem::path& path);
 
 // Makes the folder if need be. Readers see the old contents or the new, never a part.
 void write_file(const std::filesystem::path& path, std::string_view contents);

@@ -53,7 +53,7 @@ std::vector<const Spec*> chosen_specs(const GateOptions& options, const Contract
 Allowance allowance_for(const Run& run, Stage stage, Clock::time_point deadline,
                         int64_t cases_run) {
   const auto share_of = [](Stage each) { return kShares[static_cast<size_t>(each)]; };
-  if (share_of(stage) == 0) return {};
+  if (share_of(stage) == 0 || (stage == Stage::Enumeration && run.options.exhaustive)) return {};
   double shares_left = 0;
   for (const Stage each : run.options.stages) shares_left += each >= stage ? share_of(each) : 0;
   const double share = share_of(stage) / shares_left;
@@ -82,7 +82,7 @@ void run_stages(const Run& run, Supervisor& supervisor, Clock::time_point start,
   Clock::time_point deadline = start + part_of_budget(1);
   int64_t cases_run = 0;
   for (const Stage stage : run.options.stages) {
-    if (was_interrupted()) return;
+    if (supervisor.must_stop()) return;
     result.stages.push_back(stage);
     std::optional<ScratchFolder> scratch;
     std::filesystem::path folder;
@@ -91,7 +91,7 @@ void run_stages(const Run& run, Supervisor& supervisor, Clock::time_point start,
       plant_seeds(run.options.corpus, run.specs, folder);
     }
     supervisor.run_stage(stage, allowance_for(run, stage, deadline, cases_run), folder);
-    if (stage <= Stage::Replay) {
+    if (stage <= (run.options.exhaustive ? Stage::Enumeration : Stage::Replay)) {
       deadline = std::max(deadline, Clock::now() + part_of_budget(kLeastSearchShare));
     }
     result.gaps = supervisor.gaps();
@@ -116,9 +116,13 @@ void judge_target(const GateOptions& options, const Baseline& baseline, Clock::t
                 *tally,  ledger};
   Prober prober(options.host, contract, crew);
   Triage triage(options.host, prober, ledger);
-  Supervisor supervisor(run, crew, prober, triage, start);
-
   KnownFindings known(baseline);
+  const auto has_failed = [&] {
+    return options.fail_fast && std::ranges::count(known.with_statuses(ledger.findings()),
+                                                   Status::New, &Finding::status) > 0;
+  };
+  Supervisor supervisor(run, crew, prober, triage, start, has_failed);
+
   try {
     known.try_each(run, prober, triage);
     run_stages(run, supervisor, start, result);
@@ -126,6 +130,7 @@ void judge_target(const GateOptions& options, const Baseline& baseline, Clock::t
     result.gaps.emplace_back(error.what());
   }
   if (was_interrupted()) result.gaps.emplace_back("the run was interrupted");
+  if (has_failed()) result.gaps.emplace_back("the run stopped at its first new finding");
 
   result.findings = known.with_statuses(ledger.findings());
   Worker& helper = crew.hire();

@@ -31,6 +31,11 @@ struct GateOptions {
   std::optional<int64_t> cases;  // replaces the budget
   size_t jobs = 1;
   bool keep_fuzzed_cases = false;
+  bool fail_fast = false;   // stop at the first new finding
+  bool exhaustive = false;  // enumerate the deep scopes to their end, whatever the budget
+  bool quiet = false;       // show no progress
+
+  Spec::Scope scope_of(const Spec& spec) const { return exhaustive ? spec.deep_scope : spec.scope; }
 };
 
 }  // namespace stridewise::suite

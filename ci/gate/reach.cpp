@@ -11,6 +11,7 @@ namespace {
 OperatorResult operator_result(const Run& run, const Spec& spec) {
   const Tally::Operator& tally = run.tally.operators[spec.number];
   OperatorResult result{.spec = &spec,
+                        .scope = run.options.scope_of(spec),
                         .enumerated = tally.enumerated,
                         .accepted_elements = tally.ran_with_elements > 0};
   for (size_t stage = 0; stage < kStageNames.size(); ++stage) {

@@ -30,6 +30,7 @@ struct OperatorResult {
   std::array<Counts, kStageNames.size()> stages;
   std::vector<Reach> rules;  // these two hold only what the target is held to
   std::vector<Reach> classes;
+  Spec::Scope scope;  // of the enumeration
   bool enumerated = false;
   bool accepted_elements = false;
 

@@ -21,7 +21,8 @@ constexpr int kTrialsPerBatch = 16;
 std::optional<Case> next_enumerated(const Run& run, Cursor& cursor) {
   for (size_t tried = 0; tried < run.specs.size(); ++tried) {
     const Spec& spec = *run.specs[cursor.turn++ % run.specs.size()];
-    if (auto call = enumerate_next(spec, spec.scope, cursor.odometers[spec.number])) return call;
+    const Spec::Scope scope = run.options.scope_of(spec);
+    if (auto call = enumerate_next(spec, scope, cursor.odometers[spec.number])) return call;
     run.tally.operators[spec.number].enumerated = true;
   }
   return std::nullopt;

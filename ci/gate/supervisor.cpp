@@ -10,8 +10,13 @@
 namespace stridewise::suite {
 
 Supervisor::Supervisor(const Run& run, Crew& crew, Prober& prober, Triage& triage,
-                       Clock::time_point start)
-    : run_(run), crew_(crew), prober_(prober), triage_(triage), start_(start) {
+                       Clock::time_point start, std::function<bool()> has_failed)
+    : run_(run),
+      crew_(crew),
+      prober_(prober),
+      triage_(triage),
+      start_(start),
+      has_failed_(std::move(has_failed)) {
   for (size_t i = 0; i < run.options.jobs; ++i) jobs_.emplace_back(crew.hire());
 }
 
@@ -41,10 +46,10 @@ void Supervisor::run_stage(Stage stage, Allowance allowance, const std::string& 
     job.finished = false;
     start(job);
   }
-  while (!std::ranges::all_of(jobs_, &Job::finished) && !was_interrupted()) {
+  while (!std::ranges::all_of(jobs_, &Job::finished) && !must_stop()) {
     crew_.watch();
     for (Job& job : jobs_) {
-      if (!job.finished && job.worker.ending()) take_over(job);
+      if (!job.finished && job.worker.ending() && !has_failed_()) take_over(job);
     }
     show_progress(false);
   }
@@ -117,6 +122,7 @@ void Supervisor::handle_failure(const FailingCase& seen, const Sighting& sightin
 }
 
 void Supervisor::show_progress(bool last) {
+  if (run_.options.quiet) return;
   static const bool kIsTerminal = isatty(STDERR_FILENO) != 0;
   if (!last && seconds() - shown_seconds_ < (kIsTerminal ? 0.25 : 10)) return;
   shown_seconds_ = seconds();

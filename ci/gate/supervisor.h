@@ -10,7 +10,11 @@ namespace stridewise::suite {
 
 class Supervisor {
  public:
-  Supervisor(const Run& run, Crew& crew, Prober& prober, Triage& triage, Clock::time_point start);
+  Supervisor(const Run& run, Crew& crew, Prober& prober, Triage& triage, Clock::time_point start,
+             std::function<bool()> has_failed);
+
+  // Whether the run was interrupted, or `has_failed` says that there is no need to go on.
+  bool must_stop() const { return was_interrupted() || has_failed_(); }
 
   // Shows progress on standard error.
   void run_stage(Stage stage, Allowance allowance, const std::string& fuzzing_folder);
@@ -40,6 +44,7 @@ class Supervisor {
   Prober& prober_;
   Triage& triage_;
   Clock::time_point start_;
+  std::function<bool()> has_failed_;
   std::deque<Job> jobs_;
 
   Stage stage_ = Stage::Survey;

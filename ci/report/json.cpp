@@ -54,7 +54,7 @@ Json operator_json(const OperatorResult& result, const std::vector<Stage>& stage
                                               {"unsupported", each.unsupported},
                                               {"skipped", each.skipped}};
   }
-  const Spec::Scope scope = result.spec->scope;
+  const Spec::Scope scope = result.scope;
   return {{"name", result.spec->name},
           {"stages", counts},
           {"enumeration",

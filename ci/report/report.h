@@ -1,6 +1,7 @@
 // Presents the result of a run to people and to programs.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 
 #include "ci/gate/result.h"
@@ -18,5 +19,12 @@ std::string finding_text(const Finding& finding, const ReplayCommand& replay_com
 
 // The contents of report.json.
 std::string json_report(const GateResult& result, const ReplayCommand& replay_command);
+
+// Makes the folder, and empties it of reports, so that an old one cannot pass for new.
+void prepare_report_folder(const std::filesystem::path& folder);
+
+// Writes the report in every format.
+void write_reports(const std::filesystem::path& folder, const GateResult& result,
+                   const ReplayCommand& replay_command);
 
 }  // namespace stridewise::suite

@@ -44,6 +44,9 @@ struct Spec {
     int64_t size = 3;
   } scope;
 
+  // What a release enumerates: a rank further, where the number of cases allows.
+  Scope deep_scope{.rank = 4, .size = 3};
+
   // Which of result.rank_limit, result.size_limit and out.order a call can break.
   std::vector<std::string_view> also_breaks;
 

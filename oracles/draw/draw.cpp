@@ -8,7 +8,7 @@ Draw::Draw(const Spec& spec, Choices& choices, const DrawOptions& options,
            std::optional<Spec::Scope> scope)
     : choices_(choices), options_(options), scope_(scope), call_(Case::of(spec)) {
   if (is_exhaustive()) return;
-  sizing_ = static_cast<Sizing>(weighted({62, 12, 16, 5, 5}));
+  sizing_ = static_cast<Sizing>(weighted({620, 120, 160, 50, 50, 2}));
   layout_ = static_cast<Layout>(options.favours_contiguous      ? weighted({75, 8, 7, 10})
                                 : options.favours_channels_last ? weighted({50, 10, 10, 30})
                                                                 : weighted({36, 30, 14, 20}));
@@ -22,6 +22,7 @@ Draw::Draw(const Spec& spec, Choices& choices, const DrawOptions& options,
 
 void Draw::aim_at(std::string_view rule) {
   aim_ = rule;
+  if (rule == kLongTensor) sizing_ = Sizing::Long;
   if (rule == "result.rank_limit") sizing_ = Sizing::RankLimit;
   if (rule == "result.stride_limit" ||
       (rule == "result.size_limit" && (!call_.spec->can_grow || maybe()))) {
@@ -58,6 +59,8 @@ int64_t Draw::rank_from(int64_t low) {
     wanted = maybe(4) ? between(7, 14) : between(kMaxRank - 1, kMaxRank);
   } else if (layout_ == Layout::ChannelsLast) {
     wanted = between(4, 5);
+  } else if (sizing_ == Sizing::Long) {
+    wanted = between(1, 3);
   } else if (sizing_ == Sizing::HugeEmpty) {
     wanted = aim_ == "result.stride_limit" ? one_of({3, 4, 4, 4, 5}) : between(2, 5);
   } else {

@@ -23,6 +23,10 @@ struct DrawOptions {
 // new.
 constexpr int64_t kMaxDrawnOuts = 130;
 
+// An aim that is no rule: a valid call on a long tensor. Chance alone gives few, since they are
+// slow.
+constexpr std::string_view kLongTensor = "long";
+
 // One Draw makes one case. It first picks what kind of sizes and layouts the case will have, so
 // that operands agree with each other far more often than chance would have it.
 //
@@ -55,12 +59,16 @@ class Draw {
   int64_t rank() { return rank_from(call_.spec->ranks.min); }
   int64_t rank_from(int64_t low);
 
-  // The sizes of a tensor: small, empty, huge beside a 0, or around a vector's width.
+  // The sizes of a tensor: small, empty, huge beside a 0, around a vector's width, or with
+  // more elements than 15 or 16 bits can count.
   Ints sizes(int64_t rank) { return sizes_not_empty_at(rank, {}); }
   Ints sizes_not_empty_at(int64_t rank, const Ints& dims);
 
   // How many times larger than the sizes drawn so far the result may become.
   int64_t growth_left() const { return growth_left_; }
+
+  // The most elements that a result is given room for.
+  int64_t most_result_elements() const;
 
   // How many leading dimensions to add; most often none.
   int64_t extra_dims();
@@ -156,10 +164,11 @@ class Draw {
   bool is_exhaustive() const { return scope_.has_value(); }
 
  private:
-  enum class Sizing { Small, Empty, Vector, RankLimit, HugeEmpty };
+  enum class Sizing { Small, Empty, Vector, RankLimit, HugeEmpty, Long };
   enum class Layout { Contiguous, Own, Shared, ChannelsLast };
 
   int64_t size_near_a_width(int64_t most);
+  Ints long_sizes(int64_t rank);
   Ints huge_empty_sizes(int64_t rank, const Ints& may_be_empty);
   Tensor operand(Ints sizes);
 

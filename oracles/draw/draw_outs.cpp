@@ -6,8 +6,6 @@
 namespace stridewise::suite {
 namespace {
 
-constexpr int64_t kMaxResultElements = 50'000;
-
 // The same layout under another name: a dimension of size 1 stands somewhere else.
 Ints with_a_one_moved(Draw& draw, const Ints& sizes, Ints order) {
   const auto one = std::ranges::find_if(order, [&](int64_t dim) { return sizes[dim] == 1; });
@@ -45,19 +43,20 @@ Tensor wrapped_out(Draw& draw, const Case& call, Dtype dtype, const Result& resu
   }
   Tensor out = Tensor::of(dtype, sizes);
   out.dynamic = !draw.maybe(3);
-  if (out.numel() <= kMaxResultElements && metadata_fault(out).empty()) return out;
+  if (out.numel() <= draw.most_result_elements() && metadata_fault(out).empty()) return out;
 
   // The sizes do not wrap to anything small, but their product may.
   const auto count = static_cast<uint32_t>(
       std::accumulate(sizes.begin(), sizes.end(), uint64_t{1}, std::multiplies<>()));
   out = roomy_out(call, dtype, out.rank());
-  if (count <= kMaxResultElements && draw.maybe()) out.sizes.back() = count;
+  if (count <= draw.most_result_elements() && draw.maybe()) out.sizes.back() = count;
   return out;
 }
 
 Tensor draw_out(Draw& draw, const Case& call, const Expectation& expectation, const Result& result,
                 Dtype dtype) {
-  const bool fits = limit_fault(result).empty() && product(result.sizes) <= kMaxResultElements;
+  const bool fits =
+      limit_fault(result).empty() && product(result.sizes) <= draw.most_result_elements();
   Tensor out = fits ? exact_out(call, expectation, result) : wrapped_out(draw, call, dtype, result);
   out.dtype = dtype;
   if (!expectation.order) {

@@ -22,6 +22,21 @@ int64_t Draw::size_near_a_width(int64_t most) {
   return size >= 1 && size <= most ? size : between(1, most);
 }
 
+int64_t Draw::most_result_elements() const { return sizing_ == Sizing::Long ? 200'000 : 50'000; }
+
+// One dimension holds all the elements, or two share them.
+Ints Draw::long_sizes(int64_t rank) {
+  Ints sizes(rank, 1);
+  const Ints dims = permutation(rank);
+  const int64_t bits = element_bytes(dtype_) > 4 || maybe(4) ? 15 : 16;
+  const int64_t elements = (int64_t{1} << bits) + one_of({1, 2, 7, 1000, 1000});
+  const int64_t side = rank > 1 && maybe(3) ? one_of({2, 3, 129, 257}) : 1;
+  sizes[dims.back()] = side;
+  sizes[dims.front()] = (elements + side - 1) / side;
+  growth_left_ = std::min<int64_t>(growth_left_, 2);
+  return sizes;
+}
+
 Ints Draw::huge_empty_sizes(int64_t rank, const Ints& may_be_empty) {
   Ints sizes(rank, 1);
   const int64_t empty = one_of(may_be_empty);
@@ -54,6 +69,7 @@ Ints Draw::sizes_not_empty_at(int64_t rank, const Ints& dims) {
   if (sizing_ == Sizing::HugeEmpty && !may_be_empty.empty()) {
     return huge_empty_sizes(rank, may_be_empty);
   }
+  if (sizing_ == Sizing::Long && rank > 0) return long_sizes(rank);
 
   // A few dimensions, wherever they stand, are wide; the rest share what room is left.
   int64_t wide = sizing_ == Sizing::Vector ? one_of({2, 1, 2, 3}) : 0;

@@ -9,6 +9,7 @@ namespace stridewise::suite {
 namespace {
 
 constexpr int kAttempts = 8;
+constexpr int64_t kSurveyCasesPerLongOne = 400;
 
 // Longer lists make long lines and slow cases, and reach no new rule.
 constexpr size_t kMaxDrawnTensors = 160;
@@ -127,7 +128,8 @@ Case survey_case(const Spec& spec, int64_t position, const DrawOptions& options)
   TapeChoices plainest;
   if (position == 0) return draw_valid(spec, plainest, options);
   SeededChoices choices(mix(hash_text(spec.name), position));
-  return draw_case(spec, choices, options);
+  if (position % kSurveyCasesPerLongOne != 0) return draw_case(spec, choices, options);
+  return draw_usable(spec, kLongTensor, choices, options, [](Draw&, Case&) { return true; });
 }
 
 std::optional<Case> enumerate_next(const Spec& spec, Spec::Scope scope, Odometer& odometer) {

@@ -93,6 +93,7 @@ Spec spec() {
       .expect = expect,
       .draw = draw,
       .scope = {.rank = 2, .size = 2},
+      .deep_scope = {.rank = 3, .size = 2},
       .also_breaks = {"result.size_limit"},
       .can_grow = true,
   };

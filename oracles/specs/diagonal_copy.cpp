@@ -63,6 +63,7 @@ Spec spec() {
       .draw = draw,
       .ranks = {.min = 2},
       .scope = {.rank = 3, .size = 2},
+      .deep_scope = {.rank = 4, .size = 2},
       .out_rank = one_dim_fewer,
   };
 }

@@ -76,6 +76,7 @@ Spec edge_pad_spec(std::string_view name) {
       .draw = [](Draw& draw) { draw_edge_pad(draw, kEdge, kPadded); },
       .ranks = {.min = kPadded + 1, .max = kPadded + 2},
       .scope = {.rank = kPadded == 1 ? 3 : 4, .size = kPadded == 1 ? 4 : 2},
+      .deep_scope = {.rank = kPadded + 2, .size = std::array{6, 3, 2}[kPadded - 1]},
       .also_breaks = {"result.size_limit"},
       .can_grow = kEdge == Edge::Replication,
   };

@@ -34,6 +34,7 @@ Spec spec() {
       .expect = expect,
       .draw = draw,
       .scope = {.rank = 4, .size = 3},
+      .deep_scope = {.rank = 5, .size = 3},
       .also_breaks = {"result.rank_limit", "result.size_limit", "out.order"},
       .out_rank = length_of_size,
       .out_takes = any_dtype,

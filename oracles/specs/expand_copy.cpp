@@ -46,6 +46,7 @@ Spec spec() {
       .expect = expect,
       .draw = draw,
       .scope = {.rank = 3, .size = 2},
+      .deep_scope = {.rank = 4, .size = 2},
       .also_breaks = {"result.rank_limit", "result.size_limit"},
       .out_rank = length_of_size,
       .can_grow = true,

@@ -65,6 +65,7 @@ Spec spec() {
       .expect = expect,
       .draw = draw,
       .scope = {.rank = 2, .size = 3},
+      .deep_scope = {.rank = 3, .size = 2},
       .out_rank = [](const Case& call) { return call.tensor("index").rank(); },
   };
 }

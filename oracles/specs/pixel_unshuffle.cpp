@@ -49,6 +49,7 @@ Spec spec() {
       .draw = draw,
       .ranks = {.min = 3},
       .scope = {.rank = 4, .size = 3},
+      .deep_scope = {.rank = 5, .size = 4},
       .also_breaks = {"result.size_limit"},
   };
 }

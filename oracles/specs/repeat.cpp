@@ -34,6 +34,7 @@ Spec spec() {
       .expect = expect,
       .draw = draw,
       .scope = {.rank = 2, .size = 3},
+      .deep_scope = {.rank = 3, .size = 2},
       .also_breaks = {"result.rank_limit", "result.size_limit"},
       .out_rank = [](const Case& call) -> int64_t { return std::ssize(call.ints("repeats")); },
       .can_grow = true,

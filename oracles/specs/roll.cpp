@@ -75,6 +75,7 @@ Spec spec() {
       .expect = expect,
       .draw = draw,
       .scope = {.rank = 2, .size = 3},
+      .deep_scope = {.rank = 3, .size = 2},
   };
 }
 

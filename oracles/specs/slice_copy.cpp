@@ -30,6 +30,7 @@ Spec spec() {
       .draw = draw,
       .ranks = {.min = 1},
       .scope = {.rank = 2, .size = 3},
+      .deep_scope = {.rank = 3, .size = 2},
   };
 }
 

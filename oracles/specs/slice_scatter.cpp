@@ -50,6 +50,7 @@ Spec spec() {
       .draw = draw,
       .ranks = {.min = 1},
       .scope = {.rank = 2, .size = 2},
+      .deep_scope = {.rank = 3, .size = 2},
       .converts = true,
   };
 }

@@ -28,6 +28,7 @@ Spec spec() {
       .rules = {kDimInRange},
       .expect = expect,
       .draw = draw,
+      .deep_scope = {.rank = 4, .size = 2},
   };
 }
 

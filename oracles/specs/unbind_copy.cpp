@@ -32,6 +32,7 @@ Spec spec() {
       .expect = expect,
       .draw = draw,
       .ranks = {.min = 1},
+      .deep_scope = {.rank = 4, .size = 2},
       .out_rank = one_dim_fewer,
       .out_is_list = true,
   };

@@ -31,6 +31,7 @@ Spec spec() {
       .expect = expect,
       .draw = draw,
       .scope = {.rank = 4, .size = 3},
+      .deep_scope = {.rank = 5, .size = 3},
       .also_breaks = {"result.rank_limit"},
       .out_rank = one_dim_more,
   };
