@@ -16,6 +16,8 @@ target_link_libraries(stridewise_command PRIVATE
   stridewise_fuzz stridewise_libfuzzer stridewise_properties
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 
+add_subdirectory(report)
+
 # Instrumented targets find the sanitizers and libFuzzer in the command. Nothing else is exported,
 # so that none of its symbols takes the place of a target's own.
 target_link_options(stridewise_command PRIVATE

@@ -12,6 +12,12 @@ constexpr int64_t kMostOffersPerCase = 20;
 
 void add_one(Counter& counter) { counter.fetch_add(1, std::memory_order_relaxed); }
 
+void add_to_each(std::span<Counter> counters, const ClassSet& classes, int64_t step = 1) {
+  for (size_t i = 0; i < classes.size(); ++i) {
+    if (classes[i]) counters[i].fetch_add(step, std::memory_order_relaxed);
+  }
+}
+
 }  // namespace
 
 Examiner::Examiner(const Run& run, Stage stage, Allowance allowance, Worker& worker)
@@ -50,9 +56,7 @@ uint64_t Examiner::take_in_hand(const Case& call, double timeout_seconds) {
 void Examiner::count_reach(const Case& call, const Profile& profile, const ClassSet& classes,
                            int64_t step) {
   Tally::Operator& counts = run_.tally.operators[call.spec->number];
-  for (size_t i = 0; i < classes.size(); ++i) {
-    if (classes[i]) counts.classes[i].fetch_add(step, std::memory_order_relaxed);
-  }
+  add_to_each(counts.classes, classes, step);
   const std::vector<Rule>& rules = rules_of(*call.spec);
   for (size_t i = 0; !profile.rule.empty() && i < std::min(rules.size(), kMaxRules); ++i) {
     if (rules[i].name == profile.rule) counts.rules[i] += step;
@@ -97,15 +101,18 @@ Examiner::Judged Examiner::examine_with(const Case& call, const Expectation& exp
   const Outcome outcome = run_case(hash);
   judged.failed = outcome.failure.has_value();
   judged.accepted = !judged.failed && outcome.answer == Outcome::Accepted;
+  Tally::Operator& op = run_.tally.operators[call.spec->number];
   if (outcome.answer == Outcome::Accepted && profile.rule.empty() &&
       !profile.traits.has(Trait::Empty)) {
-    add_one(run_.tally.operators[call.spec->number].ran_with_elements);
+    add_one(op.ran_with_elements);
   }
   if (judged.failed) {
+    add_to_each(op.classes_failed, judged.classes);
     deal_with(call, profile, *outcome.failure);
     add_one(counts.failed);
   } else if (outcome.answer != Outcome::Unsupported) {
     add_one(judged.accepted ? counts.accepted : counts.refused);
+    add_to_each(judged.accepted ? op.classes_accepted : op.classes_refused, judged.classes);
   } else {
     // It reached nothing, unless a restriction says why. An operator's own rules have no excuse.
     add_one(counts.unsupported);

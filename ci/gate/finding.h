@@ -17,6 +17,7 @@ struct Finding {
   std::vector<std::string> stack;     // of the first symptom, symbolized
   std::string variant;                // of the first symptom; empty if the target has none
   std::string reason;                 // from the baseline
+  std::string source_file;  // of the kernel, as "PATH" or "PATH:LINE", if the target names it
 
   std::string stage;   // that first met it
   std::string origin;  // the file and line of the case, if it was replayed

@@ -135,6 +135,7 @@ void judge_target(const GateOptions& options, const Baseline& baseline, Clock::t
   result.findings = known.with_statuses(ledger.findings());
   Worker& helper = crew.hire();
   for (Finding& finding : result.findings) {
+    finding.source_file = declaration.source_file_of(finding.call().spec->name);
     if (finding.status == Status::Fixed) continue;
     finding.variant = declaration.variants[finding.failure().variant].name;
     if (finding.status == Status::New)

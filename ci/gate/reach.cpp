@@ -27,7 +27,8 @@ OperatorResult operator_result(const Run& run, const Spec& spec) {
   const std::vector<InputClass>& classes = classes_of(spec);
   for (size_t i = 0; i < classes.size(); ++i) {
     if (run.contract.promises(classes[i].needs_promise)) {
-      result.classes.push_back({classes[i].name, tally.classes[i]});
+      result.classes.push_back({classes[i].name, tally.classes[i], tally.classes_accepted[i],
+                                tally.classes_refused[i], tally.classes_failed[i]});
     }
   }
   return result;

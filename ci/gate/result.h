@@ -23,6 +23,11 @@ struct Counts : BasicCounts<int64_t> {
 struct Reach {
   std::string name;
   int64_t cases = 0;
+
+  // What became of them, for a class of input only. The rest were not judged, or ended a worker.
+  int64_t accepted = 0;
+  int64_t refused = 0;
+  int64_t failed = 0;
 };
 
 struct OperatorResult {

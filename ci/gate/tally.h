@@ -29,7 +29,10 @@ struct Tally {
     Counter ran_with_elements;          // valid calls that the target did not turn down
     Counter rules[kMaxRules];           // as rules_of() lists them
     Counter classes[kMaxInputClasses];  // as classes_of() lists them
-    std::atomic<bool> enumerated;       // its whole scope was handed out
+    Counter classes_accepted[kMaxInputClasses];
+    Counter classes_refused[kMaxInputClasses];
+    Counter classes_failed[kMaxInputClasses];
+    std::atomic<bool> enumerated;  // its whole scope was handed out
   };
 
   Operator operators[kMaxOperators];

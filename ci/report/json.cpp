@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ci/report/report.h"
+#include "ci/workers/notes.h"
 #include "oracles/case/print.h"
 
 namespace stridewise::suite {
@@ -12,9 +13,9 @@ constexpr int kReportFormat = 1;
 
 double rounded(double seconds) { return std::round(seconds * 1000) / 1000; }
 
-Json reach_json(const std::vector<Reach>& list) {
+Json reach_json(const std::vector<Reach>& list, int64_t Reach::* count = &Reach::cases) {
   Json object = Json::object();
-  for (const Reach& reach : list) object[reach.name] = reach.cases;
+  for (const Reach& reach : list) object[reach.name] = reach.*count;
   return object;
 }
 
@@ -41,6 +42,8 @@ Json finding_json(const Finding& finding, const ReplayCommand& replay_command) {
           {"reason", finding.reason},
           {"stack", finding.stack},
           {"log", finding.failure().log},
+          {"source_file", finding.source_file},
+          {"scene", Json::parse(to_note(finding.failure().scene))},
           {"replay", replay_command(finding)}};
 }
 
@@ -60,7 +63,10 @@ Json operator_json(const OperatorResult& result, const std::vector<Stage>& stage
           {"enumeration",
            {{"max_rank", scope.rank}, {"max_size", scope.size}, {"finished", result.enumerated}}},
           {"rules", reach_json(result.rules)},
-          {"classes", reach_json(result.classes)}};
+          {"classes", reach_json(result.classes)},
+          {"classes_accepted", reach_json(result.classes, &Reach::accepted)},
+          {"classes_refused", reach_json(result.classes, &Reach::refused)},
+          {"classes_failed", reach_json(result.classes, &Reach::failed)}};
 }
 
 }  // namespace

@@ -12,14 +12,15 @@ constexpr double kLoadSeconds = 30;
 // Far below the speed of a naive kernel under sanitizers.
 constexpr double kSlowestBytesPerSecond = 2e6;
 
-// Loading runs the target's constructors, so it is timed like a call.
-const StridewiseTarget* load_watched(const std::string& path, Mailbox& mailbox) {
+// Loading runs the target's own code, so it is timed like a call.
+template <class Load>
+auto watched(Mailbox& mailbox, Load load) {
   const double limit = mailbox.limit_seconds.exchange(kLoadSeconds);
   ++mailbox.pulse;
-  const StridewiseTarget* target = load_target(path);
+  auto loaded = load();
   ++mailbox.pulse;
   mailbox.limit_seconds = limit;
-  return target;
+  return loaded;
 }
 
 }  // namespace
@@ -39,7 +40,11 @@ Declaration fetch_declaration(const std::string& target_path, Crew& crew) {
   Worker& worker = crew.hire();
   worker.start([&] {
     try {
-      return to_note(read_declaration(load_watched(target_path, worker.mailbox())));
+      return to_note(watched(worker.mailbox(), [&] {
+        Declaration declaration = read_declaration(load_target(target_path));
+        read_source_files(target_path, declaration);
+        return declaration;
+      }));
     } catch (const TargetError& error) {
       return std::string(kError) + error.what();
     }
@@ -64,7 +69,7 @@ HostedTarget::HostedTarget(const HostOptions& options, const Contract& contract,
                            Listener listener)
     : mailbox_(mailbox),
       listener_(std::move(listener)),
-      judge_(*load_watched(options.target_path, mailbox), contract,
+      judge_(*watched(mailbox, [&] { return load_target(options.target_path); }), contract,
              {options.all_elements, options.seed, must_restart_after_signal, this}) {
   recover_from_signals();
 }

@@ -5,12 +5,15 @@
 namespace stridewise::suite {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Frame, module, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, kind, message, family, costly, variant, stack, log)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Excerpt, out, first, hex)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scene, addresses, pass, read_padding_bytes, excerpt)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, kind, message, family, costly, variant, stack, log,
+                                   scene)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration::Restriction, operators, when, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration::Variant, name, paths)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, name, operators, promises, dtypes, dim_orders,
                                    max_rank, restrictions, read_padding_bytes, variants,
-                                   sizes_of_interest)
+                                   sizes_of_interest, source_files)
 
 namespace {
 
@@ -23,6 +26,10 @@ std::string dumped(const nlohmann::json& value) {
 std::string to_note(const Failure& failure) { return dumped(failure); }
 
 Failure failure_from_note(std::string_view note) { return nlohmann::json::parse(note); }
+
+std::string to_note(const Scene& scene) { return dumped(scene); }
+
+Scene scene_from_note(std::string_view note) { return nlohmann::json::parse(note); }
 
 std::string to_note(const Declaration& declaration) { return dumped(declaration); }
 

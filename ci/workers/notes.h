@@ -11,6 +11,10 @@ namespace stridewise::suite {
 std::string to_note(const Failure& failure);
 Failure failure_from_note(std::string_view note);
 
+// This JSON is also the "scene" of a finding in report.json.
+std::string to_note(const Scene& scene);
+Scene scene_from_note(std::string_view note);
+
 std::string to_note(const Declaration& declaration);
 Declaration declaration_from_note(std::string_view note);
 

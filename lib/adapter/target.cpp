@@ -1,7 +1,9 @@
 // This library as a target of the suite.
 #include <stridewise/target.h>
 
+#include <algorithm>
 #include <cstring>
+#include <string>
 #include <vector>
 
 #include "adapter/operators.h"
@@ -60,4 +62,12 @@ const StridewiseTarget* stridewise_target() {
       .sizes_of_interest = sizes_of_interest(),
   };
   return &target;
+}
+
+const char* stridewise_source_file(const char* op) {
+  static std::string file;
+  std::string stem = op[0] == '_' ? op + 1 : op;
+  std::ranges::replace(stem, '.', '_');
+  file = "lib/ops/" + stem + ".cpp";
+  return file.c_str();
 }

@@ -27,14 +27,17 @@ bool same_bits(const std::byte* a, const std::byte* b, int64_t width) {
   return same_word<uint64_t>(a, b) && (width == 8 || same_word<uint64_t>(a + 8, b + 8));
 }
 
-std::string value_and_bits(Dtype dtype, const std::byte* bytes) {
+void append_hex(std::string& text, std::byte byte) {
   constexpr std::string_view kHex = "0123456789abcdef";
+  text += kHex[static_cast<size_t>(byte) / 16];
+  text += kHex[static_cast<size_t>(byte) % 16];
+}
+
+std::string value_and_bits(Dtype dtype, const std::byte* bytes) {
   std::string text = describe(decode(dtype, bytes));
   if (is_integer(dtype) || dtype == Dtype::Bool) return text;
   text += " (0x";
-  for (int64_t i = element_bytes(dtype); i-- > 0;) {
-    text += {kHex[static_cast<size_t>(bytes[i]) / 16], kHex[static_cast<size_t>(bytes[i]) % 16]};
-  }
+  for (int64_t i = element_bytes(dtype); i-- > 0;) append_hex(text, bytes[i]);
   return text + ")";
 }
 
@@ -151,8 +154,30 @@ std::string Comparison::describe_expected(const Move& move, const Contents& inpu
   return concat(name, " = ", describe(number), " converted to ", value_and_bits(dtype, converted));
 }
 
-std::optional<std::string> Comparison::differences(const CaseMemory& memory,
-                                                   const Contents& inputs) const {
+// It is of whole rows where a few of them fit.
+Excerpt Comparison::excerpt_around(const Move& move, const CaseMemory& memory) const {
+  const Tensor& out = call_->tensors[move.out];
+  Excerpt excerpt{.out = move.out - call_->input_count()};
+  const Ints sizes = expectation_->results[excerpt.out].narrow_sizes();
+  const int64_t count = wrapped(product(sizes));
+  const auto row =
+      std::find_if(sizes.rbegin(), sizes.rend(), [](int64_t size) { return size > 1; });
+  const int64_t step = row != sizes.rend() && *row <= Excerpt::kMostElements / 4 ? *row : 1;
+  const int64_t length = std::min(count, Excerpt::kMostElements / step * step);
+  const int64_t wrong = Index::at_offset(move.out_offset, sizes, out.order).position_in(sizes);
+  excerpt.first = std::clamp<int64_t>(wrong - length / 4, 0, count - length) / step * step;
+
+  const int64_t width = element_bytes(out.dtype);
+  Index at = Index::at_position(excerpt.first, sizes);
+  for (int64_t i = 0; i < length; ++i, at.advance(sizes)) {
+    const std::byte* element = memory.data(move.out) + at.offset_in(sizes, out.order) * width;
+    for (const std::byte byte : std::span(element, width)) append_hex(excerpt.hex, byte);
+  }
+  return excerpt;
+}
+
+std::optional<Failure> Comparison::differences(const CaseMemory& memory,
+                                               const Contents& inputs) const {
   const Move* first = nullptr;
   size_t count = 0;
   // Moves come in long runs between one pair of tensors, which are looked up once for each run.
@@ -173,10 +198,13 @@ std::optional<std::string> Comparison::differences(const CaseMemory& memory,
   if (first == nullptr) return std::nullopt;
   const std::byte* actual =
       memory.data(first->out) + first->out_offset * element_bytes(call_->tensors[first->out].dtype);
-  return concat(element_name(first->out, first->out_offset), " ",
-                describe_actual(*first, actual, inputs), ", expected ",
-                describe_expected(*first, inputs), "; ", count, " of ", moves_.size(),
-                sampled_ ? " sampled" : "", " elements differ");
+  Failure failure{Kind::WrongValues,
+                  concat(element_name(first->out, first->out_offset), " ",
+                         describe_actual(*first, actual, inputs), ", expected ",
+                         describe_expected(*first, inputs), "; ", count, " of ", moves_.size(),
+                         sampled_ ? " sampled" : "", " elements differ")};
+  failure.scene.excerpt = excerpt_around(*first, memory);
+  return failure;
 }
 
 }  // namespace stridewise::suite

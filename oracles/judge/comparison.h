@@ -5,6 +5,7 @@
 
 #include "oracles/expect/expectation.h"
 #include "oracles/judge/case_memory.h"
+#include "oracles/judge/failure.h"
 #include "oracles/judge/fill.h"
 
 namespace stridewise::suite {
@@ -18,9 +19,9 @@ class Comparison {
   void prepare(const Case& call, const Expectation& expectation, bool all_elements,
                uint64_t sample_seed);
 
-  // Nothing if all are right; otherwise, for example,
+  // Nothing if all are right; otherwise a failure that says, for example,
   // "out[0,1] holds self[0,1], expected self[1,0]; 4 of 6 elements differ".
-  std::optional<std::string> differences(const CaseMemory& memory, const Contents& inputs) const;
+  std::optional<Failure> differences(const CaseMemory& memory, const Contents& inputs) const;
 
  private:
   static constexpr int32_t kFill = -1;
@@ -42,6 +43,7 @@ class Comparison {
   std::string describe_actual(const Move& move, const std::byte* actual,
                               const Contents& inputs) const;
   std::string describe_expected(const Move& move, const Contents& inputs) const;
+  Excerpt excerpt_around(const Move& move, const CaseMemory& memory) const;
 
   const Case* call_ = nullptr;
   const Expectation* expectation_ = nullptr;

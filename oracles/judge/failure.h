@@ -38,6 +38,23 @@ struct Frame {
   bool operator==(const Frame&) const = default;
 };
 
+// A stretch of one result as the target left it, around its first wrong element.
+struct Excerpt {
+  static constexpr int64_t kMostElements = 1024;
+
+  int64_t out = 0;    // which of the outs
+  int64_t first = 0;  // the row-major position at which it starts
+  std::string hex;    // the bytes of its elements, in row-major order; empty if there is none
+};
+
+// What a report needs besides the case, to picture a failed call or to make it again.
+struct Scene {
+  std::vector<int64_t> addresses;  // of each tensor, modulo 64; empty if nothing was recorded
+  int pass = 0;                    // of fill_inputs()
+  int64_t read_padding_bytes = 0;
+  Excerpt excerpt;
+};
+
 struct Failure {
   Kind kind = Kind::Crash;
   std::string message;
@@ -53,6 +70,7 @@ struct Failure {
   size_t variant = 0;
   std::vector<Frame> stack;  // the target's frames, innermost first
   std::string log;           // the last that the target or a sanitizer printed
+  Scene scene;
 
   // Whether two fatal failures happened at one place. Two with no stack count as one.
   bool has_site_of(const Failure& other) const {

@@ -46,7 +46,10 @@ Outcome Judge::judge(const Case& call, const Expectation& expectation,
     fill_inputs(call, pass, inputs_);
     for (const Setting setting : settings) {
       Outcome latest = run_once({call, expectation, inputs_, nullptr}, setting);
-      if (latest.failure) return latest;
+      if (latest.failure) {
+        record_scene(call, pass, latest.failure->scene);
+        return latest;
+      }
       outcome.answer = std::min(outcome.answer, latest.answer);
     }
   }
@@ -58,6 +61,15 @@ Outcome Judge::judge_supplied(const Case& call, const Expectation& expectation, 
   comparison_prepared_ = false;
   results.clear();
   return run_once({call, expectation, inputs, &results}, setting);
+}
+
+void Judge::record_scene(const Case& call, int pass, Scene& scene) const {
+  scene.pass = pass;
+  scene.read_padding_bytes = contract_.declaration().read_padding_bytes;
+  for (int64_t tensor = 0; tensor < std::ssize(call.tensors); ++tensor) {
+    const auto address = reinterpret_cast<uintptr_t>(memory_.data(tensor));
+    scene.addresses.push_back(static_cast<int64_t>(address % kAlignmentBytes));
+  }
 }
 
 Outcome Judge::run_once(const Run& run, Setting setting) {
@@ -160,10 +172,7 @@ std::optional<Failure> Judge::check_results(const Run& run) {
     comparison_.prepare(run.call, run.expectation, options_.all_elements, options_.sample_seed);
     comparison_prepared_ = true;
   }
-  if (auto message = comparison_.differences(memory_, run.inputs)) {
-    return Failure{Kind::WrongValues, std::move(*message)};
-  }
-  return std::nullopt;
+  return comparison_.differences(memory_, run.inputs);
 }
 
 std::optional<Failure> Judge::check_refusal(const Run& run) const {

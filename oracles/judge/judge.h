@@ -60,6 +60,7 @@ class Judge {
     Contents* results;
   };
 
+  void record_scene(const Case& call, int pass, Scene& scene) const;
   Outcome run_once(const Run& run, Setting setting);
   std::optional<Failure> check_answer(const Run& run, Outcome::Answer answer,
                                       const StridewiseCall& boxed) const;

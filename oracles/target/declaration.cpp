@@ -43,6 +43,13 @@ std::string explain_load_error(const std::string& error) {
 
 }  // namespace
 
+std::string Declaration::source_file_of(std::string_view op) const {
+  for (size_t i = 0; i < source_files.size(); ++i) {
+    if (operators[i] == op) return source_files[i];
+  }
+  return "";
+}
+
 Declaration read_declaration(const StridewiseTarget* target) {
   if (target == nullptr) throw TargetError("the target's stridewise_target() returned null");
   if (target->version != STRIDEWISE_TARGET_VERSION) {
@@ -98,6 +105,19 @@ const StridewiseTarget* load_target(const std::string& path) {
         "<stridewise/target.h>");
   }
   return reinterpret_cast<decltype(&stridewise_target)>(symbol)();
+}
+
+void read_source_files(const std::string& path, Declaration& declaration) {
+  constexpr size_t kMaxPathBytes = 1024;
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_NOLOAD);
+  void* symbol = library == nullptr ? nullptr : dlsym(library, "stridewise_source_file");
+  if (symbol == nullptr) return;
+  for (const std::string& op : declaration.operators) {
+    const char* file = reinterpret_cast<decltype(&stridewise_source_file)>(symbol)(op.c_str());
+    // Unlike other names it is kept as it is, since it has to match a file.
+    declaration.source_files.emplace_back(
+        file == nullptr ? "" : std::string_view(file).substr(0, kMaxPathBytes));
+  }
 }
 
 }  // namespace stridewise::suite

@@ -36,6 +36,9 @@ struct Declaration {
   int64_t read_padding_bytes = 0;
   std::vector<Variant> variants;  // at least one; its name is empty if none was declared
   std::vector<int64_t> sizes_of_interest;
+  std::vector<std::string> source_files;  // one for each operator; empty where none is named
+
+  std::string source_file_of(std::string_view op) const;
 };
 
 constexpr size_t kMaxVariants = 32;
@@ -46,5 +49,9 @@ Declaration read_declaration(const StridewiseTarget* target);
 
 // Loads a shared library for the rest of the process's life. Throws TargetError.
 const StridewiseTarget* load_target(const std::string& path);
+
+// Asks a library that has been loaded where its kernels are, if it defines
+// stridewise_source_file().
+void read_source_files(const std::string& path, Declaration& declaration);
 
 }  // namespace stridewise::suite

@@ -153,8 +153,12 @@ typedef struct StridewiseTarget {
   const int64_t* sizes_of_interest;  /* tile widths and thresholds; ends with 0; may be NULL */
 } StridewiseTarget;
 
-/* The one symbol that a target defines. The result must stay valid while the target is loaded. */
+/* The one symbol that a target must define. The result must stay valid while it is loaded. */
 __attribute__((visibility("default"))) const StridewiseTarget* stridewise_target(void);
+
+/* Optional: the file that holds an operator's kernel, from the root of its repository, as "PATH" or
+ * "PATH:LINE"; or NULL. Reports put the operator's findings there. The text is copied at once. */
+__attribute__((visibility("default"))) const char* stridewise_source_file(const char* op);
 
 /* Conveniences for adapters. The suite does not use them to judge. */
 
