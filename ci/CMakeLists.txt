@@ -22,6 +22,12 @@ add_subdirectory(report)
 # so that none of its symbols takes the place of a target's own.
 target_link_options(stridewise_command PRIVATE
   LINKER:--export-dynamic-symbol=__sanitizer_* LINKER:--export-dynamic-symbol=__sancov_*)
+# -fsanitize=fuzzer-no-link reports each comparison to libFuzzer, which can take most of a kernel's
+# time. The mutator of cases has no use for them.
+foreach(hook IN ITEMS cmp1 cmp2 cmp4 cmp8 const_cmp1 const_cmp2 const_cmp4 const_cmp8 switch)
+  target_link_options(stridewise_command PRIVATE
+    LINKER:--defsym=__sanitizer_cov_trace_${hook}=stridewise_ignore_comparison)
+endforeach()
 set_target_properties(stridewise_command PROPERTIES
   OUTPUT_NAME stridewise RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

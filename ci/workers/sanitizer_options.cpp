@@ -17,6 +17,9 @@ void stridewise::suite::check_sanitizer_options() {
   }
 }
 
+// The link puts this in the place of libFuzzer's hooks for comparisons.
+extern "C" void stridewise_ignore_comparison() {}
+
 // NOLINTBEGIN(bugprone-reserved-identifier)
 
 // Reports are symbolized afterwards, and only those that become findings. Signals are left to the

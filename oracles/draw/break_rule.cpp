@@ -13,7 +13,8 @@ void set_sizes(Tensor& tensor, Ints sizes) {
 void break_order(Draw& draw, Ints& order) {
   const int64_t rank = std::ssize(order);
   const int64_t place = draw.dim(rank);
-  switch (draw.weighted({rank > 1 ? 3U : 0U, rank > 0 ? 3U : 0U, rank > 0 ? 2U : 0U, 2})) {
+  switch (draw.weighted(
+      {rank > 1 ? 3U : 0U, rank > 0 ? 3U : 0U, rank > 0 ? 2U : 0U, rank > 2 ? 4U : 0U, 2})) {
     case 0:
       order[place] = order[(place + 1) % rank];
       break;
@@ -23,6 +24,12 @@ void break_order(Draw& draw, Ints& order) {
     case 2:
       order.pop_back();
       break;
+    case 3: {  // the same sum, and all within range
+      const int64_t middle = draw.between(1, rank - 2);
+      std::ranges::replace_if(
+          order, [=](int64_t dim) { return magnitude(dim - middle) == 1; }, middle);
+      break;
+    }
     default:
       order.push_back(rank);
   }
@@ -35,9 +42,13 @@ void break_tensor(Draw& draw, Tensor& tensor, std::string_view rule) {
     set_sizes(tensor, with_leading_ones(tensor.sizes, draw.one_of({17, 17, 18, 33})));
   } else if (rule == "tensor.size") {
     if (tensor.rank() == 0) set_sizes(tensor, {1});
-    int64_t& size = tensor.sizes[draw.dim(tensor.rank())];
-    size = draw.one_of({-1, -std::max<int64_t>(size, 1), INT32_MIN});
-    if (draw.maybe(3)) tensor.sizes.front() = tensor.sizes.back() = -1;  // a positive product
+    const Ints dims = draw.permutation(tensor.rank());
+    const auto negated = [&](int64_t dim) { return -std::max<int64_t>(tensor.sizes[dim], 1); };
+    if (tensor.rank() > 1 && draw.maybe()) {  // the same product
+      for (const int64_t dim : {dims[0], dims[1]}) tensor.sizes[dim] = negated(dim);
+    } else {
+      tensor.sizes[dims[0]] = draw.one_of({-1, negated(dims[0]), INT32_MIN});
+    }
   } else if (rule == "tensor.order") {
     break_order(draw, tensor.order);
   } else if (rule == "tensor.limit") {

@@ -1,6 +1,9 @@
 #include "oracles/draw/draw.h"
 
+#include <cmath>
 #include <limits>
+
+#include "oracles/case/number.h"
 
 namespace stridewise::suite {
 
@@ -18,6 +21,7 @@ Draw::Draw(const Spec& spec, Choices& choices, const DrawOptions& options,
   }
   mixes_dtypes_ = spec.converts && maybe(3);
   negative_forms_ = maybe(3);
+  misplaces_ = maybe(12);
 }
 
 void Draw::aim_at(std::string_view rule) {
@@ -141,10 +145,27 @@ Dtype Draw::other_dtype() {
   return maybe(16) ? Dtype::Complex128 : one_of(kDtypes).dtype;
 }
 
+// The last value that the first tensor's dtype can hold, at either end, or its neighbour outside.
+Argument Draw::scalar_at_a_limit() {
+  const Dtype dtype = call_.tensors.empty() ? dtype_ : call_.tensors.front().dtype;
+  const bool is_low = maybe();
+  const bool is_outside = maybe();
+  if (!is_integer(dtype)) {
+    const double largest = dtype == Dtype::Bool ? 1 : largest_finite(dtype);
+    const double value = is_outside ? std::nextafter(largest, HUGE_VAL) : largest;
+    return Argument::of_real(is_low ? -value : value);
+  }
+  const Wide low = lowest(dtype) == 0 && maybe() ? -highest(dtype) : lowest(dtype);
+  const Wide value = is_low ? low - Wide{is_outside} : highest(dtype) + Wide{is_outside};
+  if (value == wrapped(value) && !maybe(3)) return Argument::of_int(wrapped(value));
+  return Argument::of_real(std::ldexp(static_cast<double>(wrapped(value >> 32)), 32) +
+                           static_cast<uint32_t>(value));
+}
+
 Argument Draw::scalar() {
   using Limits = std::numeric_limits<double>;
   if (is_exhaustive()) return Argument::of_int(1);
-  switch (weighted({10, 4, 1, 3, 3})) {
+  switch (weighted({10, 4, 1, 2, 4, 3})) {
     case 0:
       return Argument::of_int(one_of({0, 1, 7, 100, -1, -3}));
     case 1:
@@ -156,6 +177,8 @@ Argument Draw::scalar() {
       const int64_t step = between(-1, 1);
       return Argument::of_int(wrapped((maybe() ? -edge : edge) + step));
     }
+    case 4:
+      return scalar_at_a_limit();
     default:
       return Argument::of_real(one_of(std::array{
           Limits::infinity(), -Limits::infinity(), Limits::quiet_NaN(), 127.5, 255.5, -0.5, 448.0,
@@ -166,7 +189,7 @@ Argument Draw::scalar() {
 void Draw::place(Tensor& tensor) {
   if (tensor.capacity() == 0) {
     tensor.null = rarely(3);
-  } else if (rarely(16)) {
+  } else if (misplaces_ ? !maybe(3) : rarely(64)) {
     const int64_t step = options_.misaligned && maybe() ? 1 : element_bytes(tensor.dtype);
     tensor.offset_bytes = step * between(1, kAlignmentBytes / step - 1);
   }

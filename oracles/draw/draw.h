@@ -1,6 +1,7 @@
 // The typed choices from which a spec draws the sizes and arguments of a valid call.
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 
 #include "oracles/case/case.h"
@@ -17,6 +18,7 @@ struct DrawOptions {
   bool favours_contiguous = false;
   bool favours_channels_last = false;
   Ints sizes_of_interest;
+  std::function<bool(const Case&)> may_refuse;  // by a restriction; none means never
 };
 
 // The most outs that a spec's draw gives a call. Longer lists make slow cases, and reach nothing
@@ -170,6 +172,7 @@ class Draw {
   int64_t size_near_a_width(int64_t most);
   Ints long_sizes(int64_t rank);
   Ints huge_empty_sizes(int64_t rank, const Ints& may_be_empty);
+  Argument scalar_at_a_limit();
   Tensor operand(Ints sizes);
 
   Choices& choices_;
@@ -181,6 +184,7 @@ class Draw {
   Dtype dtype_ = Dtype::Float32;
   bool mixes_dtypes_ = false;
   bool negative_forms_ = false;
+  bool misplaces_ = false;
   bool two_orders_ = false;
   int64_t growth_left_ = 64;
   std::optional<int64_t>

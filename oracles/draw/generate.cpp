@@ -19,6 +19,12 @@ bool has_malformed_tensor(const Case& call) {
                              [](const Tensor& tensor) { return !metadata_fault(tensor).empty(); });
 }
 
+// A refusal under a restriction shows nothing, and hides a missing check. Some such calls are still
+// drawn, since what a target accepts of them must be right.
+bool is_likely_wasted(Draw& draw, const Case& call) {
+  return draw.options().may_refuse && draw.options().may_refuse(call) && !draw.maybe(4);
+}
+
 // Draws until `edit` gives a usable case. The plainest choices always give one.
 template <class Edit>
 Case draw_usable(const Spec& spec, std::string_view aim, Choices& choices,
@@ -30,7 +36,8 @@ Case draw_usable(const Spec& spec, std::string_view aim, Choices& choices,
     spec.draw(draw);
     Case& call = draw.call();
     draw_outs(draw, call);
-    const bool usable = is_drawable(call) && !has_malformed_tensor(call);
+    const bool usable = is_drawable(call) && !has_malformed_tensor(call) &&
+                        (attempt >= kAttempts / 2 || !is_likely_wasted(draw, call));
     if (attempt == kAttempts || (usable && edit(draw, call) && is_drawable(call))) {
       return std::move(call);
     }
@@ -124,7 +131,8 @@ Case draw_case(const Spec& spec, Choices& choices, const DrawOptions& options) {
                        options);
 }
 
-Case survey_case(const Spec& spec, int64_t position, const DrawOptions& options) {
+Case survey_case(const Spec& spec, int64_t position, DrawOptions options) {
+  options.may_refuse = nullptr;  // it must reach every class, the restricted ones too
   TapeChoices plainest;
   if (position == 0) return draw_valid(spec, plainest, options);
   SeededChoices choices(mix(hash_text(spec.name), position));

@@ -20,7 +20,7 @@ Case draw_case(const Spec& spec, Choices& choices, const DrawOptions& options = 
 // The survey is a fixed run of draws, the same on every machine and for every seed, that reaches
 // each rule and each class of input. Its first case is the plainest.
 constexpr int64_t kSurveyCases = 2000;
-Case survey_case(const Spec& spec, int64_t position, const DrawOptions& options = {});
+Case survey_case(const Spec& spec, int64_t position, DrawOptions options = {});
 
 // The next case within `scope`, or nothing once all were given.
 std::optional<Case> enumerate_next(const Spec& spec, Spec::Scope scope, Odometer& odometer);

@@ -38,6 +38,7 @@ Contract::Contract(Declaration declaration) : declaration_(std::move(declaration
       .favours_channels_last = declaration_.dim_orders == STRIDEWISE_CONTIGUOUS_OR_CHANNELS_LAST,
       .sizes_of_interest = {declaration_.sizes_of_interest.begin(),
                             declaration_.sizes_of_interest.end()},
+      .may_refuse = [this](const Case& call) { return may_refuse(call); },
   };
   for (const DtypeFacts& entry : kDtypes) {
     if ((declaration_.dtypes >> static_cast<int>(entry.dtype)) % 2 == 1) {

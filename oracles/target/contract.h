@@ -20,6 +20,8 @@ class Contract {
  public:
   // Throws TargetError for an unknown operator or a restriction that cannot be read.
   explicit Contract(Declaration declaration);
+  Contract(const Contract&) = delete;  // its draw options point back to it
+  Contract& operator=(const Contract&) = delete;
 
   void add_restriction(Restriction restriction) { restrictions_.push_back(std::move(restriction)); }
 

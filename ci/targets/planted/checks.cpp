@@ -73,7 +73,6 @@ Bytes check_fit(Tensor out, const Ints& sizes) {
 }  // namespace
 
 bool same_layout(const Ints& sizes, Ints first, Ints second) {
-  if (std::ranges::count(sizes, 0) > 0) return true;
   const auto is_one = [&](int64_t dim) { return sizes[dim] == 1; };
   std::erase_if(first, is_one);
   std::erase_if(second, is_one);

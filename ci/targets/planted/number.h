@@ -27,7 +27,7 @@ template <class To, class From>
 To converted(From value) {
   if constexpr (std::is_floating_point_v<From> && !std::is_floating_point_v<To> &&
                 !std::is_same_v<To, bool>) {
-    return std::fabs(value) < 0x1p63 ? static_cast<To>(static_cast<int64_t>(value)) : To{};
+    return value >= -0x1p63 && value < 0x1p63 ? static_cast<To>(static_cast<int64_t>(value)) : To{};
   } else {
     return static_cast<To>(value);
   }
