@@ -44,33 +44,41 @@ CaseFile::CaseFile(const std::string& path, const std::string& name)
 // A line ends at LF, CRLF or a lone CR. Reading stops one byte past the limit on its length.
 bool CaseFile::read_line() {
   line_.clear();
-  int byte = 0;
-  while (line_.size() <= kMaxLineBytes && (byte = getc_unlocked(file_.get())) != EOF) {
-    ++position_.offset_bytes;
-    if (byte == '\r') {
+  line_end_ = {};
+  while (line_end_.empty() && line_.size() <= kMaxLineBytes) {
+    const int byte = getc_unlocked(file_.get());
+    if (byte == EOF) break;
+    if (byte == '\n') {
+      line_end_ = "\n";
+    } else if (byte == '\r') {
       const int following = getc_unlocked(file_.get());
-      if (following == '\n') ++position_.offset_bytes;
+      line_end_ = following == '\n' ? "\r\n" : "\r";
       if (following != '\n') std::ungetc(following, file_.get());
+    } else {
+      line_ += static_cast<char>(byte);
     }
-    if (byte == '\r' || byte == '\n') break;
-    line_ += static_cast<char>(byte);
   }
   if (std::ferror(file_.get()) != 0) throw InputError(concat(name_, ": ", std::strerror(errno)));
+  position_.offset_bytes += std::ssize(line_) + std::ssize(line_end_);
   ++position_.line;
-  return byte != EOF || !line_.empty();
+  return !line_.empty() || !line_end_.empty();
+}
+
+std::optional<Case> CaseFile::parse() const {
+  if (const size_t nul = line_.find('\0'); nul != std::string::npos) {
+    throw InputError(concat(where(), ":", nul + 1,
+                            ": expected UTF-8 text, found a NUL byte; is the file UTF-16?"));
+  }
+  try {
+    return parse_line(line_);
+  } catch (const SyntaxError& error) {
+    throw InputError(concat(where(), ":", error.column, ": ", error.what()));
+  }
 }
 
 std::optional<Case> CaseFile::next() {
   while (read_line()) {
-    if (const size_t nul = line_.find('\0'); nul != std::string::npos) {
-      throw InputError(concat(where(), ":", nul + 1,
-                              ": expected UTF-8 text, found a NUL byte; is the file UTF-16?"));
-    }
-    try {
-      if (std::optional<Case> call = parse_line(line_)) return call;
-    } catch (const SyntaxError& error) {
-      throw InputError(concat(where(), ":", error.column, ": ", error.what()));
-    }
+    if (std::optional<Case> call = parse()) return call;
   }
   return std::nullopt;
 }

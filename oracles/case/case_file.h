@@ -29,6 +29,12 @@ class CaseFile {
   // The next case, or nothing at the end. Throws InputError, naming file, line and column.
   std::optional<Case> next();
 
+  // For readers that keep comments and line ends too. next() is read_line() and parse() in turn.
+  bool read_line();
+  std::optional<Case> parse() const;
+  const std::string& line() const { return line_; }
+  std::string_view line_end() const { return line_end_; }
+
   Position position() const { return position_; }
   void seek(Position position);
 
@@ -36,12 +42,11 @@ class CaseFile {
   std::string where() const;
 
  private:
-  bool read_line();
-
   std::string name_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
   Position position_;
   std::string line_;
+  std::string_view line_end_;
 };
 
 // All the cases under `paths`.

@@ -38,7 +38,8 @@ class Parser {
 
   void read_operator() {
     const size_t start = scanner_.position();
-    const std::string_view name = scanner_.need_word("an operator's name");
+    std::string name(scanner_.need_word("an operator's name"));
+    while (scanner_.take("::")) name += concat("::", scanner_.word());
     const Spec* spec = find_spec(name);
     if (spec == nullptr) Scanner::fail_at(start, unknown_operator_message(name));
     call_ = Case::of(*spec);

@@ -24,18 +24,23 @@ size_t edit_distance(std::string_view typed, std::string_view known) {
 }  // namespace
 
 std::string did_you_mean(std::string_view typed, const std::vector<std::string_view>& known) {
+  const size_t colons = typed.rfind("::");
+  if (colons != typed.npos) typed.remove_prefix(colons + 2);
+
+  // A name that begins with the typed one, or is a part of it, is near. Edits decide among those.
   std::string_view best;
-  size_t best_distance = std::min<size_t>(typed.size() / 3 + 2, 5);
+  std::pair<size_t, size_t> best_distance{std::min<size_t>(typed.size() / 3 + 2, 5), 0};
   for (const std::string_view name : known) {
-    size_t distance = edit_distance(typed, name);
+    const size_t edits = edit_distance(typed, name);
     const bool part = name.starts_with(typed) || typed.find(name) != std::string_view::npos;
-    if (part && typed.size() >= 3) distance = std::min<size_t>(distance, 2);
+    const std::pair distance{part && typed.size() >= 3 ? std::min<size_t>(edits, 2) : edits, edits};
     if (distance < best_distance) {
       best = name;
       best_distance = distance;
     }
   }
-  return best.empty() ? "" : concat("; did you mean '", best, "'?");
+  return concat(colons == typed.npos ? "" : "; names are written without a namespace",
+                best.empty() ? "" : concat("; did you mean '", best, "'?"));
 }
 
 std::string printable(std::string_view text, bool keep_newlines) {
