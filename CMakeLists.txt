@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(stridewise VERSION 0.1.0 LANGUAGES C CXX)
+project(stridewise VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Tensor kernels that move data, and a suite that verifies such kernels")
 
 option(STRIDEWISE_SIMD "Use Highway's vector code; OFF gives small scalar code with no dependency" ON)
 option(STRIDEWISE_STATIC_DISPATCH "Use only the compiler's instruction set, and only Highway's headers" OFF)
@@ -10,6 +11,7 @@ option(STRIDEWISE_BENCH "Build the benchmarks" OFF)
 option(STRIDEWISE_SANITIZE "Build the kernels with sanitizers and fuzzing coverage (needs clang)" OFF)
 option(STRIDEWISE_SANITIZE_SUITE "Build the suite's own code with ASan too" OFF)
 option(STRIDEWISE_WERROR "Treat warnings as errors" OFF)
+option(STRIDEWISE_INSTALL "Add the rules for installing and packing" ${PROJECT_IS_TOP_LEVEL})
 
 include(ci/cmake/flags.cmake)
 
@@ -38,4 +40,15 @@ if(STRIDEWISE_SUITE)
 endif()
 if(EXISTS "${executorch_DIR}")
   add_subdirectory(ci/targets/executorch)
+endif()
+
+if(STRIDEWISE_INSTALL)
+  include(GNUInstallDirs)
+  include(ci/cmake/install_library.cmake)
+  if(STRIDEWISE_SUITE)
+    include(ci/cmake/install_command.cmake)
+  endif()
+  if(PROJECT_IS_TOP_LEVEL)
+    include(ci/cmake/packages.cmake)
+  endif()
 endif()

@@ -3,15 +3,12 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
-find_program(STRIDEWISE_SYMBOLIZER NAMES llvm-symbolizer-19 llvm-symbolizer REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp gate/*.cpp report/*.cpp selftest/*.cpp workers/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS
+  cli/*.cpp gate/*.cpp report/*.cpp selftest/*.cpp upkeep/*.cpp workers/*.cpp)
 add_executable(stridewise_command ${sources})
 stridewise_suite_code(stridewise_command)
-target_compile_definitions(stridewise_command PRIVATE
-  STRIDEWISE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-  STRIDEWISE_SYMBOLIZER="${STRIDEWISE_SYMBOLIZER}"
-  STRIDEWISE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(stridewise_command PRIVATE STRIDEWISE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(stridewise_command PRIVATE
   stridewise_fuzz stridewise_libfuzzer stridewise_properties
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
@@ -30,6 +27,24 @@ foreach(hook IN ITEMS cmp1 cmp2 cmp4 cmp8 const_cmp1 const_cmp2 const_cmp4 const
 endforeach()
 set_target_properties(stridewise_command PROPERTIES
   OUTPUT_NAME stridewise RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The command looks for these beside itself.
+set(bundled ${PROJECT_SOURCE_DIR}/ci/templates ${PROJECT_SOURCE_DIR}/corpus
+  ${PROJECT_SOURCE_DIR}/oracles/target/include)
+set(STRIDEWISE_BUNDLED_FOLDERS ${bundled} PARENT_SCOPE)
+foreach(folder IN LISTS bundled)
+  cmake_path(GET folder FILENAME name)
+  if(NOT folder STREQUAL "${PROJECT_BINARY_DIR}/${name}")
+    file(CREATE_LINK ${folder} ${PROJECT_BINARY_DIR}/${name} SYMBOLIC)
+  endif()
+endforeach()
+
+# Each build asks git, and a new commit costs one line to compile and a link.
+set(commit_source ${CMAKE_CURRENT_BINARY_DIR}/commit.cpp)
+add_custom_target(stridewise_commit BYPRODUCTS ${commit_source} COMMENT "Re-checking the commit"
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${commit_source}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/commit.cmake VERBATIM)
+target_sources(stridewise_command PRIVATE ${commit_source})
 
 # CLI11 takes three times as long to compile with optimisation, and runs once.
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)

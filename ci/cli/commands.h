@@ -27,6 +27,7 @@ struct Request {
   bool all_elements = false;
   bool fail_fast = false;
   bool exhaustive = false;
+  Shard shard;
 
   std::vector<std::string> corpus;
   bool no_corpus = false;
@@ -41,12 +42,20 @@ struct Request {
   bool valid_only = false;
   double hunt_seconds = 10;
   bool gate_only = false;
+  std::string destination;
+  bool only_check = false;
 
   // The operators that --op names; none if it was not given.
   std::vector<const Spec*> specs() const;
 
   // --seed, or else a random one.
   uint64_t seed_or_random() const;
+
+  // Throws InputError if there is no such target, or the environment would hide its reports.
+  HostOptions host_options() const;
+
+  // The words, with those of a case that was typed without quotes put together again.
+  std::vector<std::string> joined_words() const;
 
   // The cases on the command line, or on standard input for "-".
   void for_each_case(const std::function<void(const Case&)>& visit) const;
@@ -61,6 +70,12 @@ int generate_command(const Request& request);
 int list_command(const Request& request);
 int init_command(const Request& request);
 int selftest_command(const Request& request);
+int merge_command(const Request& request);
+int corpus_add_command(const Request& request);
+int corpus_format_command(const Request& request);
+int corpus_dedupe_command(const Request& request);
+int corpus_minimize_command(const Request& request);
+int corpus_stats_command(const Request& request);
 
 // A path as it is, or the file of a target that is built with the suite.
 std::string target_path(const std::string& name_or_path);

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "ci/cli/commands.h"
+#include "ci/cli/installation.h"
 #include "ci/gate/files.h"
 #include "oracles/case/scanner.h"
 
@@ -10,12 +11,11 @@ namespace stridewise::suite {
 int init_command(const Request& request) {
   namespace fs = std::filesystem;
   const fs::path folder = request.words.front();
-  const fs::path source = STRIDEWISE_SOURCE_DIR;
-  const fs::path project = source / "ci/templates/project";
+  const fs::path project = bundled("templates") / "project";
 
   // The project gets its own copy of the C header, and so builds with no checkout at hand.
   std::vector<std::pair<fs::path, fs::path>> copies{
-      {source / "oracles/target/include/stridewise/target.h", folder / "stridewise/target.h"}};
+      {bundled("include") / "stridewise/target.h", folder / "stridewise/target.h"}};
   for (const auto& entry : fs::recursive_directory_iterator(project)) {
     if (entry.is_directory()) continue;
     copies.emplace_back(entry.path(), folder / entry.path().lexically_relative(project));
@@ -23,7 +23,12 @@ int init_command(const Request& request) {
   for (const auto& [from, to] : copies) {
     if (fs::exists(to)) throw InputError(to.string() + " is there already; nothing was written");
   }
-  for (const auto& [from, to] : copies) write_file(to, read_file(from));
+  for (const auto& [from, to] : copies) {
+    write_file(to, read_file(from));
+    constexpr fs::perms kRunnable =
+        fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec;
+    fs::permissions(to, fs::status(from).permissions() & kRunnable, fs::perm_options::add);
+  }
 
   const std::string build = shell_quoted((folder / "build").string());
   fmt::print(

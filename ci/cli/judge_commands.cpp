@@ -2,14 +2,17 @@
 #include <fmt/format.h>
 
 #include <fstream>
-#include <iostream>
+#include <set>
 
 #include "ci/cli/commands.h"
+#include "ci/cli/installation.h"
+#include "ci/cli/provenance.h"
 #include "ci/gate/corpus.h"
 #include "ci/gate/files.h"
 #include "ci/gate/gate.h"
+#include "ci/gate/wording.h"
 #include "ci/report/report.h"
-#include "ci/workers/sanitizer_options.h"
+#include "ci/upkeep/additions.h"
 #include "oracles/case/case_file.h"
 #include "oracles/case/print.h"
 #include "oracles/case/scanner.h"
@@ -43,15 +46,9 @@ std::vector<CorpusFile> corpus_files(const std::vector<std::string>& paths,
 
 GateOptions gate_options(const Request& request, std::vector<Stage> stages,
                          const std::vector<std::string>& corpus, const ScratchFolder& scratch) {
-  check_sanitizer_options();
   std::ranges::sort(stages);
   stages.erase(std::ranges::unique(stages).begin(), stages.end());
-  return {.host = {.target_path = target_path(request.target),
-                   .timeout_seconds = request.timeout_seconds,
-                   .memory_limit_bytes = request.memory_mib << 20,
-                   .max_case_bytes = request.max_case_mib << 20,
-                   .all_elements = request.all_elements,
-                   .seed = request.seed_or_random()},
+  return {.host = request.host_options(),
           .specs = request.specs(),
           .variant = request.variant,
           .stages = std::move(stages),
@@ -60,7 +57,8 @@ GateOptions gate_options(const Request& request, std::vector<Stage> stages,
           .cases = request.cases,
           .jobs = request.jobs,
           .fail_fast = request.fail_fast,
-          .exhaustive = request.exhaustive};
+          .exhaustive = request.exhaustive,
+          .shard = request.shard};
 }
 
 ReplayCommand replay_command_for(const Request& request, const GateOptions& options) {
@@ -89,27 +87,42 @@ ReplayCommand replay_command_for(const Request& request, const GateOptions& opti
   };
 }
 
-Baseline read_baseline(const Request& request) {
-  if (request.baseline.empty() || (request.update_baseline && !fs::exists(request.baseline)))
-    return {};
-  return parse_baseline(read_file(request.baseline), request.baseline, request.max_case_mib << 20);
+std::string baseline_text(const Request& request) {
+  const bool is_new = request.update_baseline && !fs::exists(request.baseline);
+  return request.baseline.empty() || is_new ? "" : read_file(request.baseline);
+}
+
+void add_to_folder(const fs::path& folder, const char* file, CaseDocument cases) {
+  const size_t added = add_to_corpus({folder / file, folder}, {&cases, 1});
+  fmt::print(stderr, "added {} to {}\n", count_of(added, "case"), (folder / file).string());
 }
 
 void save_findings(const GateResult& result, const fs::path& folder) {
-  std::vector<CommentedCase> cases;
+  CaseDocument cases;
   for (const Finding& finding : result.findings) {
-    for (const FailingCase& symptom : finding.symptoms) cases.push_back({symptom.call, finding.id});
+    for (const FailingCase& symptom : finding.symptoms) {
+      cases.append("# " + finding.id);
+      cases.append(to_text(symptom.call));
+    }
   }
-  const fs::path file = folder / "findings.cases";
-  fmt::print(stderr, "added {} cases to {}\n", add_to_corpus(file, cases), file.string());
+  add_to_folder(folder, "findings.cases", std::move(cases));
+}
+
+void save_fuzzed_cases(const GateResult& result, const fs::path& folder) {
+  std::set<std::string> in_order;
+  for (const Case& call : result.fuzzed_cases) in_order.insert(to_text(call));
+  CaseDocument cases;
+  for (const std::string& line : in_order) cases.append(line);
+  add_to_folder(folder, "fuzzed.cases", std::move(cases));
 }
 
 void update_baseline(GateResult& result, const std::string& path) {
   update_file(
       path, [&](const std::string& text) { return updated_baseline(text, path, result.findings); });
-  fmt::print(stderr, "added {} findings to {}, and took out {} that are fixed\n",
-             std::ranges::count(result.findings, Status::New, &Finding::status), path,
-             std::ranges::count(result.findings, Status::Fixed, &Finding::status));
+  fmt::print(
+      stderr, "added {} to {}, and took out {}\n",
+      count_of(std::ranges::count(result.findings, Status::New, &Finding::status), "finding"), path,
+      count_of(std::ranges::count(result.findings, Status::Fixed, &Finding::status), "fixed one"));
   for (Finding& finding : result.findings) {
     if (finding.status == Status::New) finding.status = Status::Known;
   }
@@ -124,8 +137,12 @@ void prepare_outputs(const Request& request) {
 }
 
 GateResult run_and_report(const Request& request, const GateOptions& options) {
-  const Baseline baseline = read_baseline(request);
+  const std::string known = baseline_text(request);
+  const Baseline baseline = parse_baseline(known, request.baseline, options.host.max_case_bytes);
+  Provenance provenance = provenance_of(request, options, known);
   GateResult result = run_gate(options, baseline);
+  provenance.options.merge(result.provenance.options);
+  result.provenance = std::move(provenance);
   const ReplayCommand replay = replay_command_for(request, options);
   // Findings cut short by an interrupt are not minimal, so their ids would not last.
   if (request.update_baseline && !was_interrupted() && !result.stages.empty()) {
@@ -147,8 +164,7 @@ int gate_command(const Request& request) {
     if (!request.no_corpus) stages.push_back(Stage::Replay);
   }
   std::vector<std::string> corpus = request.corpus;
-  if (corpus.empty()) corpus = {STRIDEWISE_SOURCE_DIR "/corpus"};
-  if (request.no_corpus) corpus.clear();
+  if (corpus.empty() && !request.no_corpus) corpus = {bundled("corpus")};
   const ScratchFolder scratch;
   return static_cast<int>(
       run_and_report(request, gate_options(request, stages, corpus, scratch)).verdict());
@@ -169,20 +185,13 @@ int fuzz_command(const Request& request) {
     read_cases({folder});  // so that a bad line is refused before the run, and not after it
     seeds.push_back(folder);
   }
-  seeds.emplace_back(STRIDEWISE_SOURCE_DIR "/corpus");
   if (request.no_corpus) seeds.clear();
+  if (!request.no_corpus) seeds.push_back(bundled("corpus"));
   const ScratchFolder scratch;
   GateOptions options = gate_options(request, {Stage::Fuzzing}, seeds, scratch);
   options.keep_fuzzed_cases = !request.corpus.empty();
-  GateResult result = run_and_report(request, options);
-  if (options.keep_fuzzed_cases) {
-    std::vector<CommentedCase> cases;
-    cases.reserve(result.fuzzed_cases.size());
-    for (Case& call : result.fuzzed_cases) cases.push_back({std::move(call)});
-    std::ranges::sort(cases, {}, [](const auto& each) { return to_text(each.call); });
-    const fs::path file = fs::path(request.corpus.front()) / "fuzzed.cases";
-    fmt::print(stderr, "added {} cases to {}\n", add_to_corpus(file, cases), file.string());
-  }
+  const GateResult result = run_and_report(request, options);
+  if (options.keep_fuzzed_cases) save_fuzzed_cases(result, request.corpus.front());
   return static_cast<int>(result.verdict());
 }
 

@@ -5,7 +5,9 @@
 #include <CLI/CLI.hpp>
 
 #include "ci/cli/commands.h"
-#include "oracles/case/scanner.h"
+#include "ci/cli/installation.h"
+#include "ci/cli/mistypings.h"
+#include "ci/cli/option_values.h"
 #include "oracles/case/text.h"
 
 namespace stridewise::suite {
@@ -17,42 +19,6 @@ constexpr int kInconclusive = 3;
 size_t usable_cores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
-// CLI11 alone would read "010" as octal, wrap "-1", and saturate what is too long.
-CLI::Validator whole_number(uint64_t least, uint64_t most) {
-  return {[=](std::string& text) {
-            uint64_t value = 0;
-            const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
-            if (parsed.ec != std::errc() || parsed.ptr != text.data() + text.size() ||
-                value < least || value > most) {
-              return concat("expected a whole number from ", least, " to ", most, ", found '",
-                            printable(text), "'");
-            }
-            text = concat(value);
-            return std::string();
-          },
-          ""};
-}
-
-template <class Number>
-CLI::Option* add_number(CLI::App& verb, const std::string& name, Number& value, uint64_t least,
-                        uint64_t most, const std::string& help) {
-  return verb.add_option(name, value, help)->transform(whole_number(least, most))->type_name("N");
-}
-
-CLI::Option* add_duration(CLI::App& verb, const std::string& name, double& seconds,
-                          const std::string& help) {
-  const std::map<std::string, double> units{
-      {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
-  const auto in_range = [](const std::string& text) {
-    const double value = std::strtod(text.c_str(), nullptr);
-    return value >= 1e-3 && value <= 1e7 ? "" : "expected a time from 1ms up, such as 30s or 5m";
-  };
-  return verb.add_option(name, seconds, help)
-      ->transform(CLI::AsNumberWithUnit(units).description(""))
-      ->check(in_range)
-      ->type_name("TIME");
 }
 
 void add_operators(CLI::App& verb, Request& request) {
@@ -70,17 +36,21 @@ void add_case_limit(CLI::App& verb, Request& request) {
              "Limit on the tensors of one case (default: 256)");
 }
 
-void add_target(CLI::App& verb, Request& request) {
+void add_host(CLI::App& verb, Request& request) {
   verb.add_option("--target", request.target, "native (default), executorch, or a shared library")
       ->type_name("NAME_OR_PATH");
-  verb.add_option("--variant", request.variant, "Only this variant of the target")
-      ->type_name("NAME");
-  add_seed(verb, request);
   add_duration(verb, "--timeout", request.timeout_seconds,
                "Time for one call, with more for large tensors (default: 1s)");
   add_number(verb, "--memory-mib", request.memory_mib, 1, 1 << 20,
              "Memory that the target may take for itself (default: 2048)");
   add_case_limit(verb, request);
+}
+
+void add_target(CLI::App& verb, Request& request) {
+  add_host(verb, request);
+  verb.add_option("--variant", request.variant, "Only this variant of the target")
+      ->type_name("NAME");
+  add_seed(verb, request);
   verb.add_flag("--all-elements", request.all_elements,
                 "Compare every element of a large result, not a sample");
 }
@@ -99,6 +69,10 @@ void add_judging(CLI::App& verb, Request& request) {
   verb.add_flag("--update-baseline", request.update_baseline,
                 "Add new findings to the baseline, and take out fixed ones")
       ->needs(baseline);
+  verb.add_option("--shard", "Run only part I of N, from 1; `merge` joins their reports")
+      ->type_name("I/N")
+      ->each([&](const std::string& text) { request.shard = shard_named(text); })
+      ->excludes("--update-baseline");
   verb.add_flag("--fail-fast", request.fail_fast, "Stop at the first new finding")
       ->excludes("--update-baseline");
   verb.add_option("--report", request.report, "Write report.json here")->type_name("DIR");
@@ -115,36 +89,24 @@ void add_search(CLI::App& verb, Request& request) {
   verb.add_flag("--no-corpus", request.no_corpus, "Neither replay a corpus nor seed from one");
 }
 
-Stage stage_named(const std::string& name) {
-  if (name == "fuzz") return Stage::Fuzzing;
-  if (name == "enumerate") return Stage::Enumeration;
-  const auto* found = std::ranges::find(kStageNames, name);
-  if (found != kStageNames.end()) return static_cast<Stage>(found - kStageNames.begin());
-  throw InputError(concat("unknown stage '", printable(name),
-                          "'; the stages are survey, replay, enumeration, properties and fuzzing"));
-}
+// Declares the verbs of a command, or of a verb that has its own.
+struct Verbs {
+  CLI::App& parent;
+  Request& request;
+  int& status;
 
-int run_command_line(int argc, char** argv) {
-  const char* invoked_as = std::getenv("STRIDEWISE_COMMAND");
-  Request request{.command = invoked_as != nullptr ? invoked_as : argv[0], .jobs = usable_cores()};
-  CLI::App app("Judges tensor kernels that move data.", "stridewise");
-  app.set_version_flag("--version", "stridewise " STRIDEWISE_VERSION);
-  app.require_subcommand(1);
-  app.footer("Exit status: 0 passed, 1 findings, 2 bad usage or input, 3 inconclusive.");
-
-  int status = 0;
-  std::vector<std::string_view> verbs;
-  const auto add_verb = [&](const char* name, const std::string& help, const std::string& example,
-                            int (*run)(const Request&)) -> CLI::App& {
-    verbs.emplace_back(name);
-    return *app.add_subcommand(name, help)
+  CLI::App& add(const char* name, const std::string& help, const std::string& example,
+                int (*run)(const Request&)) const {
+    return *parent.add_subcommand(name, help)
                 ->footer("Example:\n  stridewise " + example)
-                ->callback([&, run] { status = run(request); });
-  };
+                ->callback([*this, run] { status = run(request); });
+  }
+};
 
+void add_judging_verbs(const Verbs& verbs, Request& request) {
   CLI::App& gate =
-      add_verb("gate", "Survey, replay, enumeration, properties and fuzzing; one verdict",
-               "gate --target build/my_kernels.so --baseline known.toml", gate_command);
+      verbs.add("gate", "Survey, replay, enumeration, properties and fuzzing; one verdict",
+                "gate --target build/my_kernels.so --baseline known.toml", gate_command);
   add_search(gate, request);
   gate.add_option("--stage",
                   "Only this stage: survey, replay, enumeration, properties or fuzzing; repeatable")
@@ -159,13 +121,13 @@ int run_command_line(int argc, char** argv) {
       ->allow_extra_args(false)
       ->excludes("--no-corpus");
 
-  CLI::App& replay = add_verb("replay", "Judge case files or folders, and nothing else",
-                              "replay corpus/regressions", replay_command);
+  CLI::App& replay = verbs.add("replay", "Judge case files or folders, and nothing else",
+                               "replay corpus/regressions", replay_command);
   add_judging(replay, request);
   replay.add_option("PATH", request.words, "Files or folders; - is standard input")->required();
 
-  CLI::App& fuzz = add_verb("fuzz", "Run libFuzzer alone",
-                            "fuzz --op repeat --budget 10m --corpus fuzzed", fuzz_command);
+  CLI::App& fuzz = verbs.add("fuzz", "Run libFuzzer alone",
+                             "fuzz --op repeat --budget 10m --corpus fuzzed", fuzz_command);
   add_search(fuzz, request);
   fuzz.add_option("--corpus", request.corpus, "Seed from this folder too, and add new cases to it")
       ->type_name("DIR")
@@ -173,38 +135,83 @@ int run_command_line(int argc, char** argv) {
       ->allow_extra_args(false);
 
   CLI::App& shrink =
-      add_verb("shrink", "Reduce a failing case to a minimal one",
-               "shrink --target my.so 'repeat self=int8[5,7] repeats=[2,3]'", shrink_command);
+      verbs.add("shrink", "Reduce a failing case to a minimal one",
+                "shrink --target my.so 'repeat self=int8[5,7] repeats=[2,3]'", shrink_command);
   add_target(shrink, request);
   shrink.add_option("CASE", request.words, "A case; - reads standard input")->required();
 
+  CLI::App& merge = verbs.add("merge", "Join the reports of a run's shards into one verdict",
+                              "merge --report merged shards", merge_command);
+  merge.add_option("--report", request.report, "Write the merged run's reports here")
+      ->type_name("DIR");
+  merge
+      .add_option("DIR_OR_REPORT", request.words,
+                  "A report.json, or a folder with any number under it")
+      ->required();
+}
+
+void add_corpus_verbs(const Verbs& outer, Request& request) {
+  const Verbs verbs{*outer.parent.add_subcommand("corpus", "Add to a corpus, tidy it, or count it")
+                         ->require_subcommand(1)
+                         ->footer("Example:\n  stridewise corpus dedupe my-corpus"),
+                    request, outer.status};
+  const auto add_verb = [&](const char* name, const char* help, const char* example,
+                            int (*run)(const Request&)) -> CLI::App& {
+    CLI::App& verb = verbs.add(name, help, example, run);
+    verb.add_option("PATH", request.words, "Case files or folders")->required();
+    return verb;
+  };
+
+  CLI::App& add = verbs.add("add", "Add cases or libFuzzer's artifacts, unless they are there",
+                            "corpus add --to my-corpus crash-*", corpus_add_command);
+  add.add_option("--to", request.destination, "A .cases file, or a folder for its added.cases")
+      ->type_name("PATH")
+      ->required();
+  add.add_option("SOURCE", request.words, "Cases, files or folders; - is standard input")
+      ->required();
+
+  add_verb("format", "Rewrite cases in canonical form", "corpus format --check my-corpus",
+           corpus_format_command)
+      .add_flag("--check", request.only_check, "Write nothing, and exit 1 if a file would change");
+  add_verb("dedupe", "Take out duplicate cases", "corpus dedupe my-corpus", corpus_dedupe_command);
+  CLI::App& minimize =
+      add_verb("minimize", "Take out cases that add no coverage; regressions and comments stay",
+               "corpus minimize --target build/my_kernels.so my-corpus", corpus_minimize_command);
+  add_host(minimize, request);
+  add_verb("stats", "Count the cases, and the rules and classes of input that they reach",
+           "corpus stats my-corpus", corpus_stats_command)
+      .add_flag("--json", request.json, "Print a JSON object");
+}
+
+void add_other_verbs(const Verbs& verbs, Request& request) {
   CLI::App& explain =
-      add_verb("explain", "Say what the spec expects of a case, and why",
-               "explain 'permute_copy self=float32[2,3] dims=[1,0]'", explain_command);
+      verbs.add("explain", "Say what the spec expects of a case, and why",
+                "explain 'permute_copy self=float32[2,3] dims=[1,0]'", explain_command);
   explain.add_flag("--json", request.json, "Print one JSON object a line");
   add_case_limit(explain, request);
   explain.add_option("CASE", request.words, "Cases; - reads standard input")->required();
 
-  CLI::App& generate = add_verb("generate", "Print drawn cases",
-                                "generate --op repeat --count 5 --seed 1", generate_command);
+  CLI::App& generate = verbs.add("generate", "Print drawn cases",
+                                 "generate --op repeat --count 5 --seed 1", generate_command);
   add_number(generate, "--count", request.count, 0, uint64_t{1} << 50, "How many (default: 10)");
   generate.add_flag("--valid", request.valid_only, "Only cases that must be accepted");
   add_operators(generate, request);
   add_seed(generate, request);
 
-  add_operators(add_verb("list", "List the operators; with --op, their rules too",
-                         "list --op permute_copy", list_command),
+  add_operators(verbs.add("list", "List the operators; with --op, their rules too",
+                          "list --op permute_copy", list_command),
                 request);
 
-  add_verb("init", "Write a small project that adapts a sample kernel", "init my-kernels",
+  verbs
+      .add("init", "Write a small project that adapts a sample kernel", "init my-kernels",
            init_command)
       .add_option("DIR", request.words, "Where to write it")
       ->expected(1)
       ->required();
 
   CLI::App& selftest =
-      add_verb("selftest", "Hunt planted faults, to measure what the suite can see",
-               "selftest --op permute_copy --seed 1", selftest_command);
+      verbs.add("selftest", "Hunt planted faults, to measure what the suite can see",
+                "selftest --op permute_copy --seed 1", selftest_command);
   selftest.add_option("FAULT", request.words, "Only these faults");
   add_operators(selftest, request);
   add_seed(selftest, request);
@@ -213,14 +220,30 @@ int run_command_line(int argc, char** argv) {
                "How long each hunt may take (default: 10s)");
   selftest.add_flag("--gate-only", request.gate_only, "Do not also time each engine alone");
   selftest.add_option("--report", request.report, "Write report.json here")->type_name("DIR");
+}
 
-  if (argc > 1 && argv[1][0] != '-' && !contains(verbs, argv[1])) {
-    throw InputError(
-        concat("unknown command '", printable(argv[1]), "'", did_you_mean(argv[1], verbs)));
-  }
+int run_command_line(int argc, char** argv) {
+  const char* invoked_as = std::getenv("STRIDEWISE_COMMAND");
+  Request request{.command = invoked_as != nullptr ? invoked_as : argv[0], .jobs = usable_cores()};
+  CLI::App app("Judges tensor kernels that move data.", "stridewise");
+  app.set_version_flag("--version",
+                       concat("stridewise " STRIDEWISE_VERSION " (commit ", kCommit, ")"));
+  app.require_subcommand(1);
+  app.footer(
+      "Exit status: 0 passed, 1 findings, 2 bad usage or input, 3 inconclusive.\n\n"
+      "Example:\n  stridewise gate --op permute_copy --budget 10s");
+
+  int status = 0;
+  const Verbs verbs{app, request, status};
+  add_judging_verbs(verbs, request);
+  add_corpus_verbs(verbs, request);
+  add_other_verbs(verbs, request);
+
+  refuse_unknown_verb(app, {argv + 1, argv + argc});
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() != 0) refuse_unknown_flag(app);
     return app.exit(error) == 0 ? 0 : kBadUsage;
   }
   if (std::fflush(stdout) != 0)

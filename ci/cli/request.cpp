@@ -4,6 +4,8 @@
 #include <random>
 
 #include "ci/cli/commands.h"
+#include "ci/cli/installation.h"
+#include "ci/workers/sanitizer_options.h"
 #include "oracles/case/case_file.h"
 #include "oracles/case/parse.h"
 #include "oracles/case/text.h"
@@ -22,15 +24,29 @@ uint64_t Request::seed_or_random() const {
   return seed ? *seed : std::random_device()() % 1'000'000'000;
 }
 
-void Request::for_each_case(const std::function<void(const Case&)>& visit) const {
-  // A case typed without quotes arrives as several words, each after the first with an '='.
+HostOptions Request::host_options() const {
+  check_sanitizer_options();
+  return {.target_path = target_path(target),
+          .timeout_seconds = timeout_seconds,
+          .memory_limit_bytes = memory_mib << 20,
+          .max_case_bytes = max_case_mib << 20,
+          .all_elements = all_elements,
+          .seed = seed_or_random()};
+}
+
+// Each word of a case after the first has an '='.
+std::vector<std::string> Request::joined_words() const {
   std::vector<std::string> lines;
   for (const std::string& word : words) {
-    const bool continues = !lines.empty() && word.find('=') < word.find(' ');
+    const bool continues = !lines.empty() && word.find('=') < word.find_first_of(" /");
     if (continues) lines.back() += ' ' + word;
     if (!continues) lines.push_back(word);
   }
-  for (const std::string& line : lines) {
+  return lines;
+}
+
+void Request::for_each_case(const std::function<void(const Case&)>& visit) const {
+  for (const std::string& line : joined_words()) {
     if (line == "-") {
       CaseFile file("/dev/stdin", "<stdin>");
       while (const std::optional<Case> call = file.next()) visit(*call);
@@ -49,13 +65,17 @@ void Request::for_each_case(const std::function<void(const Case&)>& visit) const
 
 std::string target_path(const std::string& name_or_path) {
   namespace fs = std::filesystem;
-  const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path() / "targets";
+  const fs::path folder = home_folder() / "targets";
   const bool is_name = name_or_path.find('/') == std::string::npos;
   std::error_code error;
   if (const fs::path own = folder / (name_or_path + ".so"); is_name && fs::exists(own, error)) {
     return own;
   }
   if (fs::is_regular_file(name_or_path, error)) return fs::absolute(name_or_path);
+  if (name_or_path == "native" || name_or_path == "executorch") {
+    throw InputError(fmt::format("there is no {}.so in {}; in a checkout, ci/stridewise builds it",
+                                 name_or_path, folder.string()));
+  }
   throw InputError(fmt::format(
       "--target takes native, executorch or the path of a shared library; '{}' is not a file{}",
       printable(name_or_path), did_you_mean(name_or_path, {"native", "executorch"})));

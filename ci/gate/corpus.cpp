@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <fstream>
-#include <unordered_set>
 
 #include "ci/gate/files.h"
 #include "fuzz/mutator.h"
@@ -24,17 +23,23 @@ constexpr Wide kLargestSeedBytes = 64 << 10;
 
 }  // namespace
 
-void check_corpus(const std::vector<CorpusFile>& corpus, int64_t max_case_bytes) {
-  for (const CorpusFile& each : corpus) {
+CorpusSummary check_corpus(const GateOptions& options) {
+  CorpusSummary summary;
+  std::string text;
+  for (const CorpusFile& each : options.corpus) {
     CaseFile file(each.path, each.name);
     while (std::optional<Case> call = file.next()) {
       try {
-        ready_to_run(std::move(*call), max_case_bytes);
+        call = ready_to_run(std::move(*call), options.host.max_case_bytes);
       } catch (const InputError& error) {
         throw InputError(fmt::format("{}:1: {}", file.where(), error.what()));
       }
+      if (!options.specs.empty() && !contains(options.specs, call->spec)) continue;
+      to_text(*call, text);
+      summary = {summary.cases + 1, mix(summary.digest, hash_text(text))};
     }
   }
+  return summary;
 }
 
 void plant_seeds(const std::vector<CorpusFile>& corpus, const std::vector<const Spec*>& specs,
@@ -65,26 +70,6 @@ std::vector<Case> harvest(const std::filesystem::path& folder,
     }
   }
   return cases;
-}
-
-size_t add_to_corpus(const std::filesystem::path& file, const std::vector<CommentedCase>& cases) {
-  size_t added = 0;
-  update_file(file, [&](std::string text) {
-    std::unordered_set<std::string> present;
-    for (Case& call : read_cases({file.parent_path().string()})) {
-      present.insert(to_text(with_default_outs(std::move(call))));
-    }
-    for (const auto& [call, comment] : cases) {
-      const std::string line = to_text(call);
-      if (!present.insert(line).second) continue;
-      if (!text.empty() && !text.ends_with('\n')) text += '\n';
-      if (!comment.empty()) text += fmt::format("{}# {}\n", text.empty() ? "" : "\n", comment);
-      text += line + '\n';
-      ++added;
-    }
-    return text;
-  });
-  return added;
 }
 
 }  // namespace stridewise::suite

@@ -7,8 +7,13 @@
 
 namespace stridewise::suite {
 
+struct CorpusSummary {
+  int64_t cases = 0;    // of the operators that the options name
+  uint64_t digest = 0;  // of those cases in their order, however they are spelt
+};
+
 // Reads every line, so that bad input is refused before anything runs. Throws InputError.
-void check_corpus(const std::vector<CorpusFile>& corpus, int64_t max_case_bytes);
+CorpusSummary check_corpus(const GateOptions& options);
 
 // Writes the small cases of these operators into libFuzzer's folder, one a file.
 void plant_seeds(const std::vector<CorpusFile>& corpus, const std::vector<const Spec*>& specs,
@@ -17,13 +22,5 @@ void plant_seeds(const std::vector<CorpusFile>& corpus, const std::vector<const 
 // The cases that libFuzzer added to its folder.
 std::vector<Case> harvest(const std::filesystem::path& folder,
                           const std::vector<const Spec*>& specs);
-
-struct CommentedCase {
-  Case call;
-  std::string comment;  // may be empty
-};
-
-// Appends to a case file those cases that no file of its folder holds yet. Returns how many.
-size_t add_to_corpus(const std::filesystem::path& file, const std::vector<CommentedCase>& cases);
 
 }  // namespace stridewise::suite

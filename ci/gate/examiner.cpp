@@ -43,7 +43,8 @@ void Examiner::leave_if_due() const {
 
 int64_t Examiner::claim() {
   leave_if_due();
-  return run_.tally.claimed++;
+  const int64_t round = run_.tally.claimed++;
+  return is_shared_out(stage_) ? run_.options.shard.item_in(round) : round;
 }
 
 uint64_t Examiner::take_in_hand(const Case& call, double timeout_seconds) {

@@ -46,7 +46,8 @@ class Examiner : public Subject {
   // Ends the worker if the stage's allowance is used up, or if it should restart to learn more.
   void leave_if_due() const;
 
-  // Takes the next item of the stage, which no other worker will take.
+  // Takes the next item of the stage, which no other worker will take; nor another shard, if the
+  // stage is shared out.
   int64_t claim();
 
   // `call` must have its outs. These return only if it passed, or failed in a known way.

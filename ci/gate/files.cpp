@@ -1,12 +1,11 @@
 #include "ci/gate/files.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include <cstring>
-#include <memory>
+#include <set>
 
 #include "oracles/case/scanner.h"
 
@@ -55,10 +54,24 @@ void make_folder(const std::filesystem::path& path) {
   if (error) throw InputError(path.string() + ": " + error.message());
 }
 
-void write_file(const fs::path& path, std::string_view contents) {
+// All jobs take their locks in one order, so no two wait for each other.
+FolderLock::FolderLock(const std::vector<fs::path>& files) {
+  std::set<fs::path> folders;
+  for (const fs::path& file : files) folders.insert(prepared(file).parent_path());
+  for (const fs::path& folder : folders) {
+    const int descriptor = fileno(folders_.emplace_back(open_file(folder, "re", folder)).get());
+    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) continue;
+    if (errno == EWOULDBLOCK) fmt::print(stderr, "waiting for a job in {}\n", folder.string());
+    if (flock(descriptor, LOCK_EX) != 0) fail_on(folder);
+  }
+}
+
+// Under the lock the draft can have a fixed name, so the next write clears away what a kill left.
+void FolderLock::write(const fs::path& path, std::string_view contents) const {
   const fs::path real = prepared(path);
-  const fs::path draft = fmt::format("{}.{}.tmp", real.string(), getpid());
-  const File file = open_file(draft, "wb", path);
+  const fs::path draft = real.parent_path() / ".stridewise-draft";
+  std::remove(draft.c_str());
+  const File file = open_file(draft, "wbx", path);
   std::error_code absent;
   const fs::file_status old = fs::status(real, absent);
   if (!absent) fs::permissions(draft, old.permissions(), absent);
@@ -69,15 +82,21 @@ void write_file(const fs::path& path, std::string_view contents) {
     std::remove(draft.c_str());
     fail_on(path, error);
   }
+  // The new name must outlast a power cut too. Some file systems cannot sync a folder.
+  const File folder = open_file(real.parent_path(), "r", path);
+  if (fsync(fileno(folder.get())) != 0 && errno != EINVAL) fail_on(path);
+}
+
+void write_file(const fs::path& path, std::string_view contents) {
+  FolderLock({path}).write(path, contents);
 }
 
 void update_file(const fs::path& path,
                  const std::function<std::string(const std::string&)>& change) {
-  const File folder = open_file(prepared(path).parent_path(), "r", path);
-  if (flock(fileno(folder.get()), LOCK_EX) != 0) fail_on(path);
+  const FolderLock lock({path});
   const std::string before = fs::exists(path) ? read_file(path) : "";
   const std::string after = change(before);
-  if (after != before) write_file(path, after);
+  if (after != before) lock.write(path, after);
 }
 
 ScratchFolder::ScratchFolder() {

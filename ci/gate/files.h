@@ -1,9 +1,12 @@
 // Reads whole files, and writes them so that a kill or a full disk loses nothing.
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
+#include <vector>
 
 namespace stridewise::suite {
 
@@ -11,7 +14,20 @@ namespace stridewise::suite {
 std::string read_file(const std::filesystem::path& path);
 void make_folder(const std::filesystem::path& path);
 
-// Makes the folder if need be. Readers see the old contents or the new, never a part.
+// While it lives, no other job of the suite writes in the folders of these files. It makes the
+// folders if need be. The system ends the lock with the process, so a kill leaves none behind.
+class FolderLock {
+ public:
+  explicit FolderLock(const std::vector<std::filesystem::path>& files);
+
+  // `path` must be one of the files. Readers see the old contents or the new, never a part.
+  void write(const std::filesystem::path& path, std::string_view contents) const;
+
+ private:
+  std::vector<std::unique_ptr<std::FILE, int (*)(std::FILE*)>> folders_;
+};
+
+// One write under a lock of its own.
 void write_file(const std::filesystem::path& path, std::string_view contents);
 
 // Replaces the contents, which are "" for a new file, while other updates in the folder wait.

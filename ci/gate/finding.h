@@ -23,6 +23,7 @@ struct Finding {
   std::string origin;  // the file and line of the case, if it was replayed
   double first_seen_seconds = 0;
   int64_t hits = 0;
+  std::string recorded_replay;  // the command that a shard's report gives, once that is read
 
   const Case& call() const { return symptoms.front().call; }
   const Failure& failure() const { return symptoms.front().failure; }

@@ -7,6 +7,7 @@
 #include "ci/gate/known.h"
 #include "ci/gate/reach.h"
 #include "ci/gate/supervisor.h"
+#include "ci/gate/wording.h"
 #include "ci/workers/autopsy.h"
 #include "oracles/case/scanner.h"
 #include "oracles/case/text.h"
@@ -141,23 +142,32 @@ void judge_target(const GateOptions& options, const Baseline& baseline, Clock::t
     if (finding.status == Status::New)
       finding.stack = symbolize(finding.failure().stack, crew, helper);
   }
-  assess_reach(run, result);
+  read_tally(run, result);
 }
 
 }  // namespace
 
 GateResult run_gate(const GateOptions& options, const Baseline& baseline) {
   const Clock::time_point start = Clock::now();
-  check_corpus(options.corpus, options.host.max_case_bytes);
+  const CorpusSummary corpus = check_corpus(options);
   catch_interrupts();
-  GateResult result{.target = options.host.target_path, .seed = options.host.seed};
+  GateResult result{
+      .target = options.host.target_path, .seed = options.host.seed, .shard = options.shard};
+  if (contains(options.stages, Stage::Replay)) {
+    result.provenance.options["corpus"] =
+        fmt::format("{}, {:016x}", count_of(corpus.cases, "case"), corpus.digest);
+  }
   try {
     judge_target(options, baseline, start, result);
   } catch (const TargetError& error) {
     result.gaps.emplace_back(error.what());
   }
-  std::ranges::sort(result.findings, {},
-                    [](const Finding& finding) { return std::tie(finding.status, finding.id); });
+  // If the run was cut short, whatever it did not reach follows from that.
+  if (result.gaps.empty()) {
+    result.gaps =
+        options.shard.is_whole() ? gaps_in_reach(result) : gaps_in_shard(result, corpus.cases);
+  }
+  result.sort_findings();
   result.seconds = Seconds(Clock::now() - start).count();
   return result;
 }

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "ci/gate/shard.h"
 #include "ci/workers/hosted_target.h"
 
 namespace stridewise::suite {
@@ -15,6 +16,9 @@ inline constexpr std::array<std::string_view, 5> kStageNames{"survey", "replay",
 constexpr std::string_view stage_name(Stage stage) {
   return kStageNames[static_cast<size_t>(stage)];
 }
+
+// Shards share out the cases of these stages. In the others, each searches by itself.
+constexpr bool is_shared_out(Stage stage) { return stage <= Stage::Enumeration; }
 
 struct CorpusFile {
   std::string path;
@@ -34,6 +38,7 @@ struct GateOptions {
   bool fail_fast = false;   // stop at the first new finding
   bool exhaustive = false;  // enumerate the deep scopes to their end, whatever the budget
   bool quiet = false;       // show no progress
+  Shard shard;
 
   Spec::Scope scope_of(const Spec& spec) const { return exhaustive ? spec.deep_scope : spec.scope; }
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "ci/gate/wording.h"
 #include "oracles/expect/shared_rules.h"
 #include "oracles/specs/table.h"
 
@@ -13,7 +14,8 @@ OperatorResult operator_result(const Run& run, const Spec& spec) {
   OperatorResult result{.spec = &spec,
                         .scope = run.options.scope_of(spec),
                         .enumerated = tally.enumerated,
-                        .accepted_elements = tally.ran_with_elements > 0};
+                        .accepted_elements = tally.ran_with_elements > 0,
+                        .chosen = contains(run.specs, &spec)};
   for (size_t stage = 0; stage < kStageNames.size(); ++stage) {
     const BasicCounts<Counter>& counts = tally.stages[stage];
     result.stages[stage] = {
@@ -34,23 +36,35 @@ OperatorResult operator_result(const Run& run, const Spec& spec) {
   return result;
 }
 
-void note_unreached(GateResult& result, std::string_view owner, std::string_view what,
+void note_unreached(std::vector<std::string>& gaps, std::string_view owner, std::string_view what,
                     const std::vector<Reach>& list) {
   std::vector<std::string_view> names;
   for (const Reach& reach : list) {
     if (reach.cases == 0) names.push_back(reach.name);
   }
   if (names.empty()) return;
-  result.gaps.push_back(
-      fmt::format("{}: no judged case {} {}", owner, what, fmt::join(names, ", ")));
+  gaps.push_back(fmt::format("{}: no judged case {} {}", owner, what, fmt::join(names, ", ")));
+}
+
+void note_if_idle(std::vector<std::string>& gaps, const GateResult& result, Stage stage) {
+  Counts counts;
+  for (const OperatorResult& each : result.operators) {
+    counts += each.stages[static_cast<size_t>(stage)];
+  }
+  if (counts.judged() > 0) return;
+  const int64_t passed_over = counts.skipped + counts.unsupported;
+  gaps.push_back(fmt::format(
+      "the {} stage judged nothing: {}", stage_name(stage),
+      passed_over == 0 ? "it had no cases"
+                       : "the target does not take any of its " + count_of(passed_over, "case")));
 }
 
 }  // namespace
 
-void assess_reach(const Run& run, GateResult& result) {
+void read_tally(const Run& run, GateResult& result) {
   for (const Spec& spec : all_specs()) {
     OperatorResult each = operator_result(run, spec);
-    if (contains(run.specs, &spec) || each.total().skipped > 0) {
+    if (each.chosen || each.total().skipped > 0) {
       result.operators.push_back(std::move(each));
     }
   }
@@ -67,46 +81,47 @@ void assess_reach(const Run& run, GateResult& result) {
     const int64_t count = run.tally.stored_but_not_sent[i];
     if (count > 0) result.not_sent.push_back({std::string(kObjections[i]), count});
   }
-  if (!result.gaps.empty()) return;  // the run was cut short, and the rest follows from that
+  result.has_every_operator = run.specs == run.contract.specs();
+}
 
+std::vector<std::string> gaps_in_shard(const GateResult& result, int64_t stored_cases) {
+  std::vector<std::string> gaps;
   for (const Stage stage : result.stages) {
-    Counts counts;
-    for (const OperatorResult& each : result.operators) {
-      counts += each.stages[static_cast<size_t>(stage)];
+    if (!is_shared_out(stage) || (stage == Stage::Replay && stored_cases == 0)) {
+      note_if_idle(gaps, result, stage);
     }
-    if (counts.judged() > 0) continue;
-    const int64_t passed_over = counts.skipped + counts.unsupported;
-    result.gaps.push_back(fmt::format(
-        "the {} stage judged nothing: {}", stage_name(stage),
-        passed_over == 0
-            ? "it had no cases"
-            : fmt::format("the target does not take any of its {} cases", passed_over)));
   }
+  return gaps;
+}
+
+std::vector<std::string> gaps_in_reach(const GateResult& result) {
+  std::vector<std::string> gaps;
+  for (const Stage stage : result.stages) note_if_idle(gaps, result, stage);
 
   const bool drew = result.stages != std::vector{Stage::Replay};
   const bool surveyed = contains(result.stages, Stage::Survey);
   for (const OperatorResult& each : result.operators) {
-    if (!drew || !contains(run.specs, each.spec)) continue;
+    if (!drew || !each.chosen) continue;
     if (!each.accepted_elements) {
-      result.gaps.push_back(
-          fmt::format("{}: no call with any elements was accepted", each.spec->name));
+      gaps.push_back(fmt::format("{}: no call with any elements was accepted", each.spec->name));
     }
     if (!surveyed) continue;
-    note_unreached(result, each.spec->name, "broke", each.rules);
-    note_unreached(result, each.spec->name, "reached", each.classes);
+    note_unreached(gaps, each.spec->name, "broke", each.rules);
+    note_unreached(gaps, each.spec->name, "reached", each.classes);
   }
-  if (!result.gaps.empty() && result.total().unsupported > 0) {
-    result.gaps.emplace_back("what the target calls unsupported is excused only by a restriction");
+  if (!gaps.empty() && result.total().unsupported > 0) {
+    gaps.emplace_back("what the target calls unsupported is excused only by a restriction");
   }
   for (const VariantResult& variant : result.variants) {
     if (!drew || variant.accepted > 0 || result.variants.size() == 1) continue;
-    result.gaps.push_back(fmt::format("variant {}: no call was accepted", variant.name));
+    gaps.push_back(fmt::format("variant {}: no call was accepted", variant.name));
   }
   // Some paths may belong to operators that were left out.
-  if (!surveyed || run.specs != run.contract.specs()) return;
+  if (!surveyed || !result.has_every_operator) return gaps;
   for (const VariantResult& variant : result.variants) {
-    note_unreached(result, "variant " + variant.name, "took", variant.paths);
+    note_unreached(gaps, "variant " + variant.name, "took", variant.paths);
   }
+  return gaps;
 }
 
 }  // namespace stridewise::suite

@@ -6,7 +6,14 @@
 
 namespace stridewise::suite {
 
-// Fills in the operators and variants of `result`, and adds its gaps.
-void assess_reach(const Run& run, GateResult& result);
+// Fills in the operators and variants of `result`.
+void read_tally(const Run& run, GateResult& result);
+
+// Why a whole run reached too little, whether it ran in one piece or was merged.
+std::vector<std::string> gaps_in_reach(const GateResult& result);
+
+// Of those gaps, the ones that do not come of being only a part. `stored_cases` is how many the
+// whole run has to replay.
+std::vector<std::string> gaps_in_shard(const GateResult& result, int64_t stored_cases);
 
 }  // namespace stridewise::suite

@@ -1,6 +1,8 @@
 // All that a run found out, as the reports need it.
 #pragma once
 
+#include <map>
+
 #include "ci/gate/finding.h"
 #include "ci/gate/tally.h"
 
@@ -38,6 +40,7 @@ struct OperatorResult {
   Spec::Scope scope;  // of the enumeration
   bool enumerated = false;
   bool accepted_elements = false;
+  bool chosen = false;  // the run was about it, and did not merely pass over its stored cases
 
   Counts total() const {
     Counts sum;
@@ -55,6 +58,21 @@ struct VariantResult {
 // The values are the command's exit statuses.
 enum class GateVerdict { Pass = 0, Fail = 1, Inconclusive = 3 };
 
+// What a run judged and how, as far as all its shards must agree.
+struct Provenance {
+  std::string version;  // these two are the suite's
+  std::string commit;
+  std::string target_build;                    // a digest of the target's file
+  std::map<std::string, std::string> options;  // by the name of the flag
+};
+
+struct MergedShard {
+  Shard shard;
+  uint64_t seed = 0;
+  int64_t cases = 0;
+  double seconds = 0;
+};
+
 struct GateResult {
   std::string target;
   uint64_t seed = 0;
@@ -66,6 +84,15 @@ struct GateResult {
   std::vector<Finding> findings;
   std::vector<std::string> gaps;  // why having no new finding would prove too little
   std::vector<Case> fuzzed_cases;
+  bool has_every_operator = false;  // that the target declares
+  Provenance provenance;
+  Shard shard;
+  std::optional<std::vector<MergedShard>> merged;  // if it was merged, from which shards
+
+  void sort_findings() {
+    std::ranges::sort(findings, {},
+                      [](const Finding& each) { return std::tie(each.status, each.id); });
+  }
 
   Counts total() const {
     Counts sum;

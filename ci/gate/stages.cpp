@@ -28,6 +28,8 @@ std::optional<Case> next_enumerated(const Run& run, Cursor& cursor) {
   return std::nullopt;
 }
 
+uint64_t search_seed(const Run& run) { return run.options.shard.own_seed(run.options.host.seed); }
+
 Examiner* fuzzing_examiner = nullptr;
 
 int examine_input(const uint8_t* data, size_t size) {
@@ -101,7 +103,7 @@ void run_properties(Examiner& examiner) {
     const int64_t batch = examiner.claim();
     const Law& law = laws[batch % std::ssize(laws)];
     const LawResult result =
-        check_law(law, examiner, mix(examiner.run().options.host.seed, batch), kTrialsPerBatch);
+        check_law(law, examiner, mix(search_seed(examiner.run()), batch), kTrialsPerBatch);
     if (result.violation) {
       throw LawBroken(
           fmt::format("the law \"{}\" or a spec is wrong: {}", law.name, *result.violation));
@@ -115,7 +117,7 @@ void run_fuzzing(Examiner& examiner, const std::string& folder) {
   use_mutator({run.specs, run.contract.draw_options()});
 
   // The supervisor watches time, memory and signals, so the engine must not.
-  const uint64_t seed = mix(run.options.host.seed, examiner.claim()) % INT32_MAX + 1;
+  const uint64_t seed = mix(search_seed(run), examiner.claim()) % INT32_MAX + 1;
   std::vector<std::string> words{"stridewise", folder, fmt::format("-seed={}", seed),
                                  fmt::format("-artifact_prefix={}/../", folder)};
   for (const char* flag :

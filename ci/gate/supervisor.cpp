@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "ci/gate/wording.h"
 #include "ci/workers/autopsy.h"
 #include "ci/workers/notes.h"
 #include "oracles/case/parse.h"
@@ -126,9 +127,9 @@ void Supervisor::show_progress(bool last) {
   static const bool kIsTerminal = isatty(STDERR_FILENO) != 0;
   if (!last && seconds() - shown_seconds_ < (kIsTerminal ? 0.25 : 10)) return;
   shown_seconds_ = seconds();
-  fmt::print(stderr, "{}[{:5.1f} s] {}: {} cases, {} findings{}", kIsTerminal ? "\r\033[K" : "",
-             seconds(), stage_name(stage_), run_.tally.run.load(), run_.ledger.findings().size(),
-             last || !kIsTerminal ? "\n" : "");
+  fmt::print(stderr, "{}[{:5.1f} s] {}: {}, {}{}", kIsTerminal ? "\r\033[K" : "", seconds(),
+             stage_name(stage_), count_of(run_.tally.run.load(), "case"),
+             count_of(run_.ledger.findings().size(), "finding"), last || !kIsTerminal ? "\n" : "");
 }
 
 }  // namespace stridewise::suite

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "ci/gate/wording.h"
 #include "ci/report/report.h"
 #include "oracles/case/print.h"
 #include "oracles/case/text.h"
@@ -85,10 +86,12 @@ std::string reach_lines(const GateResult& result) {
     text += fmt::format("enumerated to the end: {}/{} operators\n", enumerated, operators);
   }
   for (const Reach& each : result.not_sent) {
-    text += fmt::format("not judged: {} stored cases, since {}\n", each.cases, each.name);
+    text +=
+        fmt::format("not judged: {}, since {}\n", count_of(each.cases, "stored case"), each.name);
   }
   if (const int64_t unsupported = result.total().unsupported; unsupported > 0) {
-    text += fmt::format("not judged: {} cases that the target called unsupported\n", unsupported);
+    text += fmt::format("not judged: {} that the target called unsupported\n",
+                        count_of(unsupported, "case"));
   }
   return text;
 }
@@ -99,8 +102,11 @@ std::string verdict_line(const GateResult& result) {
     const auto count = std::ranges::count(result.findings, Status(status), &Finding::status);
     if (count > 0) parts.push_back(fmt::format("{} {}", count, kStatusNames[status]));
   }
-  return fmt::format("verdict: {}{}\n", verdict_name(result.verdict()),
-                     parts.empty() ? "" : fmt::format(" (findings: {})", fmt::join(parts, ", ")));
+  return fmt::format("verdict: {}{}{}\n", verdict_name(result.verdict()),
+                     parts.empty() ? "" : fmt::format(" (findings: {})", fmt::join(parts, ", ")),
+                     result.shard.is_whole() ? ""
+                                             : concat(", of ", result.shard.name(),
+                                                      " alone; `merge` gives that of the run"));
 }
 
 }  // namespace
@@ -132,8 +138,10 @@ std::string console_report(const GateResult& result, const ReplayCommand& replay
   if (!text.empty() && !text.ends_with("\n\n")) text += '\n';
   text += counts_table(result) + reach_lines(result);
   for (const std::string& gap : result.gaps) text += fmt::format("gap: {}\n", gap);
-  text += fmt::format("target {}, seed {}: {} cases judged in {:.1f} s\n", printable(result.target),
-                      result.seed, result.total().judged(), result.seconds);
+  if (result.merged) text += fmt::format("merged: {}\n", count_of(result.merged->size(), "shard"));
+  if (result.merged && result.merged->empty()) return text + verdict_line(result);
+  text += fmt::format("target {}, seed {}: {} judged in {:.1f} s\n", printable(result.target),
+                      result.seed, count_of(result.total().judged(), "case"), result.seconds);
   return text + verdict_line(result);
 }
 

@@ -9,8 +9,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kReportFormat = 1;
-
 double rounded(double seconds) { return std::round(seconds * 1000) / 1000; }
 
 Json reach_json(const std::vector<Reach>& list, int64_t Reach::* count = &Reach::cases) {
@@ -59,6 +57,8 @@ Json operator_json(const OperatorResult& result, const std::vector<Stage>& stage
   }
   const Spec::Scope scope = result.scope;
   return {{"name", result.spec->name},
+          {"chosen", result.chosen},
+          {"accepted_elements", result.accepted_elements},
           {"stages", counts},
           {"enumeration",
            {{"max_rank", scope.rank}, {"max_size", scope.size}, {"finished", result.enumerated}}},
@@ -67,6 +67,17 @@ Json operator_json(const OperatorResult& result, const std::vector<Stage>& stage
           {"classes_accepted", reach_json(result.classes, &Reach::accepted)},
           {"classes_refused", reach_json(result.classes, &Reach::refused)},
           {"classes_failed", reach_json(result.classes, &Reach::failed)}};
+}
+
+Json shard_json(Shard shard) { return {{"index", shard.index}, {"count", shard.count}}; }
+
+Json merged_json(const std::vector<MergedShard>& shards) {
+  Json list = Json::array();
+  for (const MergedShard& each : shards) {
+    list.push_back(shard_json(each.shard));
+    list.back().update({{"seed", each.seed}, {"cases", each.cases}, {"seconds", each.seconds}});
+  }
+  return list;
 }
 
 }  // namespace
@@ -79,10 +90,19 @@ std::string json_report(const GateResult& result, const ReplayCommand& replay_co
               {"cases", result.total().judged()},
               {"seconds", rounded(result.seconds)},
               {"gaps", result.gaps},
+              {"version", result.provenance.version},
+              {"commit", result.provenance.commit},
+              {"target_build", result.provenance.target_build},
+              {"options", result.provenance.options},
+              {"shard", shard_json(result.shard)},
+              {"stages", Json::array()},
+              {"every_operator", result.has_every_operator},
               {"not_sent", reach_json(result.not_sent)},
               {"findings", Json::array()},
               {"operators", Json::array()},
               {"variants", Json::array()}};
+  if (result.merged) report["merged"] = merged_json(*result.merged);
+  for (const Stage stage : result.stages) report["stages"].push_back(stage_name(stage));
   for (const Finding& finding : result.findings) {
     report["findings"].push_back(finding_json(finding, replay_command));
   }

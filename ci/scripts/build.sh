@@ -19,7 +19,7 @@ build() {
       touch "$folder/build.ninja"
     fi
     ninja -C "$folder" -j "$(nproc)" "$@" |
-      { grep --line-buffered -vE '^ninja: (Entering|no work)|Re-checking globbed' || true; }
+      { grep --line-buffered -vE '^ninja: (Entering|no work)|Re-checking (globbed|the commit)' || true; }
     exit "${PIPESTATUS[0]}"
   ) 9>"$folder/.lock" </dev/null >&2 || give_up "the build of build/$preset failed"
 }

@@ -105,7 +105,7 @@ Failure failure_of(Worker& worker) {
 
 std::vector<std::string> symbolize(const std::vector<Frame>& stack, Crew& crew, Worker& helper) {
   std::vector<std::string> raw;
-  std::vector<std::string> words{STRIDEWISE_SYMBOLIZER, "--pretty-print", "--basenames",
+  std::vector<std::string> words{"llvm-symbolizer", "--pretty-print", "--basenames",
                                  "--functions=short", "--no-debuginfod"};
   for (const Frame& frame : stack | std::views::take(kMostFrames)) {
     raw.push_back(fmt::format("{}+{:#x}", printable(frame.module), frame.offset));
@@ -117,10 +117,14 @@ std::vector<std::string> symbolize(const std::vector<Frame>& stack, Crew& crew, 
     arguments.reserve(words.size() + 1);
     for (std::string& word : words) arguments.push_back(word.data());
     arguments.push_back(nullptr);
-    execvp(arguments[0], arguments.data());
+    for (const char* name : {"llvm-symbolizer-19", "llvm-symbolizer"})
+      execvp(name, arguments.data());
     return "";
   });
   crew.await(helper);
+  if (helper.ending() && helper.ending()->cause == Ending::Left) {
+    raw.emplace_back("(these would have names if llvm-symbolizer were on the PATH)");
+  }
   if (!helper.ending() || helper.ending()->cause != Ending::Exited) return raw;
 
   // An empty line ends each frame's answer, which has a line for each inlined call.
