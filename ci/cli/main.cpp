@@ -75,7 +75,9 @@ void add_judging(CLI::App& verb, Request& request) {
       ->excludes("--update-baseline");
   verb.add_flag("--fail-fast", request.fail_fast, "Stop at the first new finding")
       ->excludes("--update-baseline");
-  verb.add_option("--report", request.report, "Write report.json here")->type_name("DIR");
+  verb.add_option("--report", request.report,
+                  "Write report.html, report.json, junit.xml, report.sarif and summary.md here")
+      ->type_name("DIR");
   verb.add_option("--save", request.save, "Add the findings' cases to this corpus")
       ->type_name("DIR");
 }

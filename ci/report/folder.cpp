@@ -1,6 +1,6 @@
 // The files of a report folder.
 #include "ci/gate/files.h"
-#include "ci/report/report.h"
+#include "ci/report/formats.h"
 
 namespace stridewise::suite {
 namespace {
@@ -10,7 +10,11 @@ struct Format {
   std::string (*render)(const GateResult&, const ReplayCommand&);
 };
 
-constexpr Format kFormats[] = {{"report.json", json_report}};
+constexpr Format kFormats[] = {{"report.json", json_report},
+                               {"junit.xml", junit_report},
+                               {"report.sarif", sarif_report},
+                               {"summary.md", markdown_report},
+                               {"report.html", html_report}};
 
 }  // namespace
 

@@ -1,0 +1,71 @@
+"""Runs that leave a report folder, and readers of its files."""
+
+import html
+import json
+import re
+import subprocess
+from xml.etree import ElementTree
+
+from command import ROOT, CommandTest
+
+INCLUDE = ROOT / "oracles/target/include"
+SCRAMBLED = "permute_copy self=float32[2,3]:order[1,0] dims=[0,1]"
+NOISE = "NOISE<img src=x onerror=document.title=1></pre></script>]]>--> ``` [link](x) {0} **bold**"
+
+BASELINE = """format = 1
+[[finding]]
+id = "permute_copy: wrong values when a tensor is not contiguous"
+case = "permute_copy self=float32[2,2]:order[1,0] dims=[0,1]"
+reason = "Strides are ignored; being rewritten."
+[[finding]]
+id = "repeat: crash"
+case = "repeat self=float32[1] repeats=[1]"
+"""
+
+NOISY_BASELINE = r"""format = 1
+[[finding]]
+case = "repeat self=float32[1] repeats=[1]"
+reason = "理由 <img src=x> @someone www.example.org `\u0007"
+"""
+
+
+class ReportTest(CommandTest):
+    def tool(self, *words):
+        done = subprocess.run(words, cwd=self.folder, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return done.stdout
+
+    def run_with_baseline(self):
+        """Passes, with one known finding and one that is fixed."""
+        (self.folder / "known.toml").write_text(BASELINE)
+        run = self.replay("ignore_order", SCRAMBLED, "--baseline", "known.toml")
+        self.assert_status(run, 0)
+
+    def run_inconclusive(self):
+        self.assert_status(self.replay("support_nothing", SCRAMBLED), 3)
+
+    def run_noisy(self):
+        """Fails, with noise in the target's words, the names of files, and the baseline."""
+        target, cases = "<i>`'\"?&\x02.so", "<u>é`&\x03\udcff.cases"
+        source = ROOT / "ci/tests/noisy_target.cpp"
+        self.tool("g++", "-std=c++20", "-shared", "-fPIC", "-I", INCLUDE, source, "-o", target)
+        (self.folder / cases).write_text(SCRAMBLED + "\nrepeat self=float32[1] repeats=[1]")
+        (self.folder / "noisy.toml").write_text(NOISY_BASELINE)
+        run = self.judge("replay", "--target", target, "--baseline", "noisy.toml", cases)
+        self.assert_status(run, 1)
+
+    def text_of(self, name):
+        return (self.folder / "report" / name).read_bytes().decode()
+
+    def junit(self):
+        return ElementTree.fromstring(self.text_of("junit.xml"))
+
+    def sarif(self):
+        log = json.loads(self.text_of("report.sarif"))
+        self.assertEqual(log["version"], "2.1.0")
+        [run] = log["runs"]
+        return run
+
+    def googletests(self):
+        blocks = re.findall(r'"block test"><pre>(.*?)</pre>', self.text_of("report.html"), re.S)
+        return [html.unescape(block) for block in blocks]
