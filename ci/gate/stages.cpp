@@ -5,15 +5,13 @@
 #include "fuzz/engine.h"
 #include "fuzz/libfuzzer.h"
 #include "oracles/draw/generate.h"
+#include "oracles/draw/survey.h"
 #include "oracles/expect/outs.h"
 #include "oracles/expect/shared_rules.h"
 #include "oracles/specs/table.h"
 
 namespace stridewise::suite {
 namespace {
-
-// Variants differ in their fast paths, which smaller cases do not enter.
-constexpr Wide kBytesWorthEveryVariant = 512;
 
 constexpr int kTrialsPerBatch = 16;
 
@@ -60,11 +58,12 @@ std::vector<Law> laws_about(const std::vector<const Spec*>& specs) {
 void run_survey(Examiner& examiner) {
   const std::vector<const Spec*>& specs = examiner.run().specs;
   const DrawOptions& options = examiner.contract().draw_options();
-  for (int64_t item = 0; (item = examiner.claim()) < kSurveyCases * std::ssize(specs);) {
-    const Case call =
-        survey_case(*specs[item % std::ssize(specs)], item / std::ssize(specs), options);
+  for (int64_t item = 0; (item = examiner.claim()) < kLongestSurvey * std::ssize(specs);) {
+    const Spec& spec = *specs[item % std::ssize(specs)];
+    if (item / std::ssize(specs) >= survey_length(spec)) continue;
+    const Case call = survey_case(spec, item / std::ssize(specs), options);
     const Expectation expectation = expect(call);
-    const bool is_large = expectation.is_valid() && call.bytes() >= kBytesWorthEveryVariant;
+    const bool is_large = expectation.is_valid() && is_worth_every_variant(call);
     examiner.examine(call, expectation,
                      is_large ? Examiner::Settings::EachVariant : Examiner::Settings::One);
   }

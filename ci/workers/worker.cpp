@@ -187,7 +187,7 @@ void Worker::await_ring() const {
 void Worker::leave(std::string_view note) const {
   mailbox_->note.set(note);
   mailbox_->left_in_order = true;
-  _exit(0);
+  std::quick_exit(0);  // a target that counts coverage writes it here
 }
 
 void Crew::watch() {

@@ -31,6 +31,7 @@ foreach(stem IN LISTS STRIDEWISE_SPEC_STEMS)
 endforeach()
 
 stridewise_add_fuzzer(dim_order SOURCES dim_order.cpp LIBRARIES stridewise stridewise_oracles)
+stridewise_add_fuzzer(entry_points SOURCES entry_points.cpp LIBRARIES stridewise stridewise_oracles)
 stridewise_add_fuzzer(tensor_lifetime SOURCES tensor_lifetime.cpp LIBRARIES stridewise stridewise_oracles)
 stridewise_add_fuzzer(empty_harness SOURCES empty.cpp)
 

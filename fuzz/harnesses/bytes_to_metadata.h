@@ -14,8 +14,10 @@ inline bool take_rare_event(FuzzedDataProvider& bytes) {
 inline std::vector<int32_t> take_sizes(FuzzedDataProvider& bytes, size_t rank) {
   std::vector<int32_t> sizes(rank);
   for (int32_t& size : sizes) {
-    size = take_rare_event(bytes) ? bytes.ConsumeIntegral<int32_t>()
-                                  : (bytes.ConsumeIntegralInRange(0, 4) + 1) % 5;
+    size = (bytes.ConsumeIntegralInRange(0, 4) + 1) % 5;
+    if (!take_rare_event(bytes)) continue;
+    size = bytes.ConsumeBool() ? bytes.ConsumeIntegral<int32_t>()
+                               : bytes.PickValueInArray({INT32_MAX, 1 << 30, 1 << 16, 1 << 15, -1});
   }
   return sizes;
 }
@@ -23,6 +25,9 @@ inline std::vector<int32_t> take_sizes(FuzzedDataProvider& bytes, size_t rank) {
 inline std::vector<uint8_t> take_order(FuzzedDataProvider& bytes, size_t rank) {
   std::vector<uint8_t> order(rank);
   std::iota(order.begin(), order.end(), 0);
+  // Few bytes give channels-last, or an order a swap away from it.
+  if (rank > 2 && bytes.ConsumeBool())
+    std::rotate(order.begin() + 1, order.begin() + 2, order.end());
   for (size_t place = 0; place < rank; ++place) {
     std::swap(order[place], order[bytes.ConsumeIntegralInRange(place, rank - 1)]);
   }

@@ -15,12 +15,11 @@ void check_strides_of_order(FuzzedDataProvider& bytes, size_t rank) {
   const Ints wide_order = widened(order);
   const bool is_order = rank <= kMaxRank && is_permutation(wide_order, std::ssize(order));
   require(validate_dim_order(order.data(), rank) == is_order, "just permutations are valid");
-  if (is_order) {
-    require(is_contiguous_dim_order(order.data(), rank) == is_contiguous(wide_order),
-            "just ascending orders are contiguous");
-    require(is_channels_last_dim_order(order.data(), rank) == is_channels_last(wide_order),
-            "just [0,2,3,1] and [0,2,3,4,1] are channels-last");
-  }
+  require(is_contiguous_dim_order(order.data(), rank) == (is_order && is_contiguous(wide_order)),
+          "just ascending orders are contiguous");
+  require(
+      is_channels_last_dim_order(order.data(), rank) == (is_order && is_channels_last(wide_order)),
+      "just [0,2,3,1] and [0,2,3,4,1] are channels-last");
 
   const std::vector<StridesType> untouched(rank, -7);
   std::vector<StridesType> strides = untouched;
@@ -50,6 +49,22 @@ void check_order_of_strides(FuzzedDataProvider& bytes, size_t rank) {
   }
 }
 
+void check_null_arrays(size_t rank) {
+  const std::vector<SizesType> sizes(rank, 1);
+  std::vector<StridesType> strides(rank);
+  std::vector<DimOrderType> order(rank);
+  std::iota(order.begin(), order.end(), 0);
+  const Error expected = rank == 0 ? Error::Ok : Error::InvalidArgument;
+  for (const Error error : {dim_order_to_stride(nullptr, order.data(), rank, strides.data()),
+                            dim_order_to_stride(sizes.data(), nullptr, rank, strides.data()),
+                            dim_order_to_stride(sizes.data(), order.data(), rank, nullptr),
+                            stride_to_dim_order(nullptr, rank, order.data()),
+                            stride_to_dim_order(strides.data(), rank, nullptr)}) {
+    require(error == expected, "an array may be null just at rank 0");
+  }
+  require(!is_channels_last_dim_order(nullptr, rank), "no order is not channels-last");
+}
+
 }  // namespace
 }  // namespace stridewise::suite
 
@@ -58,5 +73,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const auto rank = bytes.ConsumeIntegralInRange<size_t>(0, 18);
   stridewise::suite::check_strides_of_order(bytes, rank);
   stridewise::suite::check_order_of_strides(bytes, rank);
+  stridewise::suite::check_null_arrays(rank);
   return 0;
 }

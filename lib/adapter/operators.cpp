@@ -18,6 +18,7 @@ constexpr auto with_context(Tensor& (*kernel)(KernelRuntimeContext&, Parameters.
   return kernel;
 }
 
+// Where a kernel has two names, this calls the one that calls the other.
 constexpr Operator kOperators[] = {
     {"_clone_dim_order", boxed<_clone_dim_order_out>},
     {"_empty_dim_order", boxed<with_context(_empty_dim_order_out)>},
@@ -45,18 +46,18 @@ constexpr Operator kOperators[] = {
     {"replication_pad2d", boxed<replication_pad2d_out>},
     {"replication_pad3d", boxed<replication_pad3d_out>},
     {"roll", boxed<roll_out>},
-    {"select_copy", boxed<select_copy_out>},
+    {"select_copy", boxed<select_copy_int_out>},
     {"select_scatter", boxed<select_scatter_out>},
-    {"slice_copy", boxed<slice_copy_out>},
+    {"slice_copy", boxed<slice_copy_Tensor_out>},
     {"slice_scatter", boxed<slice_scatter_out>},
-    {"split_copy", boxed<split_copy_out>},
+    {"split_copy", boxed<split_copy_Tensor_out>},
     {"split_with_sizes_copy", boxed<split_with_sizes_copy_out>},
     {"squeeze_copy.dim", boxed<squeeze_copy_dim_out>},
     {"squeeze_copy.dims", boxed<squeeze_copy_dims_out>},
     {"stack", boxed<stack_out>},
     {"t_copy", boxed<t_copy_out>},
-    {"transpose_copy", boxed<transpose_copy_out>},
-    {"unbind_copy", boxed<unbind_copy_out>},
+    {"transpose_copy", boxed<transpose_copy_int_out>},
+    {"unbind_copy", boxed<unbind_copy_int_out>},
     {"unfold_copy", boxed<unfold_copy_out>},
     {"unsqueeze_copy", boxed<unsqueeze_copy_out>},
     {"view_copy", boxed<view_copy_out>},

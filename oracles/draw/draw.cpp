@@ -26,7 +26,6 @@ Draw::Draw(const Spec& spec, Choices& choices, const DrawOptions& options,
 
 void Draw::aim_at(std::string_view rule) {
   aim_ = rule;
-  if (rule == kLongTensor) sizing_ = Sizing::Long;
   if (rule == "result.rank_limit") sizing_ = Sizing::RankLimit;
   if (rule == "result.stride_limit" ||
       (rule == "result.size_limit" && (!call_.spec->can_grow || maybe()))) {

@@ -25,10 +25,6 @@ struct DrawOptions {
 // new.
 constexpr int64_t kMaxDrawnOuts = 130;
 
-// An aim that is no rule: a valid call on a long tensor. Chance alone gives few, since they are
-// slow.
-constexpr std::string_view kLongTensor = "long";
-
 // One Draw makes one case. It first picks what kind of sizes and layouts the case will have, so
 // that operands agree with each other far more often than chance would have it.
 //
@@ -142,6 +138,12 @@ class Draw {
   bool breaking(std::string_view rule) const { return rule == aim_; }
   void aim_at(std::string_view rule);
 
+  // Settles the kind of sizes and layouts, which is otherwise left to chance.
+  enum class Sizing { Small, Empty, Vector, RankLimit, HugeEmpty, Long };
+  enum class Layout { Contiguous, Own, Shared, ChannelsLast };
+  void settle(Sizing sizing) { sizing_ = sizing; }
+  void settle(Layout layout) { layout_ = layout; }
+
   // These give the call its arguments. Dtypes, layouts and placement are drawn here.
   void set(std::string_view name, int64_t value) { call_.set(name, Argument::of_int(value)); }
   void set(std::string_view name, Ints list) { set(name, Argument::of_ints(std::move(list))); }
@@ -166,9 +168,6 @@ class Draw {
   bool is_exhaustive() const { return scope_.has_value(); }
 
  private:
-  enum class Sizing { Small, Empty, Vector, RankLimit, HugeEmpty, Long };
-  enum class Layout { Contiguous, Own, Shared, ChannelsLast };
-
   int64_t size_near_a_width(int64_t most);
   Ints long_sizes(int64_t rank);
   Ints huge_empty_sizes(int64_t rank, const Ints& may_be_empty);

@@ -9,7 +9,9 @@ namespace stridewise::suite {
 namespace {
 
 constexpr int kAttempts = 8;
-constexpr int64_t kSurveyCasesPerLongOne = 400;
+
+// A steered draw may be choosy.
+constexpr int kSteeredAttempts = 64;
 
 // Longer lists make long lines and slow cases, and reach no new rule.
 constexpr size_t kMaxDrawnTensors = 160;
@@ -26,19 +28,19 @@ bool is_likely_wasted(Draw& draw, const Case& call) {
 }
 
 // Draws until `edit` gives a usable case. The plainest choices always give one.
-template <class Edit>
-Case draw_usable(const Spec& spec, std::string_view aim, Choices& choices,
-                 const DrawOptions& options, Edit edit) {
+template <class Aim, class Edit>
+Case draw_usable(const Spec& spec, Choices& choices, const DrawOptions& options, Aim aim, Edit edit,
+                 int attempts = kAttempts) {
   TapeChoices plainest;
   for (int attempt = 0;; ++attempt) {
-    Draw draw(spec, attempt < kAttempts ? choices : plainest, options);
-    if (attempt < kAttempts) draw.aim_at(aim);
+    Draw draw(spec, attempt < attempts ? choices : plainest, options);
+    if (attempt < attempts) aim(draw);
     spec.draw(draw);
     Case& call = draw.call();
     draw_outs(draw, call);
     const bool usable = is_drawable(call) && !has_malformed_tensor(call) &&
-                        (attempt >= kAttempts / 2 || !is_likely_wasted(draw, call));
-    if (attempt == kAttempts || (usable && edit(draw, call) && is_drawable(call))) {
+                        (attempt >= attempts / 2 || !is_likely_wasted(draw, call));
+    if (attempt == attempts || (usable && edit(draw, call) && is_drawable(call))) {
       return std::move(call);
     }
   }
@@ -100,12 +102,19 @@ bool is_drawable(const Case& call) {
 }
 
 Case draw_valid(const Spec& spec, Choices& choices, const DrawOptions& options) {
-  return draw_usable(spec, "", choices, options, [](Draw&, Case&) { return true; });
+  return draw_usable(spec, choices, options, [](Draw&) {}, [](Draw&, Case&) { return true; });
+}
+
+Case draw_steered(const Spec& spec, Choices& choices, const DrawOptions& options,
+                  const std::function<void(Draw&)>& aim,
+                  const std::function<bool(Draw&, Case&)>& edit) {
+  return draw_usable(spec, choices, options, aim, edit, kSteeredAttempts);
 }
 
 Case draw_breaking(const Spec& spec, std::string_view rule, Choices& choices,
                    const DrawOptions& options) {
-  return draw_usable(spec, rule, choices, options, [&](Draw& draw, Case& call) {
+  const auto aim = [=](Draw& draw) { draw.aim_at(rule); };
+  return draw_usable(spec, choices, options, aim, [&](Draw& draw, Case& call) {
     if (const Expectation expectation = expect(call); !expectation.is_valid()) {
       return expectation.rule == rule;
     }
@@ -118,7 +127,7 @@ Case draw_breaking(const Spec& spec, std::string_view rule, Choices& choices,
     } else {
       perturb_towards(draw, call, rule);
     }
-    if (!rule.empty() && draw.rarely(8)) make_empty_if_still_breaking(call, rule);
+    if (!rule.empty() && draw.rarely(6)) make_empty_if_still_breaking(call, rule);
     return rule.starts_with("tensor.") || !has_malformed_tensor(call);
   });
 }
@@ -129,15 +138,6 @@ Case draw_case(const Spec& spec, Choices& choices, const DrawOptions& options) {
   // An edit with no aim often stays valid, with a value at the very edge.
   return draw_breaking(spec, percent < 70 ? "" : pick_rule(spec, choices, options), choices,
                        options);
-}
-
-Case survey_case(const Spec& spec, int64_t position, DrawOptions options) {
-  options.may_refuse = nullptr;  // it must reach every class, the restricted ones too
-  TapeChoices plainest;
-  if (position == 0) return draw_valid(spec, plainest, options);
-  SeededChoices choices(mix(hash_text(spec.name), position));
-  if (position % kSurveyCasesPerLongOne != 0) return draw_case(spec, choices, options);
-  return draw_usable(spec, kLongTensor, choices, options, [](Draw&, Case&) { return true; });
 }
 
 std::optional<Case> enumerate_next(const Spec& spec, Spec::Scope scope, Odometer& odometer) {

@@ -10,17 +10,18 @@ namespace stridewise::suite {
 // Valid by construction, but for the few whose result passes a limit or whose dtypes do not mix.
 Case draw_valid(const Spec& spec, Choices& choices, const DrawOptions& options = {});
 
+// The same, but `aim` is given each Draw before the spec is, and `edit` each case. It draws again,
+// a few times, while `edit` returns false.
+Case draw_steered(const Spec& spec, Choices& choices, const DrawOptions& options,
+                  const std::function<void(Draw&)>& aim,
+                  const std::function<bool(Draw&, Case&)>& edit);
+
 // A valid call with one thing changed, most often so that it breaks `rule`.
 Case draw_breaking(const Spec& spec, std::string_view rule, Choices& choices,
                    const DrawOptions& options = {});
 
 // About two thirds valid; the rest spread over the operator's rules.
 Case draw_case(const Spec& spec, Choices& choices, const DrawOptions& options = {});
-
-// The survey is a fixed run of draws, the same on every machine and for every seed, that reaches
-// each rule and each class of input. Its first case is the plainest.
-constexpr int64_t kSurveyCases = 2000;
-Case survey_case(const Spec& spec, int64_t position, DrawOptions options = {});
 
 // The next case within `scope`, or nothing once all were given.
 std::optional<Case> enumerate_next(const Spec& spec, Spec::Scope scope, Odometer& odometer);

@@ -57,7 +57,10 @@ inline void draw_edge_pad(Draw& draw, Edge edge, int64_t padded) {
     const int64_t least = 1 - size - (draw.rarely(4) ? std::min(most, size + 1) : 0);
     const int64_t before = draw.pad(size, least, most);
     list.push_back(before);
-    list.push_back(draw.pad(size, std::max(least, 1 - size - before), most));
+    // The rule turns on how many dimensions are emptied at once.
+    const bool empties = draw.breaking("padding.crop") && !draw.maybe(3);
+    list.push_back(empties ? -size - before - int64_t{draw.maybe(4)}
+                           : draw.pad(size, std::max(least, 1 - size - before), most));
   }
   draw.tensor("self", sizes);
   draw.set("padding", list);

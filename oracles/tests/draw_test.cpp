@@ -9,6 +9,7 @@
 #include "oracles/classes/facts.h"
 #include "oracles/classes/input_class.h"
 #include "oracles/draw/generate.h"
+#include "oracles/draw/survey.h"
 #include "oracles/expect/shared_rules.h"
 #include "oracles/specs/table.h"
 
@@ -44,7 +45,7 @@ INSTANTIATE_TEST_SUITE_P(Draws, EachSpec, testing::Range<size_t>(0, all_specs().
 TEST_P(EachSpec, SurveyReachesEveryRuleAndClassAndNoOtherRule) {
   std::set<std::string_view> rules;
   ClassSet classes;
-  for (int64_t position = 0; position < kSurveyCases; ++position) {
+  for (int64_t position = 0; position < survey_length(spec()); ++position) {
     const Case call = survey_case(spec(), position);
     const Expectation expectation = expect(call);
     if (!expectation.is_valid()) rules.insert(expectation.rule);
@@ -68,7 +69,7 @@ TEST_P(EachSpec, SurveyForARestrictedTargetBreaksEachRuleSeveralTimesAndKeepsIts
                             .sizes_of_interest = {100}};
   std::map<std::string_view, int> broken;
   bool saw_size_of_interest = false;
-  for (int64_t position = 0; position < kSurveyCases; ++position) {
+  for (int64_t position = 0; position < kSurveyDraws; ++position) {
     const Case call = survey_case(spec(), position, options);
     const Expectation expectation = expect(call);
     if (!expectation.is_valid()) ++broken[expectation.rule];
@@ -152,6 +153,35 @@ TEST(ValidDraws, ReachTheUnusualFormsOfEachArgument) {
     }
     EXPECT_GE(count, 5) << name;
   }
+}
+
+TEST(Survey, OfAnOperatorThatConvertsTakesEveryPairOfDtypesWithElementsAndWithout) {
+  for (const Spec& spec : all_specs()) {
+    if (survey_length(spec) == kSurveyDraws) continue;
+    std::set<std::tuple<Dtype, Dtype, bool>> seen;
+    for (int64_t position = kSurveyDraws; position < survey_length(spec); ++position) {
+      const Case call = survey_case(spec, position);
+      const Tensor& last = call.inputs().back();
+      if (!call.outs().empty()) seen.emplace(last.dtype, call.outs()[0].dtype, last.numel() == 0);
+    }
+    EXPECT_GE(seen.size(), 2 * kDtypes.size() * kDtypes.size() * 99 / 100) << spec.name;
+  }
+}
+
+TEST(ValidDraws, ForARestrictedTargetAreMostlyOnesThatItMustAccept) {
+  const auto is_restricted = [](const Case& call) {
+    return call.tensors[0].dtype != Dtype::Float32;
+  };
+  const auto count_restricted = [&](const DrawOptions& options) {
+    SeededChoices choices(1);
+    int count = 0;
+    for (int i = 0; i < 1000; ++i)
+      count += is_restricted(draw_valid(spec_named("flip"), choices, options)) ? 1 : 0;
+    return count;
+  };
+  const int steered = count_restricted({.may_refuse = is_restricted});
+  EXPECT_LT(steered, count_restricted({}) * 2 / 3);
+  EXPECT_GT(steered, 100);
 }
 
 TEST(Enumeration, OfPermuteIsEverySizeByPermutationByInputOrderByOutputOrder) {
