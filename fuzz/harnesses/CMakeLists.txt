@@ -1,18 +1,23 @@
 # One executable for each harness, in fuzzers/ of the build folder. The target `fuzzers` builds all.
 add_custom_target(fuzzers)
 
-add_library(stridewise_harness_main OBJECT main.cpp sanitizer_options.cpp)
-stridewise_suite_code(stridewise_harness_main)
-target_include_directories(stridewise_harness_main PUBLIC ${PROJECT_SOURCE_DIR})
+if(STRIDEWISE_SUITE)
+  add_library(stridewise_harness_main OBJECT main.cpp sanitizer_options.cpp)
+  stridewise_suite_code(stridewise_harness_main)
+  target_include_directories(stridewise_harness_main PUBLIC ${PROJECT_SOURCE_DIR})
+  set(engine stridewise_harness_main stridewise_libfuzzer)
+  set(coverage -fsanitize=fuzzer-no-link)
+else()
+  separate_arguments(engine UNIX_COMMAND "${STRIDEWISE_FUZZING_ENGINE}")
+endif()
 
 function(stridewise_add_fuzzer name)
   cmake_parse_arguments(PARSE_ARGV 1 fuzzer "" "" "SOURCES;LIBRARIES")
   add_executable(fuzz_${name} ${fuzzer_SOURCES})
   stridewise_defaults(fuzz_${name})
   stridewise_sanitize(fuzz_${name})
-  target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer-no-link -Wno-sign-conversion)
-  target_link_libraries(fuzz_${name} PRIVATE
-    stridewise_harness_main stridewise_libfuzzer ${fuzzer_LIBRARIES})
+  target_compile_options(fuzz_${name} PRIVATE ${coverage} -Wno-sign-conversion)
+  target_link_libraries(fuzz_${name} PRIVATE ${engine} ${fuzzer_LIBRARIES})
   target_link_options(fuzz_${name} PRIVATE LINKER:--gc-sections)
   set_target_properties(fuzz_${name} PROPERTIES
     LINKER_LANGUAGE CXX RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzzers)
@@ -33,7 +38,9 @@ endforeach()
 stridewise_add_fuzzer(dim_order SOURCES dim_order.cpp LIBRARIES stridewise stridewise_oracles)
 stridewise_add_fuzzer(entry_points SOURCES entry_points.cpp LIBRARIES stridewise stridewise_oracles)
 stridewise_add_fuzzer(tensor_lifetime SOURCES tensor_lifetime.cpp LIBRARIES stridewise stridewise_oracles)
-stridewise_add_fuzzer(empty_harness SOURCES empty.cpp)
+if(STRIDEWISE_SUITE)
+  stridewise_add_fuzzer(empty_harness SOURCES empty.cpp)
+endif()
 
 # Here the parser is the code under test, so it gets an instrumented copy of its own.
 file(GLOB parser_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/oracles/case/*.cpp)
