@@ -29,12 +29,20 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
   target_compile_options(stridewise PRIVATE $<$<CONFIG:>:-O2 -DNDEBUG>)
 endif()
 
+# These loops are in vectors already, so the compiler's own attempts would only cost time.
+set(vector_options -fno-tree-vectorize -fno-tree-slp-vectorize)
 if(STRIDEWISE_SANITIZE)
   # The vector loops touch only bytes, whose every access ASan checks; UBSan's checks of the same
   # pointers would treble the time to compile them. One counter for each is all that guides a fuzzer.
-  set_source_files_properties(copy/vector/backends.cpp PROPERTIES COMPILE_OPTIONS
-    "-fno-sanitize=alignment,null,nonnull-attribute,object-size,pointer-overflow,fuzzer-no-link;-fsanitize-coverage=func,inline-8bit-counters,pc-table")
+  list(APPEND vector_options
+    -fno-sanitize=alignment,null,nonnull-attribute,object-size,pointer-overflow,fuzzer-no-link
+    -fsanitize-coverage=func,inline-8bit-counters,pc-table)
+  # Checks as calls, and the quick code generator, nearly halve that time again.
+  list(APPEND vector_options -fsanitize-address-outline-instrumentation
+    -fno-sanitize-address-use-after-scope -mllvm=-fast-isel -mllvm=-optimize-regalloc=false
+    -mllvm=-disable-lsr)
 endif()
+set_source_files_properties(copy/vector/backends.cpp PROPERTIES COMPILE_OPTIONS "${vector_options}")
 
 # The project's own builds compile the kernels together: most of a small file's cost is its headers.
 if(STRIDEWISE_ADAPTER OR CMAKE_UNITY_BUILD)

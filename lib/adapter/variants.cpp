@@ -1,7 +1,9 @@
 #include "adapter/variants.h"
 
+#include <string>
 #include <vector>
 
+#include "convert/lines.h"
 #include "copy/copy.h"
 #include "copy/scalar.h"
 
@@ -15,6 +17,7 @@ constexpr internal::Thresholds kEager{.planned_runs = 0,
                                       .shuffled_runs = 0,
                                       .prefetch_bytes = 0,
                                       .uncached_bytes = 0,
+                                      .streamed_bytes = 0,
                                       .task_bytes = 8};
 
 // Three tasks divide few sizes evenly. They run last first, on the calling thread, so that a
@@ -27,7 +30,7 @@ constexpr ParallelFor kBackwards{
     .threads = 3};
 
 struct Variant {
-  const char* name;
+  std::string name;
   Probe probe;
   ParallelFor parallel_for;
   std::vector<const char*> paths;
@@ -39,17 +42,30 @@ std::vector<const char*> ended(ArrayRef<const char*> paths) {
   return list;
 }
 
+#if STRIDEWISE_SIMD
+std::vector<const char*> paths_of(const internal::Backend& backend, bool eager) {
+  if (backend.run == nullptr) return ended(internal::kScalarPaths);
+  std::vector<const char*> paths = ended(internal::vector_paths(eager));
+  if (backend.converters != nullptr) paths.insert(paths.begin(), internal::VectorConverters::kPath);
+  return paths;
+}
+#endif
+
 std::vector<Variant> find_variants() {
   std::vector<Variant> found;
 #if STRIDEWISE_SIMD
   for (size_t i = 0; const internal::Backend* backend = internal::supported_backend(i); ++i) {
-    const bool is_vector = backend->run != nullptr;
-    found.push_back({backend->name,
-                     {backend},
-                     {},
-                     ended(is_vector ? internal::vector_paths() : internal::kScalarPaths)});
+    found.push_back({backend->name, {backend}, {}, paths_of(*backend, false)});
   }
-  if (found.size() > 1) found.push_back({"eager", {nullptr, kEager}, {}, found[0].paths});
+  // The scalar backend, which comes last, has no thresholds.
+  const size_t vector_backends = found.size() - 1;
+  for (size_t i = 0; i < vector_backends; ++i) {
+    const internal::Backend* const backend = found[i].probe.backend;
+    found.push_back({i == 0 ? "eager" : "eager-" + found[i].name,
+                     {backend, kEager},
+                     {},
+                     paths_of(*backend, true)});
+  }
 #else
   found.push_back({"scalar", {}, {}, ended(internal::kScalarPaths)});
 #endif
@@ -67,7 +83,8 @@ const std::vector<Variant>& variants() {
 const StridewiseVariant* declared_variants() {
   static const std::vector<StridewiseVariant> declared = [] {
     std::vector<StridewiseVariant> list;
-    for (const Variant& variant : variants()) list.push_back({variant.name, variant.paths.data()});
+    for (const Variant& variant : variants())
+      list.push_back({variant.name.c_str(), variant.paths.data()});
     list.push_back({});
     return list;
   }();
@@ -77,7 +94,7 @@ const StridewiseVariant* declared_variants() {
 const int64_t* sizes_of_interest() {
   // Ways of interleaving; tiles and vectors of each width; sides of blocks, and the most that one
   // block takes before it is cut in two.
-  static constexpr int64_t kSizes[] = {2, 3, 4, 8, 16, 32, 64, 96, 128, 192, 256, 384, 0};
+  static constexpr int64_t kSizes[] = {2, 3, 4, 5, 7, 8, 16, 32, 64, 96, 128, 192, 256, 384, 0};
   return kSizes;
 }
 

@@ -6,6 +6,7 @@
 #include "convert/lines.h"
 #include "convert/promotion.h"
 #include "copy/copy.h"
+#include "copy/probe.h"
 #include "copy/problem.h"
 #include "copy/scalar.h"
 
@@ -39,17 +40,37 @@ void move_line(std::byte* to, const std::byte* from, Axis line, Index element_by
   copy_scalar(problem, to, from);
 }
 
+// One step of a conversion, in vectors where there is a loop for them and the line is long enough.
+class Step {
+ public:
+  Step() = default;
+  Step(ScalarType to, ScalarType from, const VectorConverters* vectors)
+      : plain_(find_line_converter(to, from)),
+        vector_(vectors != nullptr ? vectors->find(to, from) : nullptr) {}
+
+  bool exists() const { return plain_ != nullptr; }
+
+  void operator()(std::byte* to, const std::byte* from, size_t count) const {
+    (vector_ != nullptr && count >= VectorConverters::kShortestLine ? vector_ : plain_)(to, from,
+                                                                                        count);
+  }
+
+ private:
+  LineConverter plain_ = nullptr;
+  LineConverter vector_ = nullptr;
+};
+
 // The loops take only elements that lie side by side, which lets the compiler vectorise them. Other
 // lines are packed before, or spread out after.
 class RealConverter {
  public:
-  RealConverter(ScalarType to, ScalarType from)
-      : last_(find_line_converter(to, from)), to_bytes_(bytes_of(to)), from_bytes_(bytes_of(from)) {
+  RealConverter(ScalarType to, ScalarType from, const VectorConverters* vectors)
+      : last_(to, from, vectors), to_bytes_(bytes_of(to)), from_bytes_(bytes_of(from)) {
     Index widest = std::max(to_bytes_, from_bytes_);
-    if (last_ == nullptr) {
+    if (!last_.exists()) {
       const ScalarType between = hub(to, from);
-      to_hub_ = find_line_converter(between, from);
-      last_ = find_line_converter(to, between);
+      to_hub_ = {between, from, vectors};
+      last_ = {to, between, vectors};
       widest = std::max(widest, bytes_of(between));
     }
     piece_size_ = kBufferBytes / widest;
@@ -57,7 +78,7 @@ class RealConverter {
 
   void operator()(std::byte* to, const std::byte* from, Axis line) const {
     const bool direct =
-        to_hub_ == nullptr && line.to_step == to_bytes_ && line.from_step == from_bytes_;
+        !to_hub_.exists() && line.to_step == to_bytes_ && line.from_step == from_bytes_;
     for_each_piece(to, from, line, direct ? line.size : piece_size_,
                    [&](std::byte* piece_to, const std::byte* piece_from, Axis piece) {
                      convert_piece(piece_to, piece_from, piece);
@@ -72,7 +93,7 @@ class RealConverter {
       move_line(buffers[0], from, {piece.size, from_bytes_, piece.from_step}, from_bytes_);
       from = buffers[0];
     }
-    if (to_hub_ != nullptr) {
+    if (to_hub_.exists()) {
       to_hub_(buffers[1], from, count);
       from = buffers[1];
     }
@@ -82,8 +103,8 @@ class RealConverter {
     move_line(to, packed, {piece.size, piece.to_step, to_bytes_}, to_bytes_);
   }
 
-  LineConverter to_hub_ = nullptr;
-  LineConverter last_;
+  Step to_hub_;
+  Step last_;
   Index to_bytes_;
   Index from_bytes_;
   Index piece_size_;
@@ -94,8 +115,8 @@ Index imaginary_offset(ScalarType type) { return bytes_of(type) - bytes_of(part_
 
 class Converter {
  public:
-  Converter(ScalarType to, ScalarType from)
-      : part_(part_type(to), part_type(from)),
+  Converter(ScalarType to, ScalarType from, const VectorConverters* vectors)
+      : part_(part_type(to), part_type(from), vectors),
         to_imaginary_(imaginary_offset(to)),
         from_imaginary_(imaginary_offset(from)),
         tests_both_parts_(to == ScalarType::Bool && from_imaginary_ != 0) {}
@@ -143,7 +164,11 @@ void convert(const KernelRuntimeContext& ctx, const View& to, ScalarType to_type
   for (size_t axis = 1; axis < problem.rank && axes[0].size < kShortLine; ++axis) {
     if (axes[axis].size > axes[0].size) std::swap(axes[0], axes[axis]);
   }
-  const Converter converter(to_type, from_type);
+  const bool long_lines = axes[0].size >= Index{VectorConverters::kShortestLine};
+  const VectorConverters* const vectors = long_lines ? vector_converters(ctx) : nullptr;
+  if (ctx.probe() != nullptr && vectors != nullptr && vectors->find(to_type, from_type) != nullptr)
+    ctx.probe()->path = VectorConverters::kPath;
+  const Converter converter(to_type, from_type, vectors);
   for_each_position(axes + 1, problem.rank - 1, problem.to, problem.from,
                     [&](std::byte* line_to, const std::byte* line_from) {
                       converter(line_to, line_from, axes[0]);
@@ -151,8 +176,8 @@ void convert(const KernelRuntimeContext& ctx, const View& to, ScalarType to_type
 }
 
 void convert_one(void* to, ScalarType to_type, const void* from, ScalarType from_type) {
-  Converter(to_type, from_type)(static_cast<std::byte*>(to), static_cast<const std::byte*>(from),
-                                {1, 0, 0});
+  Converter(to_type, from_type, nullptr)(static_cast<std::byte*>(to),
+                                         static_cast<const std::byte*>(from), {1, 0, 0});
 }
 
 }  // namespace stridewise::internal

@@ -68,6 +68,15 @@ LineConverter find_with_integers(ScalarType to, ScalarType from) {
 
 }  // namespace
 
+LineConverter VectorConverters::find(ScalarType to, ScalarType from) const {
+  using enum ScalarType;
+  if (from == Float)
+    return to == Half ? float_to_half : to == BFloat16 ? float_to_bfloat16 : nullptr;
+  if (to == Float)
+    return from == Half ? half_to_float : from == BFloat16 ? bfloat16_to_float : nullptr;
+  return nullptr;
+}
+
 LineConverter find_line_converter(ScalarType to, ScalarType from) {
   if (to == ScalarType::Float || from == ScalarType::Float) {
     return find_with_integers<float, float, double, Half, BFloat16, Float8_e5m2, Float8_e4m3fn,

@@ -5,11 +5,15 @@
 
 namespace stridewise::internal {
 
+struct VectorConverters;
+
 struct Backend {
   const char* name;
   /// Carries out a plan that is neither Scalar nor Replicate, between `to` and `from` in place of
   /// the problem's own addresses. Null for the scalar backend, which makes no plans.
   void (*run)(const Problem& problem, const Plan& plan, std::byte* to, const std::byte* from);
+  /// Null if the instruction set has no quick way to convert between dtypes.
+  const VectorConverters* converters;
 };
 
 /// The backends that this CPU can run, from the best at 0 to the scalar one; null after that.

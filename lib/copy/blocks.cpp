@@ -82,11 +82,6 @@ class Walk {
   size_t from_loop_ = 0;
 };
 
-BlockFetcher fetcher_of(const Block& block, Index run_bytes) {
-  return {{block.from, block.from_lines, block.from_count, block.to_count * run_bytes},
-          {block.to, block.to_lines, block.to_count, block.from_count * run_bytes}};
-}
-
 }  // namespace
 
 void for_each_block(const Problem& problem, const Tiling& tiling, bool prefetch, std::byte* to,
@@ -98,15 +93,15 @@ void for_each_block(const Problem& problem, const Tiling& tiling, bool prefetch,
   list_lines(problem, tiling.to_side, &Axis::from_step, from_lines);
 
   Walk walk(problem, tiling);
-  Block next{
-      to,           from, to_lines, from_lines, tiling.from_side.runs(), tiling.to_side.runs(),
-      tiling.layers};
+  const Axis layers = tiling.layers;
+  Block next{to,     from, to_lines, from_lines, tiling.from_side.runs(), tiling.to_side.runs(),
+             layers, {},   prefetch};
   for (bool more = true; more;) {
-    const Block block = next;
+    Block block = next;
     more = walk.advance(next);
-    BlockFetcher ahead = prefetch && more ? fetcher_of(next, problem.run_bytes) : BlockFetcher{};
-
-    copy_block(block, problem.run_bytes, ahead);
+    block.next = {next.to - block.to - (layers.size - 1) * layers.to_step,
+                  next.from - block.from - (layers.size - 1) * layers.from_step};
+    copy_block(block, problem.run_bytes);
   }
 }
 

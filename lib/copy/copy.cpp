@@ -76,13 +76,15 @@ struct Job {
 
 void run_task(void* argument, size_t task) {
   const Job& job = *static_cast<const Job*>(argument);
-  const Problem part = cut_task(job.problem, static_cast<Index>(task), job.tasks);
+  Problem part = cut_task(job.problem, static_cast<Index>(task), job.tasks);
   if (part.run_bytes == 0) return;
+  part.to += job.to_offset_bytes;
+  part.from += job.from_offset_bytes;
   // The tasks share the last cache, so it is the size of the whole that outgrows it.
   Probe settings = job.settings;
   settings.thresholds.uncached_bytes /= job.tasks;
-  run_plan(part, plan_for(part, settings), settings, part.to + job.to_offset_bytes,
-           part.from + job.from_offset_bytes);
+  settings.thresholds.streamed_bytes /= job.tasks;
+  run_plan(part, plan_for(part, settings), settings, part.to, part.from);
 }
 
 [[gnu::always_inline]] inline void run_whole(const KernelRuntimeContext& ctx,
@@ -101,6 +103,12 @@ void run_task(void* argument, size_t task) {
   run_plan(problem, plan, settings, problem.to + to_offset_bytes, problem.from + from_offset_bytes);
 }
 
+// A plan that streams holds only at the address that it was made for.
+Probe without_streaming(Probe settings) {
+  settings.thresholds.streamed_bytes = PTRDIFF_MAX;
+  return settings;
+}
+
 }  // namespace
 
 void copy(const KernelRuntimeContext& ctx, const View& to, const View& from) {
@@ -109,12 +117,19 @@ void copy(const KernelRuntimeContext& ctx, const View& to, const View& from) {
   run_whole(ctx, problem, plan_for(problem, settings_of(ctx)), 0, 0);
 }
 
+const VectorConverters* vector_converters([[maybe_unused]] const KernelRuntimeContext& ctx) {
+#if STRIDEWISE_SIMD
+  return backend_of(settings_of(ctx)).converters;
+#else
+  return nullptr;
+#endif
+}
+
 PlannedCopy::PlannedCopy(const KernelRuntimeContext& ctx, const View& to, const View& from)
     : ctx_(ctx),
       element_bytes_(to.element_bytes()),
       problem_(normalize(to, from)),
-
-      plan_(plan_for(problem_, settings_of(ctx))) {}
+      plan_(plan_for(problem_, without_streaming(settings_of(ctx)))) {}
 
 void PlannedCopy::run(Index to_offset, Index from_offset) const {
   if (problem_.run_bytes == 0) return;

@@ -19,6 +19,11 @@ struct Plan {};
 /// element widths. The elements of `to` are distinct, and none of them is an element of `from`.
 void copy(const KernelRuntimeContext& ctx, const View& to, const View& from);
 
+struct VectorConverters;
+
+/// Those of the instruction set that copies use, or null if it has none.
+const VectorConverters* vector_converters(const KernelRuntimeContext& ctx);
+
 /// A `copy` that is planned once and run at many places, as for each entry of an index.
 class PlannedCopy {
  public:
@@ -31,7 +36,6 @@ class PlannedCopy {
   const KernelRuntimeContext& ctx_;
   Index element_bytes_;
   Problem problem_;
-
   Plan plan_;
 };
 

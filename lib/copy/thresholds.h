@@ -13,9 +13,12 @@ struct Thresholds {
   Index shuffled_runs = 1024;
   /// From here on the two tensors outgrow a core's own cache, and asking early for lines pays.
   Index prefetch_bytes = Index{384} * 1024;
-  /// From here on most lines come from main memory. Only then does a transpose, which has less time
-  /// to spare, ask early for them.
+  /// From here on most lines come from main memory. Only then does a transpose in narrow tiles,
+  /// which has less time to spare, ask early for them.
   Index uncached_bytes = Index{3} * 1024 * 1024;
+  /// From here on the two tensors outgrow even a large last cache, so the result would not stay
+  /// there.
+  Index streamed_bytes = Index{16} * 1024 * 1024;
   /// A task must be long enough to hide the tens of microseconds that waking a thread takes.
   Index task_bytes = Index{512} * 1024;
 };

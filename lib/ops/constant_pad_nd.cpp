@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "convert/convert.h"
 #include "convert/fill_value.h"
@@ -8,6 +9,9 @@
 
 namespace stridewise {
 namespace {
+
+// Rows this short are filled whole, and then overwritten, in less time than their borders alone.
+constexpr int64_t kShortRowBytes = 256;
 
 // Crops `kept` by the negative pads, and gives the sizes of the result. Both start as the input's.
 bool crop_and_size(KernelRuntimeContext& ctx, IntArrayRef pad, View& kept, Shape& sizes) {
@@ -54,12 +58,17 @@ Tensor& constant_pad_nd_out(KernelRuntimeContext& ctx, const Tensor& self, IntAr
   convert_one(element, self.scalar_type(), value.data(), value.type());
   // Peeling the borders from the outermost dimension inwards keeps their runs long.
   View inside(out);
+  bool filled = false;
   for (const size_t dim : out.dim_order()) {
     if (inside.size(dim) == kept.size(dim)) continue;
     const int64_t begin = std::max<int64_t>(pad[2 * (self.rank() - 1 - dim)], 0);
     const int64_t end = begin + kept.size(dim);
-    fill(ctx, View(inside).slice(dim, 0, begin), element);
-    fill(ctx, View(inside).slice(dim, end, sizes[dim] - end), element);
+    if (sizes[dim] * out.stride(dim) > kShortRowBytes / inside.element_bytes()) {
+      fill(ctx, View(inside).slice(dim, 0, begin), element);
+      fill(ctx, View(inside).slice(dim, end, sizes[dim] - end), element);
+    } else if (!std::exchange(filled, true)) {
+      fill(ctx, inside, element);
+    }
     inside.slice(dim, begin, kept.size(dim));
   }
   copy(ctx, inside, kept);

@@ -2,9 +2,15 @@
 #include <gtest/gtest.h>
 #include <stridewise/stridewise.h>
 
+#include <bit>
+#include <cmath>
 #include <limits>
 #include <string>
 #include <vector>
+
+#include "convert/lines.h"
+#include "convert/narrow_float.h"
+#include "copy/copy.h"
 
 namespace stridewise {
 namespace {
@@ -70,6 +76,48 @@ TEST(Conversion, HalfRoundsToEvenAndOverflowsToInfinity) {
                                   ScalarType::Float, ScalarType::Half)),
       (Codes{0x6800, 0x6802, 0x7BFF, 0x7C00, 0, 2, 0x8000, 0x7E00}));
 }
+
+#if STRIDEWISE_SIMD
+// Tries every code, and the floats at and beside the ties between codes.
+template <typename Narrow>
+void check_vector_loops(const internal::VectorConverters& loops) {
+  const auto convert = [&]<typename To, typename From>(const std::vector<From>& numbers, To) {
+    std::vector<To> results(numbers.size());
+    loops.find(kScalarTypeOf<To>, kScalarTypeOf<From>)(
+        reinterpret_cast<std::byte*>(results.data()),
+        reinterpret_cast<const std::byte*>(numbers.data()), numbers.size());
+    return results;
+  };
+  const auto same = [](float left, float right) {
+    return std::isnan(left) ? std::isnan(right)
+                            : std::bit_cast<uint32_t>(left) == std::bit_cast<uint32_t>(right);
+  };
+  std::vector<Narrow> codes;
+  std::vector<float> numbers{kNan};
+  for (uint32_t code = 0; code <= UINT16_MAX; ++code) {
+    codes.push_back({static_cast<uint16_t>(code)});
+    for (const uint32_t low : {0U, 1U, 0xFFFU, 0x1000U, 0x1001U, 0x3000U, 0x8000U, 0xFFFFU})
+      numbers.push_back(std::bit_cast<float>(code << 16 | low));
+  }
+  const std::vector<float> widened = convert(codes, float{});
+  for (size_t i = 0; i < codes.size(); ++i)
+    ASSERT_TRUE(same(widened[i], internal::widen(codes[i]))) << i;
+  const std::vector<Narrow> rounded = convert(numbers, Narrow{});
+  for (size_t i = 0; i < numbers.size(); ++i) {
+    const Narrow expected = internal::round_to<Narrow>(numbers[i]);
+    ASSERT_TRUE(same(internal::widen(rounded[i]), internal::widen(expected))) << numbers[i];
+  }
+}
+
+TEST(Conversion, VectorLoopsAgreeWithThePlainOnes) {
+  for (size_t i = 0; const internal::Backend* backend = internal::supported_backend(i); ++i) {
+    if (backend->converters == nullptr) continue;
+    SCOPED_TRACE(backend->name);
+    check_vector_loops<Half>(*backend->converters);
+    check_vector_loops<BFloat16>(*backend->converters);
+  }
+}
+#endif
 
 TEST(Conversion, DoubleReachesANarrowFloatThroughFloat) {
   EXPECT_EQ((converted<uint16_t, double>({1 + 0x1p-8 + 0x1p-40}, ScalarType::Double,

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
 #include <numeric>
 #include <random>
 #include <set>
@@ -108,6 +109,7 @@ constexpr Thresholds kEager{.planned_runs = 0,
                             .shuffled_runs = 0,
                             .prefetch_bytes = 0,
                             .uncached_bytes = 0,
+                            .streamed_bytes = 0,
                             .task_bytes = 8};
 
 // Enough to take every path on every instruction set.
@@ -131,11 +133,65 @@ TEST(Engine, EveryPathOfEveryInstructionSetMatchesANaiveLoop) {
   for (size_t i = 0; const Backend* backend = supported_backend(i); ++i) {
     SCOPED_TRACE(backend->name);
     const std::set<std::string> taken = check_copies({backend, kEager}, {}, kCopies);
-    for (const char* path : backend->run != nullptr ? vector_paths() : kScalarPaths) {
+    for (const char* path : backend->run != nullptr ? vector_paths(false) : kScalarPaths) {
       EXPECT_TRUE(taken.contains(path)) << path;
     }
-    // Rows that are not prefetched have loops of their own.
+    // What is not prefetched has loops of its own.
     check_copies({backend}, {}, kCopies / 4);
+  }
+}
+
+// Transposes each of two planes into a destination that starts so far past a cache line, and
+// returns the path.
+std::string check_transpose(const Backend* backend, Index rows, Index columns, size_t width,
+                            size_t misalignment = 0) {
+  const size_t bytes = static_cast<size_t>(2 * rows * columns) * width;
+  std::vector<uint8_t> source(bytes);
+  std::minstd_rand random(1);
+  for (uint8_t& byte : source) byte = static_cast<uint8_t>(random() >> 8);
+  std::vector<uint8_t> room(bytes + 2 * kCacheLineBytes);
+  void* aligned = room.data();
+  size_t space = room.size();
+  uint8_t* const result =
+      static_cast<uint8_t*>(std::align(kCacheLineBytes, bytes, aligned, space)) + misalignment;
+  const auto planes = [&](const void* data) { return View(data, width).append(2, rows * columns); };
+  const View from = planes(source.data()).append(columns, 1).append(rows, columns);
+
+  std::vector<uint8_t> expected(bytes);
+  copy_scalar(normalize(planes(expected.data()).append(columns, rows).append(rows, 1), from),
+              reinterpret_cast<std::byte*>(expected.data()), from.data());
+  Probe probe{backend, kEager};
+  KernelRuntimeContext ctx;
+  ctx.set_probe(&probe);
+  copy(ctx, planes(result).append(columns, rows).append(rows, 1), from);
+  EXPECT_TRUE(std::equal(expected.begin(), expected.end(), result)) << probe.path;
+  return probe.path;
+}
+
+TEST(Engine, ALargeTransposeStreamsOnlyWholeCacheLines) {
+  for (size_t i = 0; supported_backend(i)->run != nullptr; ++i) {
+    const Backend* const backend = supported_backend(i);
+    for (const size_t width : {1U, 2U, 4U, 8U, 16U}) {
+      const std::string bytes = std::to_string(width);
+      EXPECT_EQ(check_transpose(backend, 192, 401, width), "stream/" + bytes);
+      EXPECT_EQ(check_transpose(backend, 192, 67, width, 16), "squares/" + bytes);
+      EXPECT_EQ(check_transpose(backend, 401, 67, width), "squares/" + bytes);
+    }
+  }
+}
+
+TEST(Engine, EveryCountOfWaysIsWovenAtEveryWidth) {
+  for (size_t i = 0; supported_backend(i)->run != nullptr; ++i) {
+    for (const size_t width : {1U, 2U, 4U, 8U}) {
+      for (const Index ways : {2, 3, 4, 5, 7}) {
+        for (const Index line_bytes : {ways <= 4 ? 40 : 64, 200}) {
+          const Index length = line_bytes / static_cast<Index>(width);
+          const std::string path = "interleave/" + std::to_string(width);
+          EXPECT_EQ(check_transpose(supported_backend(i), ways, length, width), path);
+          EXPECT_EQ(check_transpose(supported_backend(i), length, ways, width), "de" + path);
+        }
+      }
+    }
   }
 }
 #endif

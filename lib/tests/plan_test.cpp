@@ -14,7 +14,7 @@ using List = std::vector<Index>;
 using Axes = std::vector<Axis>;
 
 // Planning reads no data, so every view may claim the same bytes.
-std::byte memory[256];
+alignas(64) std::byte memory[256];
 
 View view_of(const List& sizes, const List& strides, size_t width) {
   View view(memory + 128, width);
@@ -81,19 +81,22 @@ TEST(Plan, GivesEachKindOfCopyItsStrategy) {
   EXPECT_EQ(path({1000, 3}, {1, 1000}, 1), "interleave/1");
   EXPECT_EQ(path({3, 1000}, {1, 3}, 2), "deinterleave/2");
   EXPECT_EQ(path({100, 100}, {1, 100}, 4), "transpose/4");
+  EXPECT_EQ(path({1024, 1024}, {1, 1024}, 4), "squares/4");
+  EXPECT_EQ(path({2048, 2048}, {1, 2048}, 4), "stream/4");
   EXPECT_EQ(path({100, 100, 3}, {3, 300, 1}, 1), "transpose/any");
   EXPECT_EQ(path({5000}, {-1}, 4), "shuffle");
   EXPECT_EQ(path({4, 100, 100}, {0, 1, 100}, 4), "replicate");
 }
 
-TEST(Plan, PrefetchesATransposeLaterThanRows) {
+TEST(Plan, PrefetchesANarrowTransposeLaterThanRows) {
   const auto prefetches = [](const List& sizes, const List& from_strides) {
     return make_plan(gather(sizes, from_strides, 4), {}).prefetch;
   };
   EXPECT_FALSE(prefetches({64, 256}, {512, 1}));
   EXPECT_TRUE(prefetches({1024, 256}, {512, 1}));
-  EXPECT_FALSE(prefetches({1024, 256}, {1, 1024}));
-  EXPECT_TRUE(prefetches({1024, 1024}, {1, 1024}));
+  EXPECT_TRUE(prefetches({1024, 256}, {1, 1024}));
+  EXPECT_FALSE(prefetches({9, 1 << 15}, {1, 9}));
+  EXPECT_TRUE(prefetches({9, 1 << 17}, {1, 9}));
 }
 
 TEST(Tiling, LetsASideSpanSeveralSmallAxes) {

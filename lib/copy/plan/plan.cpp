@@ -1,6 +1,7 @@
 #include "copy/plan/plan.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "copy/scalar.h"
 
@@ -10,8 +11,8 @@ namespace {
 // The C library copies a run this long without reading the destination first, where the CPU can.
 constexpr Index kLibraryRunBytes = 2048;
 
-// The vector units interleave this many lines directly; more make a narrow transpose.
-constexpr Index kMostWays = 4;
+// A transpose of runs this long waits for memory more than it works.
+constexpr Index kWaitingRunBytes = 32;
 
 // A fill of a run that divides no vector first spells out one vector, which pays on longer lines.
 constexpr Index kOddFillBytes = 128;
@@ -23,6 +24,13 @@ constexpr Index kReplicatedSlabBytes = 256;
 constexpr Index kReplicatedRunBytes = 64;
 
 bool is_lane_width(Index bytes) { return bytes == 1 || bytes == 2 || bytes == 4 || bytes == 8; }
+
+// The vector units interleave a few counts of lines directly; the others make a narrow transpose.
+bool can_weave(Index run_bytes, const Axis& ways, const Axis& line) {
+  if (!is_lane_width(run_bytes)) return false;
+  if (ways.size <= 4) return line.size * run_bytes >= kInterleavedLineBytes;
+  return (ways.size == 5 || ways.size == 7) && line.size * run_bytes >= kCacheLineBytes;
+}
 
 // The axis along which the source is contiguous, or the rank if there is none.
 size_t find_source_axis(const Problem& problem) {
@@ -54,15 +62,13 @@ bool can_interleave(const Problem& problem) {
   const Index run = problem.run_bytes;
   const Axis ways = problem.axes[0];
   const Axis line = problem.axis_or_unit(1);
-  return is_lane_width(run) && ways.size <= kMostWays && line.to_step == ways.size * run &&
-         line.from_step == run && line.size * run >= kInterleavedLineBytes;
+  return line.to_step == ways.size * run && line.from_step == run && can_weave(run, ways, line);
 }
 
 bool can_deinterleave(const Problem& problem, const Axis& ways) {
   const Index run = problem.run_bytes;
   const Axis line = problem.axes[0];
-  return is_lane_width(run) && ways.size <= kMostWays && line.from_step == ways.size * run &&
-         line.size * run >= kInterleavedLineBytes;
+  return line.from_step == ways.size * run && can_weave(run, ways, line);
 }
 
 bool can_fill(const Problem& problem) {
@@ -70,6 +76,40 @@ bool can_fill(const Problem& problem) {
   const Axis line = problem.axes[0];
   if (line.from_step != 0 || run > kFilledRunBytes) return false;
   return line.size * run >= (kFilledRunBytes % run == 0 ? kFilledRunBytes : kOddFillBytes);
+}
+
+bool shuffles(const Problem& problem, size_t needed_axis, const Thresholds& thresholds,
+              Plan& plan) {
+  return problem.runs() >= thresholds.shuffled_runs &&
+         make_shuffle_table(problem, needed_axis, plan.shuffle);
+}
+
+// Whether each line of the destination is made of whole cache lines.
+bool writes_whole_lines(const Problem& problem) {
+  auto bits = reinterpret_cast<uintptr_t>(problem.to) |
+              static_cast<uintptr_t>(problem.axes[0].size * problem.run_bytes);
+  for (size_t axis = 1; axis < problem.rank; ++axis)
+    bits |= static_cast<uintptr_t>(problem.axes[axis].to_step);
+  return bits % kCacheLineBytes == 0;
+}
+
+// For a problem whose source is contiguous along `plan.axis`.
+Strategy choose_transpose(const Problem& problem, const Thresholds& thresholds, Plan& plan) {
+  const Index run = problem.run_bytes;
+  const Index bytes = problem.runs() * run;
+  const bool has_tiles = is_lane_width(run) || run == kTileBytes;
+  if (has_tiles && bytes >= thresholds.streamed_bytes && writes_whole_lines(problem)) {
+    plan.tiling = make_tiling(problem, plan.axis, true);
+    if (plan.tiling.shorter_side_runs() * run >= kCacheLineBytes) return Strategy::Stream;
+  }
+
+  plan.tiling = make_tiling(problem, plan.axis, false);
+  const Index side_bytes = plan.tiling.shorter_side_runs() * run;
+  if (has_tiles && side_bytes >= kCacheLineBytes && plan.prefetch) return Strategy::Squares;
+  if (run < kWaitingRunBytes) plan.prefetch = bytes >= thresholds.uncached_bytes;
+  if (has_tiles && side_bytes >= kTileBytes) return Strategy::Transpose;
+  // A shuffle that left out the source's axis would read each line of the source many times.
+  return shuffles(problem, plan.axis, thresholds, plan) ? Strategy::Shuffle : Strategy::Transpose;
 }
 
 // Takes the first strategy that applies, and leaves in `plan` what that strategy needs.
@@ -85,20 +125,11 @@ Strategy choose(const Problem& problem, const Thresholds& thresholds, Plan& plan
   if (can_interleave(problem)) return Strategy::Interleave;
   if (can_fill(problem)) return Strategy::Fill;
 
-  const bool may_shuffle = problem.runs() >= thresholds.shuffled_runs;
   plan.axis = find_source_axis(problem);
-  if (plan.axis == problem.rank || problem.axes[0].from_step == 0) {
-    return may_shuffle && make_shuffle_table(problem, 0, plan.shuffle) ? Strategy::Shuffle
-                                                                       : Strategy::Rows;
-  }
+  if (plan.axis == problem.rank || problem.axes[0].from_step == 0)
+    return shuffles(problem, 0, thresholds, plan) ? Strategy::Shuffle : Strategy::Rows;
   if (can_deinterleave(problem, problem.axes[plan.axis])) return Strategy::Deinterleave;
-
-  plan.prefetch = problem.runs() * run >= thresholds.uncached_bytes;
-  plan.tiling = make_tiling(problem, plan.axis, plan.prefetch);
-  if (is_lane_width(run) && plan.tiling.fills_tiles(run)) return Strategy::Transpose;
-  // A shuffle that left out the source's axis would read each line of the source many times.
-  return may_shuffle && make_shuffle_table(problem, plan.axis, plan.shuffle) ? Strategy::Shuffle
-                                                                             : Strategy::Transpose;
+  return choose_transpose(problem, thresholds, plan);
 }
 
 constexpr const char* kPaths[] = {
@@ -107,8 +138,13 @@ constexpr const char* kPaths[] = {
     "interleave/1",   "interleave/2",   "interleave/4",   "interleave/8",                     //
     "deinterleave/1", "deinterleave/2", "deinterleave/4", "deinterleave/8",                   //
     "transpose/1",    "transpose/2",    "transpose/4",    "transpose/8",    "transpose/any",  //
-    "shuffle",        "replicate",
+    "shuffle",        "replicate",                                                            //
+    "squares/1",      "squares/2",      "squares/4",      "squares/8",      "squares/16",     //
+    "stream/1",       "stream/2",       "stream/4",       "stream/8",       "stream/16",
 };
+
+// Where the paths that only large copies take begin.
+constexpr size_t kFirstLargePath = 22;
 
 }  // namespace
 
@@ -139,10 +175,16 @@ const char* path_of(const Problem& problem, const Plan& plan) {
       return kPaths[20];
     case Strategy::Replicate:
       return kPaths[21];
+    case Strategy::Squares:
+      return kPaths[kFirstLargePath + width];
+    case Strategy::Stream:
+      return kPaths[kFirstLargePath + 5 + width];
   }
   return kScalarPaths[width];
 }
 
-ArrayRef<const char*> vector_paths() { return kPaths; }
+ArrayRef<const char*> vector_paths(bool with_large) {
+  return {kPaths, with_large ? std::size(kPaths) : kFirstLargePath};
+}
 
 }  // namespace stridewise::internal

@@ -15,14 +15,18 @@ enum class Strategy : uint8_t {
   Rows,
   /// One short run, many times in a row.
   Fill,
-  /// Two to four lines of the source, element by element into one.
+  /// A few lines of the source, element by element into one.
   Interleave,
-  /// One line of the source, dealt out to two to four.
+  /// One line of the source, dealt out to a few.
   Deinterleave,
   /// Small blocks, rearranged by a table of byte shuffles.
   Shuffle,
   /// Blocks that are contiguous one way in the source and the other way in the destination.
   Transpose,
+  /// A transpose beyond a core's own cache, in prefetched squares of one cache line each way.
+  Squares,
+  /// As Squares, beyond every cache, with stores that pass the cache by.
+  Stream,
   /// The first of each repeat by another strategy, and the rest from the destination as long rows.
   Replicate,
 };
@@ -30,7 +34,7 @@ enum class Strategy : uint8_t {
 /// Runs of this length use most of each cache line that they touch, in whatever order they come.
 inline constexpr Index kLongRunBytes = 256;
 
-/// The shortest line that interleaving takes: the widest vector that it uses.
+/// The shortest line that interleaving takes.
 inline constexpr Index kInterleavedLineBytes = 32;
 
 /// The longest run that a fill takes: the narrowest vector.
@@ -44,7 +48,7 @@ struct Plan {
   bool prefetch = false;
   /// Deinterleave: the axis that is contiguous in the source. Replicate: the first repeat.
   size_t axis = 0;
-  /// Only for Transpose.
+  /// Only for Transpose, Squares and Stream.
   Tiling tiling;
   /// Only for Shuffle.
   ShuffleTable shuffle;
@@ -55,13 +59,15 @@ inline bool is_too_small_to_plan(const Problem& problem, const Thresholds& thres
   return problem.run_bytes < kLongRunBytes && problem.runs() < thresholds.planned_runs;
 }
 
-/// A pure function of the sizes and steps of a problem that is not empty.
+/// A pure function of the sizes, steps and alignment of a problem that is not empty. Only Stream
+/// depends on the alignment, and so must run at the problem's own addresses.
 Plan make_plan(const Problem& problem, const Thresholds& thresholds);
 
 /// The label of the path that the plan takes, such as "transpose/4".
 const char* path_of(const Problem& problem, const Plan& plan);
 
-/// Every label that `path_of` gives for a strategy other than Scalar.
-ArrayRef<const char*> vector_paths();
+/// Every label that `path_of` gives for a strategy other than Scalar. Those of the strategies for
+/// large copies are left out unless `with_large`.
+ArrayRef<const char*> vector_paths(bool with_large);
 
 }  // namespace stridewise::internal

@@ -8,11 +8,12 @@ namespace stridewise::internal {
 
 namespace {
 
-// The bytes along the sides of a block: long, to spread the cost of each loop. A block that is
-// prefetched must wait in the cache while the one before is copied, so it is smaller.
+// The bytes along the sides of a block: long, to spread the cost of each loop.
 constexpr Index kSideBytes = 1024;
-constexpr Index kPrefetchedToSideBytes = 512;
-constexpr Index kPrefetchedFromSideBytes = 256;
+
+// Streamed stores cost the same in any order, so a block may read so few lines of the source that
+// the hardware follows them all.
+constexpr Index kStreamedLines = 32;
 
 // A smaller block takes about as long to reach as to copy, and is gone before a prefetch arrives.
 constexpr Index kSmallBlockBytes = 2048;
@@ -72,21 +73,21 @@ void choose_layers(const Problem& problem, Tiling& tiling) {
   tiling.taken |= 1U << axis;
 }
 
-Index runs_in(Index side_bytes, Index run_bytes) {
+Index runs_in_side(Index run_bytes) {
   // Rounding the run up to a power of two spares a division.
-  const Index runs = side_bytes >> std::bit_width(static_cast<size_t>(run_bytes - 1));
+  const Index runs = kSideBytes >> std::bit_width(static_cast<size_t>(run_bytes - 1));
   return std::clamp(runs, kFewestRuns, kMostRuns);
 }
 
 }  // namespace
 
-Tiling make_tiling(const Problem& problem, size_t source_axis, bool prefetch) {
+Tiling make_tiling(const Problem& problem, size_t source_axis, bool streams) {
   Tiling tiling;
   tiling.to_side.count = tiling.from_side.count = tiling.taken = 0;
+  const Index runs = runs_in_side(problem.run_bytes);
   Growth to{tiling.to_side, &Axis::to_step,
-            runs_in(prefetch ? kPrefetchedToSideBytes : kSideBytes, problem.run_bytes)};
-  Growth from{tiling.from_side, &Axis::from_step,
-              runs_in(prefetch ? kPrefetchedFromSideBytes : kSideBytes, problem.run_bytes)};
+            streams ? std::max(kStreamedLines, kCacheLineBytes / problem.run_bytes) : runs};
+  Growth from{tiling.from_side, &Axis::from_step, streams ? kMostRuns : runs};
   take(problem, 0, to, tiling.taken);
   take(problem, source_axis, from, tiling.taken);
   // Both sides may want the same axis, so the shorter chooses first.

@@ -1,6 +1,8 @@
 // Cuts a transpose into blocks, each side of which may span several axes.
 #pragma once
 
+#include <algorithm>
+
 #include "copy/problem.h"
 
 namespace stridewise::internal {
@@ -30,10 +32,7 @@ struct Side {
 };
 
 struct Tiling {
-  /// Whether both sides are as long as a tile.
-  bool fills_tiles(Index run_bytes) const {
-    return to_side.runs() * run_bytes >= kTileBytes && from_side.runs() * run_bytes >= kTileBytes;
-  }
+  Index shorter_side_runs() const { return std::min(to_side.runs(), from_side.runs()); }
 
   /// Contiguous in the destination.
   Side to_side;
@@ -46,7 +45,7 @@ struct Tiling {
 };
 
 /// For a problem that is contiguous along axis 0 in the destination, and along another axis,
-/// `source_axis`, in the source. Blocks that are to be prefetched are smaller.
-Tiling make_tiling(const Problem& problem, size_t source_axis, bool prefetch);
+/// `source_axis`, in the source. Blocks that are to be streamed read few lines of the source.
+Tiling make_tiling(const Problem& problem, size_t source_axis, bool streams);
 
 }  // namespace stridewise::internal

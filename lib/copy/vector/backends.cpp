@@ -26,11 +26,14 @@
 
 #include "copy/vector/moves-inl.h"
 #include "copy/vector/tiles-inl.h"
-// The strategies, which stand on those.
+#include "copy/vector/weaves-inl.h"
+// The strategies and the conversions, which stand on those.
+#include "convert/halves-inl.h"
 #include "copy/vector/fill-inl.h"
 #include "copy/vector/interleave-inl.h"
 #include "copy/vector/rows-inl.h"
 #include "copy/vector/shuffle-inl.h"
+#include "copy/vector/squares-inl.h"
 #include "copy/vector/transpose-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -48,6 +51,9 @@ void run(const Problem& problem, const Plan& plan, std::byte* to, const std::byt
       return shuffle(problem, plan, to, from);
     case Strategy::Transpose:
       return transpose(problem, plan, to, from);
+    case Strategy::Squares:
+    case Strategy::Stream:
+      return squares(problem, plan, to, from);
     default:
       return rows(problem, plan, to, from);
   }
@@ -71,21 +77,21 @@ struct Compiled {
 
 constexpr Compiled kCompiled[] = {
 #if HWY_TARGETS & HWY_AVX3_DL
-    {HWY_AVX3_DL, {"avx512-dl", N_AVX3_DL::run}},
+    {HWY_AVX3_DL, {"avx512-dl", N_AVX3_DL::run, N_AVX3_DL::kVectorConverters}},
 #endif
 #if HWY_TARGETS & HWY_AVX3
-    {HWY_AVX3, {"avx512", N_AVX3::run}},
+    {HWY_AVX3, {"avx512", N_AVX3::run, N_AVX3::kVectorConverters}},
 #endif
 #if HWY_TARGETS & HWY_AVX2
-    {HWY_AVX2, {"avx2", N_AVX2::run}},
+    {HWY_AVX2, {"avx2", N_AVX2::run, N_AVX2::kVectorConverters}},
 #endif
 #if HWY_TARGETS & HWY_SSSE3
-    {HWY_SSSE3, {"ssse3", N_SSSE3::run}},
+    {HWY_SSSE3, {"ssse3", N_SSSE3::run, N_SSSE3::kVectorConverters}},
 #endif
 #if HWY_TARGETS & HWY_NEON
-    {HWY_NEON, {"neon", N_NEON::run}},
+    {HWY_NEON, {"neon", N_NEON::run, N_NEON::kVectorConverters}},
 #endif
-    {0, {"scalar", nullptr}},
+    {0, {"scalar", nullptr, nullptr}},
 };
 
 std::atomic<const Backend*> best{nullptr};

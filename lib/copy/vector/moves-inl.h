@@ -64,13 +64,26 @@ HWY_INLINE void move(std::byte* to, const std::byte* from) {
   }
 }
 
-// Asks for the line `ahead` bytes past `place`. That may be outside the tensor: it is only a hint.
-HWY_INLINE void prefetch(const std::byte* place, Index ahead) {
-  // Pointer arithmetic may not leave the tensor; this sum may even wrap.
-  uintptr_t address = 0;
-  static_cast<void>(__builtin_add_overflow(reinterpret_cast<uintptr_t>(place), ahead, &address));
-  __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
-}
+// A place that is only ever prefetched. Unlike a pointer, it may leave the tensor, and even wrap.
+class Hint {
+ public:
+  HWY_INLINE explicit Hint(const std::byte* place) : address_(reinterpret_cast<uintptr_t>(place)) {}
+
+  HWY_INLINE Hint operator+(Index bytes) const {
+    Hint sum = *this;
+    static_cast<void>(__builtin_add_overflow(address_, bytes, &sum.address_));
+    return sum;
+  }
+
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  HWY_INLINE void fetch() const { __builtin_prefetch(reinterpret_cast<const void*>(address_)); }
+
+ private:
+  uintptr_t address_;
+};
+
+// Asks for the line `ahead` bytes past `place`.
+HWY_INLINE void prefetch(const std::byte* place, Index ahead) { (Hint(place) + ahead).fetch(); }
 
 // The bytes from `place` to the start of the next cache line: 1 to a whole line.
 HWY_INLINE Index bytes_to_next_line(const std::byte* place) {

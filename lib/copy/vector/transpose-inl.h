@@ -8,13 +8,17 @@ HWY_BEFORE_NAMESPACE();
 namespace stridewise::internal::HWY_NAMESPACE {
 namespace {
 
+HWY_INLINE void fetch_lines(Hint start, const Index* lines, Index count) {
+  for (Index line = 0; line < count; ++line) (start + lines[line]).fetch();
+}
+
 // Writes `Width` lines of the destination at a time, from end to end. At an edge the last tile goes
 // back over the one before, so that it is whole.
 template <Index RunBytes, Index Height, Index Width>
-void transpose_tiles(const Block& block, Index /*run_bytes*/, BlockFetcher& ahead) {
+void transpose_tiles(const Block& block, Index /*run_bytes*/) {
+  constexpr Index kLineRuns = kCacheLineBytes / RunBytes;
   // Stores of bytes could alias the block, so the loops read a copy.
-  const auto [to, from, to_lines, from_lines, to_count, from_count, layers] = block;
-  const bool fetches = !ahead.done();
+  const auto [to, from, to_lines, from_lines, to_count, from_count, layers, next, fetches] = block;
   for (Index layer = 0; layer < layers.size; ++layer) {
     std::byte* const layer_to = to + layer * layers.to_step;
     for (Index next_j = 0; next_j < to_count; next_j += Width) {
@@ -22,7 +26,13 @@ void transpose_tiles(const Block& block, Index /*run_bytes*/, BlockFetcher& ahea
       const std::byte* const column = from + (layer * layers.from_step + j * RunBytes);
       for (Index next_i = 0; next_i < from_count; next_i += Height) {
         const Index i = std::min(next_i, from_count - Height);
-        if (fetches) ahead.advance(Height * Width * RunBytes);
+        if (fetches) {
+          // Of the tiles that share cache lines, the first asks for those of the next block.
+          const Hop hop = block.after_layer(layer);
+          if (next_i % kLineRuns == 0)
+            fetch_lines(Hint(layer_to + i * RunBytes) + hop.to, to_lines + j, Width);
+          if (next_j % kLineRuns == 0) fetch_lines(Hint(column) + hop.from, from_lines + i, Height);
+        }
         Tile<RunBytes, Height, Width>::copy(layer_to + i * RunBytes, to_lines + j, column,
                                             from_lines + i);
       }
@@ -30,20 +40,27 @@ void transpose_tiles(const Block& block, Index /*run_bytes*/, BlockFetcher& ahea
   }
 }
 
+// Shorter runs take longer to copy one by one than memory takes to deliver them.
+constexpr Index kShortestPrefetchedRunBytes = 8;
+
 // For runs that are no lane, and for blocks too small for any tile.
 template <typename Run>
 struct TransposeRuns {
-  static void run(const Block& block, Index run_bytes, BlockFetcher& ahead) {
-    const auto [to, from, to_lines, from_lines, to_count, from_count, layers] = block;
-    const bool fetches = !ahead.done();
+  static void run(const Block& block, Index run_bytes) {
+    const auto [to, from, to_lines, from_lines, to_count, from_count, layers, next, fetches] =
+        block;
+    const Index bytes = Run::length(run_bytes);
     for (Index layer = 0; layer < layers.size; ++layer) {
       for (Index j = 0; j < to_count; ++j) {
-        if (fetches) ahead.advance(from_count * run_bytes);
         std::byte* const line = to + (layer * layers.to_step + to_lines[j]);
-        const std::byte* const column = from + (layer * layers.from_step + j * run_bytes);
-        const Index bytes = Run::length(run_bytes);
-        // Away from the block's last line and column, the next run is there to spill into.
+        const std::byte* const column = from + (layer * layers.from_step + j * bytes);
         Index i = 0;
+        if (fetches && bytes >= kShortestPrefetchedRunBytes) {
+          const Hop hop = block.after_lines(layer, j, 1, bytes);
+          for (; i < from_count; ++i)
+            copy_and_fetch(line + i * bytes, column + from_lines[i], bytes, hop);
+        }
+        // Away from the block's last line and column, the next run is there to spill into.
         if constexpr (Run::kSpillingMoveBytes != 0) {
           for (; j + 1 < to_count && i + 1 < from_count; ++i) {
             move<Run::kSpillingMoveBytes>(line + i * bytes, column + from_lines[i]);
@@ -52,6 +69,17 @@ struct TransposeRuns {
         for (; i < from_count; ++i) Run::copy(line + i * bytes, column + from_lines[i], bytes);
       }
     }
+  }
+
+  static HWY_INLINE void copy_and_fetch(std::byte* to, const std::byte* from, Index bytes,
+                                        Hop hop) {
+    Index at = 0;
+    do {
+      at += kCacheLineBytes;
+      (Hint(to) + hop.to + (at - 1)).fetch();
+      (Hint(from) + hop.from + (at - 1)).fetch();
+    } while (at < bytes);
+    Run::copy(to, from, bytes);
   }
 };
 

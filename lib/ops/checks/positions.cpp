@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 
 #include "ops/checks/arguments.h"
 
@@ -16,15 +17,23 @@ template <typename Entry>
 bool check_entries(KernelRuntimeContext& ctx, const Tensor& index, int64_t size) {
   const auto* bytes = index.const_data_ptr<std::byte>();
   const size_t count = index.nbytes() / sizeof(Entry);
-  for (size_t i = 0; i < count; ++i) {
+  const auto entry_at = [bytes](size_t i) {
     Entry entry = 0;
     std::memcpy(&entry, bytes + i * sizeof entry, sizeof entry);
-    if (entry < 0 || entry >= size) {
-      return refuse(ctx, {"index holds ", entry, " at place ", i,
-                          " of its memory, but its entries must be at least 0 and below ", size});
-    }
-  }
-  return true;
+    return entry;
+  };
+  // Negative if the entry is out of range. A loop with no branch and no comparison vectorises.
+  const auto flaw = [last = static_cast<Entry>(size - 1)](Entry entry) {
+    return entry | (last - (entry & std::numeric_limits<Entry>::max()));
+  };
+  Entry flaws = 0;
+  for (size_t i = 0; i < count; ++i) flaws |= flaw(entry_at(i));
+  if (flaws >= 0) return true;
+
+  size_t place = 0;
+  while (flaw(entry_at(place)) >= 0) ++place;
+  return refuse(ctx, {"index holds ", entry_at(place), " at place ", place,
+                      " of its memory, but its entries must be at least 0 and below ", size});
 }
 
 }  // namespace

@@ -28,31 +28,25 @@ struct Lookups {
   IndexedLoop loops[kTensorDimensionLimit] = {{1, {}}};
 };
 
-Index read_entry(const std::byte* place, bool wide) {
-  if (wide) {
-    int64_t entry = 0;
-    std::memcpy(&entry, place, sizeof entry);
-    return static_cast<Index>(entry);
+// Its arguments are copies, since the compiler must assume that a store of bytes changes originals.
+template <typename Entry, typename Move>
+void look_up_line(const std::byte* index, Index scale, IndexedLoop line, Offsets at, Move move) {
+  for (Index i = 0; i < line.size; ++i) {
+    Entry entry = 0;
+    std::memcpy(&entry, index + (at.index + i * line.step.index), sizeof entry);
+    move(at.to + i * line.step.to,
+         at.from + i * line.step.from + static_cast<Index>(entry) * scale);
   }
-  int32_t entry = 0;
-  std::memcpy(&entry, place, sizeof entry);
-  return entry;
 }
 
 // Calls `move(to, from)` with the byte offsets for each entry.
 template <typename Move>
 void for_each_lookup(const Lookups& lookups, Move move) {
-  // Copies, since the compiler must assume that a store of bytes changes the originals.
-  const IndexedLoop line = lookups.loops[0];
-  const std::byte* const index = lookups.index;
-  const bool wide = lookups.wide_entries;
-  const Index scale = lookups.bytes_per_entry_value;
+  const auto look_up =
+      lookups.wide_entries ? look_up_line<int64_t, Move> : look_up_line<int32_t, Move>;
   Index position[kTensorDimensionLimit] = {};
   for (Offsets at{};;) {
-    for (Index i = 0; i < line.size; ++i) {
-      const Index entry = read_entry(index + at.index + i * line.step.index, wide);
-      move(at.to + i * line.step.to, at.from + i * line.step.from + entry * scale);
-    }
+    look_up(lookups.index, lookups.bytes_per_entry_value, lookups.loops[0], at, move);
     for (size_t loop = 1;; ++loop) {
       if (loop >= lookups.rank) return;
       const auto& [size, step] = lookups.loops[loop];
