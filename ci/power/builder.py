@@ -100,6 +100,20 @@ class Builder:
         subprocess.run([*words, "-fuse-ld=lld", *extra, "-o", output], cwd=BUILD, check=True)
         return output
 
+    def link_all_for_reading(self) -> Path:
+        """llvm-cov takes each inline function from the first program that has it, used or not."""
+        output = self.scratch / "all.so"
+        words = [
+            *self.links[TARGET][:1],
+            "-shared",
+            "-fuse-ld=lld",
+            "-Wl,-z,muldefs",
+            "-o",
+            str(output),
+        ]
+        subprocess.run([*words, *self.objects.values()], check=True)
+        return output
+
 
 def harness_command(harness: Path, seed: int) -> list[str]:
     return [
