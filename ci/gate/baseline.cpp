@@ -25,7 +25,8 @@ class BaselineReader {
     check_keys(root, {"format", "finding", "restriction"});
     if (const toml::node* format = root.get("format");
         format != nullptr && format->value<int64_t>() != kBaselineFormat) {
-      fail(*format, fmt::format("this release reads baselines of format {}", kBaselineFormat));
+      fail(*format, fmt::format("this release reads baselines of format {}{}", kBaselineFormat,
+                                format->is_string() ? "; write the number without quotes" : ""));
     }
     Baseline baseline;
     for (const toml::table* table : tables(root, "finding")) {

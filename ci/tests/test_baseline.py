@@ -78,6 +78,7 @@ class Baseline(CommandTest):
         for text, message in [
             ("[[finding]\n", "known.toml:1:"),
             ("format = 2\n", "known.toml:1: this release reads baselines of format 1"),
+            ('format = "1"\n', "write the number without quotes"),
             ("\n[[findings]]\n", "known.toml:2: unknown key 'findings'; did you mean 'finding'?"),
             ("[[finding]]\ncase = 'repeat'\n", "known.toml:2: in the case: expected the argument"),
             (f"[[finding]]\nid = 'mine'\ncase = '{CASE}'\n", "known.toml:2: 'mine' is no id"),

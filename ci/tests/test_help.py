@@ -1,8 +1,12 @@
-"""The command helps: examples, suggestions for mistypings, and its version."""
+"""The command helps: examples, suggestions for mistypings, its version, and what it lacks."""
 
+import os
 import re
+import shutil
+import subprocess
+from unittest import mock
 
-from command import PLAIN, CommandTest
+from command import COMMAND, INSTRUMENTED, PLAIN, CommandTest
 
 CASE = "permute_copy self=float32[2,3] dims=[1,0]"
 
@@ -62,3 +66,22 @@ class Help(CommandTest):
         (self.folder / "other.so").write_bytes(PLAIN.read_bytes() + b"\0")
         other = self.replay("", CASE, target="other.so").report
         self.assertNotEqual(other["target_build"], report["target_build"])
+
+
+class Installation(CommandTest):
+    def test_a_command_that_was_parted_from_its_files_says_so(self):
+        shutil.copy(COMMAND, self.folder)
+        done = subprocess.run(
+            ["./stridewise", "init", "mine"], cwd=self.folder, capture_output=True, text=True
+        )
+        self.assertEqual(done.returncode, 3)
+        self.assertIn("templates is missing", done.stderr)
+
+    def test_a_missing_symbolizer_is_pointed_out(self):
+        def stack():
+            run = self.replay("read_past_end", CASE, target=INSTRUMENTED)
+            return "\n".join(self.only_finding(run)["stack"])
+
+        self.assertIn("target.cpp:", stack())
+        with mock.patch.dict(os.environ, PATH=str(self.folder)):
+            self.assertIn("if llvm-symbolizer were on the PATH", stack())

@@ -77,10 +77,10 @@ class SafeWrites(CommandTest):
             after = path.read_text()
             self.assertTrue(after != before and after.startswith(PADDING))
 
-            # 17 times 6 kills are sure to strike, at a random byte; 8 times 6 at a random time.
-            for turn in range(25):
+            # A kill at a random time may come too late; one at a random byte is sure to strike.
+            for turn in range(21):
                 path.write_text(before)
-                if turn < 8:
+                if turn < 4:
                     self.kill_once_it_writes(words, chance.uniform(0, 0.002))
                 else:
                     status = self.start(words, chance.randrange(len(after))).wait()

@@ -125,7 +125,8 @@ class Findings(ShardTest):
         self.assertEqual(merged, json.loads((self.folder / "shards/1/report.json").read_text()))
         for path in (self.folder / "shards/1").iterdir():
             if path.name != "report.json":
-                self.assertEqual((self.folder / "report" / path.name).read_text(), path.read_text())
+                again = (self.folder / "report" / path.name).read_text()
+                self.assertEqual(again.replace(" Merged from 1 shard.", ""), path.read_text())
 
     def test_a_finding_is_fixed_only_if_no_shard_met_it(self):
         title = "permute_copy: refuses a valid call when dims is negative"
