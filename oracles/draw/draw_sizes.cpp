@@ -28,8 +28,8 @@ int64_t Draw::most_result_elements() const { return sizing_ == Sizing::Long ? 20
 Ints Draw::long_sizes(int64_t rank) {
   Ints sizes(rank, 1);
   const Ints dims = permutation(rank);
-  const int64_t bits = element_bytes(dtype_) > 4 || maybe(4) ? 15 : 16;
-  const int64_t elements = (int64_t{1} << bits) + one_of({1, 2, 7, 1000, 1000});
+  const int64_t bits = element_bytes(dtype_) > 4 ? 15 : 16;
+  const int64_t elements = (int64_t{1} << bits) + one_of({1, 2, 1000, 20000, 20000});
   const int64_t side = rank > 1 && maybe(3) ? one_of({2, 3, 129, 257}) : 1;
   sizes[dims.back()] = side;
   sizes[dims.front()] = (elements + side - 1) / side;

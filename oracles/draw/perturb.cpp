@@ -77,7 +77,7 @@ void perturb_pair(Draw& draw, const Case& call, Ints& list) {
   const Ints places = draw.permutation(std::ssize(list));
   int64_t& first = list[places[0]];
   int64_t& second = list[places[1]];
-  switch (draw.weighted({4, 3, 2, list.size() >= 3 ? 1U : 0U, 2, 2})) {
+  switch (draw.weighted({4, 3, 2, list.size() >= 3 ? 1U : 0U, 2, 3, 2})) {
     case 0:
       first = draw.maybe(3) ? wrapped(Wide{second} - some_rank(call)) : second;
       break;
@@ -99,6 +99,13 @@ void perturb_pair(Draw& draw, const Case& call, Ints& list) {
       first = INT64_MIN + static_cast<uint32_t>(first);
       second = wrapped(second - (Wide{1} << 33));
       break;
+    case 5: {  // the same sum, and both within whatever range they were in
+      const auto [least, most] = std::ranges::minmax_element(list);
+      if (*least == *most) break;
+      ++*least;
+      --*most;
+      break;
+    }
     default:
       first = second = draw.one_of({65536, 65536, int64_t{1} << 32, -1});
       if (list.size() >= 4 && draw.maybe()) list[places[2]] = list[places[3]] = first;

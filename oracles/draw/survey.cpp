@@ -7,7 +7,7 @@ namespace stridewise::suite {
 namespace {
 
 // Chance alone gives few long tensors, since they are slow.
-constexpr int64_t kDrawsPerLongTensor = 400;
+constexpr int64_t kDrawsPerLongTensor = 250;
 
 // Enough for the fill to include the values on which conversions differ.
 constexpr Wide kElementsToConvert = 8;
@@ -36,8 +36,9 @@ Case dtype_pair_case(const Spec& spec, int64_t number, Choices& choices,
     for (Tensor& out : call.outs()) out.dtype = first;
     draw_outs(draw, call);
     for (Tensor& out : call.outs()) out.dtype = mixes_inputs ? out.dtype : second;
+    const bool is_misaligned = draw.options().misaligned && draw.maybe(3);
     for (Tensor& tensor : call.tensors) {
-      tensor.offset_bytes = 0;
+      tensor.offset_bytes = is_misaligned && !tensor.null ? draw.between(1, 7) : 0;
       tensor.alias.reset();
     }
     return true;
