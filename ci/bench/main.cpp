@@ -91,7 +91,9 @@ nlohmann::ordered_json to_json(const Workload& workload, const Race& race) {
 }
 
 void run(const Options& options) {
-  std::vector<Contestant> contestants{Contestant(STRIDEWISE_CONTESTANT)};
+  // A contestant cannot move.
+  std::deque<Contestant> contestants;
+  contestants.emplace_back(STRIDEWISE_CONTESTANT);
   for (const std::string& target : options.targets) contestants.emplace_back(target);
 
   Means means;

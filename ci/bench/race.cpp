@@ -73,7 +73,7 @@ void time_in_turns(const std::vector<Run>& runs, Timing timing, std::vector<Time
 
 }  // namespace
 
-Race run_race(const Workload& workload, std::span<const Contestant> contestants, Timing timing) {
+Race run_race(const Workload& workload, const std::deque<Contestant>& contestants, Timing timing) {
   Arena arena(workload.call);
   unsigned char* const to = arena.outs().data();
   const unsigned char* const from = arena.inputs().data();
@@ -86,7 +86,7 @@ Race run_race(const Workload& workload, std::span<const Contestant> contestants,
     std::string excuse = contestant.judge(workload.call);
     std::ranges::fill(arena.outs(), 0);
     Run run = excuse.empty() ? contestant.enter(arena.call()) : Run();
-    if (&contestant == contestants.data()) {
+    if (&contestant == &contestants.front()) {
       if (!run)
         throw std::runtime_error(workload.name + ": " + contestant.name() +
                                  "'s answer is: " + excuse);

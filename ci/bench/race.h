@@ -1,7 +1,7 @@
 // Times memcpy, memset and each contestant on one case, in turns.
 #pragma once
 
-#include <span>
+#include <deque>
 #include <string>
 #include <vector>
 
@@ -34,6 +34,6 @@ struct Race {
 
 /// A contestant is timed only if the judge finds it right and it writes the same bytes as the
 /// first. Throws if the first cannot be timed.
-Race run_race(const Workload& workload, std::span<const Contestant> contestants, Timing timing);
+Race run_race(const Workload& workload, const std::deque<Contestant>& contestants, Timing timing);
 
 }  // namespace stridewise::bench
