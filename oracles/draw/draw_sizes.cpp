@@ -154,6 +154,9 @@ int64_t Draw::excess(int64_t size) {
 
 int64_t Draw::pad(int64_t size, int64_t least, int64_t most) {
   if (is_exhaustive()) return between(least, std::min(most, scope_->size - 1));
+  if (size == INT32_MAX && aim_ == "result.size_limit" && !maybe(3)) {
+    return (1 << 30) + 1;  // at both ends, it wraps the size to 1 in 32 bits
+  }
   if (least < 0 && negative_forms_ && maybe(3)) return position(least, -1);
   const int64_t whole = std::max<int64_t>(size, 1);
   const int64_t room = std::min(most, whole * (growth_left_ - 1));
