@@ -35,7 +35,8 @@ int init_command(const Request& request) {
       "Wrote a sample kernel and its adapter to {}. To build and judge them:\n\n"
       "  cmake -S {} -B {} -DCMAKE_CXX_COMPILER=clang++-19\n"
       "  cmake --build {}\n"
-      "  {} gate --target {} --no-corpus --budget 5s\n",
+      "  {} gate --target {} --no-corpus --budget 5s\n\n"
+      "Its GitHub workflows need the repository variable STRIDEWISE_DEB: see docs/ci.md.\n",
       folder.string(), shell_quoted(folder.string()), build, build, shell_quoted(request.command),
       shell_quoted((folder / "build/my_kernels.so").string()));
   return 0;

@@ -45,3 +45,6 @@ const StridewiseTarget* stridewise_target() {
   target.promises = STRIDEWISE_REFUSAL_KEEPS_OUTS | STRIDEWISE_TAKES_MISALIGNED;
   return &target;
 }
+
+// Optional: where code scanning shows an operator's findings, from the root of the repository.
+const char* stridewise_source_file(const char* /*op*/) { return "permute.cpp"; }

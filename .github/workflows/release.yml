@@ -1,0 +1,40 @@
+# Every check that a release must pass, and then its packages.
+name: Release
+
+on:
+  push:
+    tags: ['v*']
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  release:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 360
+    steps:
+      - name: Install git
+        run: apt-get update -qq && apt-get install -qq -y --no-install-recommends ca-certificates git zstd
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/prepare
+      - name: Install micromamba, which fetches PyTorch and actionlint
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - name: Check
+        run: ci/release
+      - name: Pack
+        run: ci/package build/packages
+      - uses: actions/upload-artifact@v6
+        with:
+          name: packages
+          path: build/packages
+          if-no-files-found: error
