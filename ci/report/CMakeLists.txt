@@ -15,7 +15,6 @@ file(GLOB sources CONFIGURE_DEPENDS html/*.cpp)
 add_library(stridewise_html_report OBJECT ${sources})
 stridewise_suite_code(stridewise_html_report)
 target_include_directories(stridewise_html_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_definitions(stridewise_html_report PRIVATE STRIDEWISE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(stridewise_html_report PRIVATE stridewise_oracles fmt::fmt)
 
 target_link_libraries(stridewise_command PRIVATE stridewise_html_report pugixml::pugixml)

@@ -41,6 +41,12 @@ std::string verdict_reason(const GateResult& result) {
   if (const int64_t fixed = count(Status::Fixed); fixed > 0) {
     text += fmt::format(" {} fixed.", counted(fixed, "finding") + (fixed == 1 ? " is" : " are"));
   }
+  if (!result.shard.is_whole()) {
+    text += fmt::format(" This is {} alone; merging gives the verdict of the run.",
+                        result.shard.name());
+  }
+  if (result.merged)
+    text += fmt::format(" Merged from {}.", counted(std::ssize(*result.merged), "shard"));
   return text;
 }
 

@@ -25,7 +25,7 @@ case = "repeat self=float32[1] repeats=[1]"
 NOISY_BASELINE = r"""format = 1
 [[finding]]
 case = "repeat self=float32[1] repeats=[1]"
-reason = "理由 <img src=x> @someone www.example.org `\u0007"
+reason = "理由 <img src=x> ` @someone www.example.org \u0007"
 """
 
 

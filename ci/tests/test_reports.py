@@ -104,6 +104,16 @@ class Page(ReportTest):
         self.assertEqual([label for _, label in actual], list("0213"))
         self.assertEqual(["wrong" in tag for tag, _ in actual], [False, True, True, False])
 
+    def test_a_merged_page_has_the_same_picture_and_test_and_a_shard_says_that_it_is_one(self):
+        self.replay("ignore_order", SCRAMBLED)
+        whole = self.panel("Actual"), self.googletests()
+        for shard in ("1", "2"):
+            self.replay("ignore_order", SCRAMBLED, "--shard", f"{shard}/2")
+            self.assertIn(f"shard {shard}/2 alone", self.text_of("summary.md"))
+            (self.folder / "report").rename(self.folder / shard)
+        self.assert_status(self.judge("merge", "1", "2"), 1)
+        self.assertEqual((self.panel("Actual"), self.googletests()), whole)
+
     def test_the_picture_of_a_large_result_holds_its_first_wrong_element(self):
         with planting("view_drops_block_tail"):
             run = self.replay("", "view_copy self=float32[16385] size=[16385]", target=PLANTED)

@@ -183,7 +183,7 @@ std::string html_report(const GateResult& result, const ReplayCommand& replay_co
 {}<main>
 {}{}{}{}{}
 </main>
-<footer>Stridewise {}. A pass is evidence, and no proof.</footer>
+<footer>Stridewise {}, commit {}. A pass is evidence, and no proof.</footer>
 <script>{}</script>
 </body>
 </html>
@@ -192,7 +192,7 @@ std::string html_report(const GateResult& result, const ReplayCommand& replay_co
       gaps_html(result), findings_html(Status::New, "New findings", result, replay_command),
       findings_html(Status::Fixed, "Fixed", result, replay_command),
       findings_html(Status::Known, "Known findings", result, replay_command), coverage_html(result),
-      STRIDEWISE_VERSION, kPageScript);
+      html_text(result.provenance.version), html_text(result.provenance.commit), kPageScript);
 }
 
 }  // namespace stridewise::suite
