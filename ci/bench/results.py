@@ -11,8 +11,8 @@ BEST_PEER = "best peer"
 NOT_PEERS = ("memcpy", "memset", OURS, THREADED, BEST_PEER)
 
 LARGE_BYTES = 4 << 20
-# The library cuts no smaller copy into tasks.
-SHARED_BYTES = 1 << 20
+# How the paths of transposes begin.
+TRANSPOSES = ("transpose", "squares", "stream")
 
 
 @dataclass
@@ -139,10 +139,9 @@ def _threads_table(cases: list[Case]) -> str:
     threaded = [case for case in cases if THREADED in case.speeds]
     large = [case for case in threaded if case.out_bytes >= LARGE_BYTES]
     kinds = {
-        "Transposes of 4 MiB and more": [c for c in large if c.path.startswith("transpose")],
+        "Transposes of 4 MiB and more": [c for c in large if c.path.startswith(TRANSPOSES)],
         "All of 4 MiB and more": large,
-        "1 to 4 MiB": [c for c in threaded if SHARED_BYTES <= c.out_bytes < LARGE_BYTES],
-        "Under 1 MiB, which stay serial": [c for c in threaded if c.out_bytes < SHARED_BYTES],
+        "Under 4 MiB, which stay serial": [c for c in threaded if c.out_bytes < LARGE_BYTES],
     }
     rows = []
     for kind, members in kinds.items():

@@ -18,6 +18,7 @@ constexpr internal::Thresholds kEager{.planned_runs = 0,
                                       .prefetch_bytes = 0,
                                       .uncached_bytes = 0,
                                       .streamed_bytes = 0,
+                                      .shared_bytes = 16,
                                       .task_bytes = 8};
 
 // Three tasks divide few sizes evenly. They run last first, on the calling thread, so that a

@@ -92,9 +92,9 @@ void run_task(void* argument, size_t task) {
                                              Index to_offset_bytes, Index from_offset_bytes) {
   const Probe& settings = settings_of(ctx);
   const ParallelFor& parallel_for = ctx.parallel_for();
-  const Index tasks = parallel_for.run == nullptr ? 1
-                                                  : count_tasks(problem, parallel_for.threads,
-                                                                settings.thresholds.task_bytes);
+  const Index tasks = parallel_for.run == nullptr
+                          ? 1
+                          : count_tasks(problem, parallel_for.threads, settings.thresholds);
   if (ctx.probe() != nullptr) ctx.probe()->path = tasks > 1 ? kThreadsPath : path_of(problem, plan);
   if (tasks > 1) {
     Job job{problem, settings, tasks, to_offset_bytes, from_offset_bytes};

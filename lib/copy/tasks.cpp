@@ -43,8 +43,10 @@ size_t choose_axis(const Problem& problem, Index count) {
 
 }  // namespace
 
-Index count_tasks(const Problem& problem, size_t threads, Index task_bytes) {
-  const auto most = static_cast<size_t>(problem.runs() * problem.run_bytes / task_bytes);
+Index count_tasks(const Problem& problem, size_t threads, const Thresholds& thresholds) {
+  const Index bytes = problem.runs() * problem.run_bytes;
+  if (bytes < thresholds.shared_bytes) return 1;
+  const auto most = static_cast<size_t>(bytes / thresholds.task_bytes);
   return static_cast<Index>(std::max<size_t>(1, std::min(threads, most)));
 }
 

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "copy/problem.h"
+#include "copy/thresholds.h"
 
 namespace stridewise::internal {
 
-/// Into how many tasks to cut a problem: no more than `threads`, and none under `task_bytes`.
-Index count_tasks(const Problem& problem, size_t threads, Index task_bytes);
+/// Into how many tasks to cut a problem: no more than `threads`.
+Index count_tasks(const Problem& problem, size_t threads, const Thresholds& thresholds);
 
 /// One of `count` problems that write different bytes and together do the work of `problem`. It may
 /// be empty.

@@ -19,7 +19,9 @@ struct Thresholds {
   /// From here on the two tensors outgrow even a large last cache, so the result would not stay
   /// there.
   Index streamed_bytes = Index{16} * 1024 * 1024;
-  /// A task must be long enough to hide the tens of microseconds that waking a thread takes.
+  /// Waking the caller's threads can take 100 microseconds, which only a copy this long wins back.
+  Index shared_bytes = Index{4} * 1024 * 1024;
+  /// A task must be long enough to be worth one more thread.
   Index task_bytes = Index{512} * 1024;
 };
 

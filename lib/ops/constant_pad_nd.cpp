@@ -11,7 +11,7 @@ namespace stridewise {
 namespace {
 
 // Rows this short are filled whole, and then overwritten, in less time than their borders alone.
-constexpr int64_t kShortRowBytes = 256;
+constexpr int64_t kShortRowBytes = 128;
 
 // Crops `kept` by the negative pads, and gives the sizes of the result. Both start as the input's.
 bool crop_and_size(KernelRuntimeContext& ctx, IntArrayRef pad, View& kept, Shape& sizes) {

@@ -110,6 +110,7 @@ constexpr Thresholds kEager{.planned_runs = 0,
                             .prefetch_bytes = 0,
                             .uncached_bytes = 0,
                             .streamed_bytes = 0,
+                            .shared_bytes = 16,
                             .task_bytes = 8};
 
 // Enough to take every path on every instruction set.

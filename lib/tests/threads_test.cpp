@@ -56,7 +56,7 @@ struct Call {
     return result;
   }
 
-  static constexpr size_t kRoom = 1 << 19;
+  static constexpr size_t kRoom = 1'100'000;
   Kernel kernel;
   std::vector<SizesType> sizes;
   std::vector<int64_t> argument;
@@ -64,15 +64,15 @@ struct Call {
 
 // One for each strategy, with edges at which tiles and vectors overlap.
 const Call kLargeCalls[] = {
-    {permute_copy_out, {701, 703}, {1, 0}},
-    {permute_copy_out, {3, 170001}, {1, 0}},
-    {permute_copy_out, {170001, 3}, {1, 0}},
-    {permute_copy_out, {401, 403, 3}, {1, 0, 2}},
-    {permute_copy_out, {71, 73, 99}, {1, 0, 2}},
-    {permute_copy_out, {500001}, {0}},
-    {repeat_out, {5001, 1}, {1, 99}},
-    {repeat_out, {101, 3}, {801, 2}},
-    {flip_out, {500001}, {0}},
+    {permute_copy_out, {1031, 1033}, {1, 0}},
+    {permute_copy_out, {3, 350001}, {1, 0}},
+    {permute_copy_out, {350001, 3}, {1, 0}},
+    {permute_copy_out, {601, 603, 3}, {1, 0, 2}},
+    {permute_copy_out, {103, 105, 99}, {1, 0, 2}},
+    {permute_copy_out, {1050001}, {0}},
+    {repeat_out, {10601, 1}, {1, 99}},
+    {repeat_out, {101, 3}, {1801, 2}},
+    {flip_out, {1050001}, {0}},
 };
 
 TEST(Threads, LargeCopiesAreSharedOutAndGiveTheSerialResult) {
@@ -87,7 +87,7 @@ TEST(Threads, LargeCopiesAreSharedOutAndGiveTheSerialResult) {
 
 TEST(Threads, ASmallCopyStaysOnTheCallingThread) {
   Pool pool;
-  Call{permute_copy_out, {200, 200}, {1, 0}}.run({Pool::run, &pool, 3});
+  Call{permute_copy_out, {1000, 1000}, {1, 0}}.run({Pool::run, &pool, 3});
   EXPECT_EQ(pool.started, 0U);
 }
 

@@ -18,6 +18,8 @@ struct Call {
 constexpr Call kCalls[] = {
     {false, 2, {2, 3}, {1, 0}},
     {false, 2, {200, 300}, {1, 0}},
+    {false, 2, {701, 703}, {1, 0}},
+    {false, 2, {4096, 4096}, {1, 0}},
     {false, 2, {3, 999}, {1, 0}},
     {false, 3, {999, 3, 2}, {0, 2, 1}},
     {false, 3, {20, 30, 99}, {1, 0, 2}},
@@ -27,15 +29,15 @@ constexpr Call kCalls[] = {
      {15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0}},
     {true, 2, {99, 3}, {1, 99}},
     {true, 2, {999, 3}, {4, 2}},
-    {true, 3, {1, 600, 600}, {4, 1, 1}},
+    {true, 3, {1, 600, 600}, {12, 1, 1}},
     {false, 2, {2, 3}, {0, 0}, false},
     {true, 2, {2, 3}, {1 << 30, 1}, false},
     {true, 2, {2, 3}, {1 << 20, 1}, false},
 };
 
-constexpr int64_t kRoom = 1 << 21;
+constexpr int64_t kRoom = 1 << 24;
 uint8_t source[kRoom];
-uint8_t result[kRoom];
+alignas(64) uint8_t result[kRoom];
 
 // The destination's dim order is reversed in a second pass, which makes the repeats transpose too.
 constexpr DimOrderType kReversed[] = {15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0};

@@ -93,6 +93,7 @@ HWY_INLINE Index bytes_to_next_line(const std::byte* place) {
 // Copies a run of exactly `Bytes`.
 template <Index Bytes>
 struct ExactRun {
+  static constexpr bool kIsTiny = Bytes <= 8;
   static constexpr Index kSpillingMoveBytes = 0;
   static constexpr Index length(Index /*bytes*/) { return Bytes; }
   static HWY_INLINE void copy(std::byte* to, const std::byte* from, Index /*bytes*/) {
@@ -103,6 +104,7 @@ struct ExactRun {
 // Copies a run of `Bytes` to twice that, as two moves that overlap.
 template <Index Bytes>
 struct ShortRun {
+  static constexpr bool kIsTiny = Bytes <= 2;
   // One move that covers the run and part of the next, or 0 if there is none.
   static constexpr Index kSpillingMoveBytes = Bytes <= 16 ? 2 * Bytes : 0;
   static constexpr Index length(Index bytes) { return bytes; }
@@ -114,6 +116,7 @@ struct ShortRun {
 
 // Copies a run of more than two cache lines. All stores but the first and last are aligned.
 struct LongRun {
+  static constexpr bool kIsTiny = false;
   static constexpr Index kSpillingMoveBytes = 0;
   static constexpr Index length(Index bytes) { return bytes; }
   static HWY_INLINE void copy(std::byte* to, const std::byte* from, Index bytes) {

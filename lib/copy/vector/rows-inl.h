@@ -16,6 +16,8 @@ struct Sheet {
   Index from_ahead;
 };
 
+constexpr Index kTinyRunsPerTurn = 4;
+
 template <typename Run>
 struct CopySheet {
   static void run(const Sheet& sheet, std::byte* to, const std::byte* from) {
@@ -24,7 +26,16 @@ struct CopySheet {
     for (Index j = 0; j < outer.size; ++j) {
       std::byte* const line_to = to + j * outer.to_step;
       const std::byte* const line_from = from + j * outer.from_step;
-      for (Index i = 0; i < inner.size; ++i) {
+      Index i = 0;
+      // Turning the loop takes longer than moving a run of a few bytes.
+      for (; Run::kIsTiny && i + kTinyRunsPerTurn <= inner.size; i += kTinyRunsPerTurn) {
+        std::byte* const turn_to = line_to + i * inner.to_step;
+        const std::byte* const turn_from = line_from + i * inner.from_step;
+        STRIDEWISE_UNROLL
+        for (Index k = 0; k < kTinyRunsPerTurn; ++k)
+          Run::copy(turn_to + k * inner.to_step, turn_from + k * inner.from_step, run_bytes);
+      }
+      for (; i < inner.size; ++i) {
         Run::copy(line_to + i * inner.to_step, line_from + i * inner.from_step, run_bytes);
       }
     }

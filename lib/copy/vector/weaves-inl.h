@@ -1,7 +1,7 @@
 // Interleaves a few vectors in registers, and takes them apart again.
 // Included once for each instruction set, by backends.cpp.
 
-#include <array>
+#include <bit>
 
 #include "copy/plan/plan.h"
 
@@ -104,57 +104,57 @@ class OddWeave {
 
 // Runs narrower than a word are woven within lanes, and then the lanes are woven as runs.
 template <Index Bytes, Index RunBytes>
-constexpr bool kWeavesTwice = RunBytes<4 && Bytes> kTileBytes;
+constexpr Index kWideRunBytes = RunBytes >= 4 || Bytes == kTileBytes ? RunBytes : kTileBytes;
+
+// Highway weaves two and four ways well, and three where the CPU has an instruction for it.
+template <Index Ways>
+constexpr bool kByHighway = Ways % 2 == 0 || (Ways == 3 && HWY_TARGET == HWY_NEON);
 
 // Stores `Ways` vectors, which lie `way_step` apart, run by run in turn.
 template <Index Bytes, Index RunBytes, Index Ways>
 HWY_INLINE void interleave_vectors(std::byte* to, const std::byte* from, Index way_step) {
-  const Tag<Bytes, RunBytes> d;
+  const Tag<Bytes, kByHighway<Ways> ? RunBytes : 1> d;
   auto* const woven = reinterpret_cast<Unsigned<RunBytes>*>(to);
-  if constexpr (Ways == 2) {
-    hn::StoreInterleaved2(load(d, from), load(d, from + way_step), d, woven);
-#if HWY_TARGET == HWY_NEON
-  } else if constexpr (Ways == 3) {
-    hn::StoreInterleaved3(load(d, from), load(d, from + way_step), load(d, from + 2 * way_step), d,
-                          woven);
-#endif
-  } else if constexpr (Ways == 4) {
-    hn::StoreInterleaved4(load(d, from), load(d, from + way_step), load(d, from + 2 * way_step),
-                          load(d, from + 3 * way_step), d, woven);
-  } else {
-    hn::Vec<Tag<Bytes>> vectors[size_t{Ways}];
-    STRIDEWISE_UNROLL
-    for (Index way = 0; way < Ways; ++way) vectors[way] = load(Tag<Bytes>(), from + way * way_step);
-    if constexpr (kWeavesTwice<Bytes, RunBytes>)
-      OddWeave<Bytes, Ways, RunBytes, kTileBytes>::join(vectors);
-    OddWeave<Bytes, Ways, kWeavesTwice<Bytes, RunBytes> ? kTileBytes : RunBytes, Bytes>::join(
-        vectors);
+  hn::Vec<decltype(d)> vectors[size_t{Ways}];
+  STRIDEWISE_UNROLL
+  for (Index way = 0; way < Ways; ++way) vectors[way] = load(d, from + way * way_step);
+  if constexpr (!kByHighway<Ways>) {
+    constexpr Index kWide = kWideRunBytes<Bytes, RunBytes>;
+    if constexpr (kWide != RunBytes) OddWeave<Bytes, Ways, RunBytes, kWide>::join(vectors);
+    OddWeave<Bytes, Ways, kWide, Bytes>::join(vectors);
     STRIDEWISE_UNROLL
     for (Index k = 0; k < Ways; ++k) store(vectors[k], to + k * Bytes);
+  } else if constexpr (Ways == 2) {
+    hn::StoreInterleaved2(vectors[0], vectors[1], d, woven);
+#if HWY_TARGET == HWY_NEON
+  } else if constexpr (Ways == 3) {
+    hn::StoreInterleaved3(vectors[0], vectors[1], vectors[2], d, woven);
+#endif
+  } else {
+    hn::StoreInterleaved4(vectors[0], vectors[1], vectors[2], vectors[3], d, woven);
   }
 }
 
 // The reverse.
 template <Index Bytes, Index RunBytes, Index Ways>
 HWY_INLINE void deinterleave_vectors(std::byte* to, const std::byte* from, Index way_step) {
+  const Tag<Bytes, kByHighway<Ways> ? RunBytes : 1> d;
   const auto* const woven = reinterpret_cast<const Unsigned<RunBytes>*>(from);
-  const Tag<Bytes, Ways % 2 == 0 || (HWY_TARGET == HWY_NEON && Ways == 3) ? RunBytes : 1> d;
   hn::Vec<decltype(d)> vectors[size_t{Ways}];
-  if constexpr (Ways == 2) {
+  if constexpr (!kByHighway<Ways>) {
+    constexpr Index kWide = kWideRunBytes<Bytes, RunBytes>;
+    STRIDEWISE_UNROLL
+    for (Index k = 0; k < Ways; ++k) vectors[k] = load(d, from + k * Bytes);
+    OddWeave<Bytes, Ways, kWide, Bytes>::split(vectors);
+    if constexpr (kWide != RunBytes) OddWeave<Bytes, Ways, RunBytes, kWide>::split(vectors);
+  } else if constexpr (Ways == 2) {
     hn::LoadInterleaved2(d, woven, vectors[0], vectors[1]);
 #if HWY_TARGET == HWY_NEON
   } else if constexpr (Ways == 3) {
     hn::LoadInterleaved3(d, woven, vectors[0], vectors[1], vectors[2]);
 #endif
-  } else if constexpr (Ways == 4) {
-    hn::LoadInterleaved4(d, woven, vectors[0], vectors[1], vectors[2], vectors[3]);
   } else {
-    STRIDEWISE_UNROLL
-    for (Index k = 0; k < Ways; ++k) vectors[k] = load(d, from + k * Bytes);
-    OddWeave<Bytes, Ways, kWeavesTwice<Bytes, RunBytes> ? kTileBytes : RunBytes, Bytes>::split(
-        vectors);
-    if constexpr (kWeavesTwice<Bytes, RunBytes>)
-      OddWeave<Bytes, Ways, RunBytes, kTileBytes>::split(vectors);
+    hn::LoadInterleaved4(d, woven, vectors[0], vectors[1], vectors[2], vectors[3]);
   }
   STRIDEWISE_UNROLL
   for (Index way = 0; way < Ways; ++way) store(vectors[way], to + way * way_step);

@@ -1,11 +1,15 @@
 #include "ops/moves/indexed.h"
 
 #include <cstring>
+#include <utility>
 
 #include "copy/copy.h"
 
 namespace stridewise::internal {
 namespace {
+
+// Starting so short a line costs more than its entries, and more than a pass for each of them.
+constexpr Index kShortLineBytes = 16;
 
 // Bytes from the first element of each operand.
 struct Offsets {
@@ -28,25 +32,21 @@ struct Lookups {
   IndexedLoop loops[kTensorDimensionLimit] = {{1, {}}};
 };
 
-// Its arguments are copies, since the compiler must assume that a store of bytes changes originals.
-template <typename Entry, typename Move>
-void look_up_line(const std::byte* index, Index scale, IndexedLoop line, Offsets at, Move move) {
-  for (Index i = 0; i < line.size; ++i) {
-    Entry entry = 0;
-    std::memcpy(&entry, index + (at.index + i * line.step.index), sizeof entry);
-    move(at.to + i * line.step.to,
-         at.from + i * line.step.from + static_cast<Index>(entry) * scale);
-  }
-}
-
 // Calls `move(to, from)` with the byte offsets for each entry.
-template <typename Move>
-void for_each_lookup(const Lookups& lookups, Move move) {
-  const auto look_up =
-      lookups.wide_entries ? look_up_line<int64_t, Move> : look_up_line<int32_t, Move>;
+template <typename Entry, typename Move>
+void for_each_entry(const Lookups& lookups, Move move) {
+  // Copies, since the compiler must assume that a store of bytes changes the originals.
+  const IndexedLoop line = lookups.loops[0];
+  const std::byte* const index = lookups.index;
+  const Index scale = lookups.bytes_per_entry_value;
   Index position[kTensorDimensionLimit] = {};
   for (Offsets at{};;) {
-    look_up(lookups.index, lookups.bytes_per_entry_value, lookups.loops[0], at, move);
+    for (Index i = 0; i < line.size; ++i) {
+      Entry entry = 0;
+      std::memcpy(&entry, index + (at.index + i * line.step.index), sizeof entry);
+      move(at.to + i * line.step.to,
+           at.from + i * line.step.from + static_cast<Index>(entry) * scale);
+    }
     for (size_t loop = 1;; ++loop) {
       if (loop >= lookups.rank) return;
       const auto& [size, step] = lookups.loops[loop];
@@ -56,6 +56,12 @@ void for_each_lookup(const Lookups& lookups, Move move) {
       if (by == 1) break;
     }
   }
+}
+
+template <typename Move>
+void for_each_lookup(const Lookups& lookups, Move move) {
+  if (lookups.wide_entries) return for_each_entry<int64_t>(lookups, move);
+  for_each_entry<int32_t>(lookups, move);
 }
 
 template <size_t Bytes>
@@ -124,6 +130,9 @@ void copy_indexed(const KernelRuntimeContext& ctx, const Tensor& out, const View
     part_to.slice(dim, 0, 1);
     part_from.slice(dim, 0, 1);
   }
+  IndexedLoop* const loops = lookups.loops;
+  if (loops[0].size * row * width < kShortLineBytes && loops[1].size > loops[0].size)
+    std::swap(loops[0], loops[1]);
   if (contiguous) return move_rows(lookups, part_to.data(), from.data(), row * width);
   const PlannedCopy part(ctx, part_to, part_from);
   for_each_lookup(lookups,
