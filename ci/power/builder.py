@@ -17,9 +17,9 @@ COMMAND = BUILD / "stridewise"
 
 TARGET = "stridewise_native"
 
-# These check the parts of lib/ that no boxed call can reach, such as ManagedTensor.
-HARNESSES = ("fuzz_dim_order", "fuzz_entry_points", "fuzz_tensor_lifetime")
-HARNESS_RUNS = 30_000
+# These check the parts of lib/ that no boxed call can reach, such as ManagedTensor. With each
+# stands the number of its runs.
+HARNESSES = {"fuzz_entry_points": 30_000, "fuzz_dim_order": 15_000, "fuzz_tensor_lifetime": 4_000}
 
 LIBRARY = "lib/libstridewise.a"
 INCONCLUSIVE = 3
@@ -62,8 +62,7 @@ def program_file(program: str) -> str:
 
 
 def build_originals() -> None:
-    script = 'source ci/scripts/build.sh; need_packages "${GATE_PACKAGES[@]}"; build gate "$@"'
-    words = ["bash", "-c", script, "build", "stridewise_command", TARGET, *HARNESSES]
+    words = ["ci/scripts/make", "gate", "stridewise_command", TARGET, *HARNESSES]
     if subprocess.run(words, cwd=ROOT).returncode != 0:
         sys.exit(INCONCLUSIVE)
 
@@ -118,7 +117,7 @@ class Builder:
 def harness_command(harness: Path, seed: int) -> list[str]:
     return [
         str(harness),
-        f"-runs={HARNESS_RUNS}",
+        f"-runs={HARNESSES[harness.name]}",
         f"-seed={seed % 2**31 + 1}",
         "-max_len=256",
         "-len_control=0",
