@@ -37,7 +37,7 @@ std::string verdict_html(const GateResult& result) {
   std::vector<std::string_view> stages;
   std::ranges::transform(result.stages, std::back_inserter(stages), stage_name);
   std::vector<std::string_view> variants;
-  for (const VariantResult& variant : result.variants) variants.push_back(variant.name);
+  std::ranges::transform(result.variants, std::back_inserter(variants), &VariantResult::name);
   return fmt::format(
       R"(<header class="verdict {}"><p class="product">Stridewise</p><h1>{}</h1><p class="reason">{}</p>)"
       "<dl>{}{}{}{}{}</dl></header>\n",
