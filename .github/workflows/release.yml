@@ -25,12 +25,19 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./.github/actions/prepare
-      - name: Install micromamba, which fetches PyTorch and actionlint
+      - name: Install micromamba, which fetches PyTorch
         uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      - name: Test
+        run: ci/test
       - name: Check
         run: ci/release
+      - if: ${{ !cancelled() && hashFiles('build/verdict/summary.md') != '' }}
+        uses: ./ci/templates/project/.github/actions/stridewise-report
+        with:
+          folder: build/verdict
+          name: release
       - name: Pack
         run: ci/package build/packages
       - uses: actions/upload-artifact@v6

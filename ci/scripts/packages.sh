@@ -40,7 +40,8 @@ need_packages() {
   fi
   echo "stridewise: installing ${missing[*]}" >&2
   {
+    flock 8 # apt gives up if another script is installing
     "${as_root[@]}" apt-get update -qq &&
       "${as_root[@]}" apt-get install -qq -y --no-install-recommends "${missing[@]}"
-  } </dev/null >&2 || give_up "$advice"
+  } 8<"${BASH_SOURCE[0]}" </dev/null >&2 || give_up "$advice"
 }
