@@ -5,12 +5,22 @@ import re
 from command import BUILD, ROOT, CommandTest
 
 # One of each kind, most of them needing two conditions at once.
-SAMPLE = (
-    "permute_channels_last_3d slice_scatter_same_order cat_checks_two roll_far_negative "
-    "narrow_empty_unchecked flip_refuses_scalar repeat_wrapped_size permute_byte_mask "
-    "empty_layout_at_old_sizes pad_value_one_past permute_byte_tile_edge cat_overlap_with_first "
-    "permute_order_by_sum view_drops_block_tail"
-).split()
+SAMPLE = [
+    "permute_channels_last_3d",
+    "slice_scatter_same_order",
+    "cat_checks_two",
+    "roll_far_negative",
+    "narrow_empty_unchecked",
+    "flip_refuses_scalar",
+    "repeat_wrapped_size",
+    "permute_byte_mask",
+    "empty_layout_at_old_sizes",
+    "pad_value_one_past",
+    "permute_byte_tile_edge",
+    "cat_overlap_with_first",
+    "permute_order_by_sum",
+    "view_drops_block_tail",
+]
 
 TABLE = re.findall(
     r'^FAULT\((\w+), "(\S+)", "(\S+)", (\d)',
