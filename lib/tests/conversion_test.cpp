@@ -104,7 +104,7 @@ void check_vector_loops(const internal::VectorConverters& loops) {
     ASSERT_TRUE(same(widened[i], internal::widen(codes[i]))) << i;
   const std::vector<Narrow> rounded = convert(numbers, Narrow{});
   for (size_t i = 0; i < numbers.size(); ++i) {
-    const Narrow expected = internal::round_to<Narrow>(numbers[i]);
+    const auto expected = internal::round_to<Narrow>(numbers[i]);
     ASSERT_TRUE(same(internal::widen(rounded[i]), internal::widen(expected))) << numbers[i];
   }
 }

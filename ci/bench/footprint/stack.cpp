@@ -32,7 +32,7 @@ constexpr Call kCalls[] = {
     {true, 3, {1, 600, 600}, {12, 1, 1}},
     {false, 2, {2, 3}, {0, 0}, false},
     {true, 2, {2, 3}, {1 << 30, 1}, false},
-    {true, 2, {2, 3}, {1 << 20, 1}, false},
+    {true, 2, {2, 3}, {1 << 23, 1}, false},
 };
 
 constexpr int64_t kRoom = 1 << 24;
