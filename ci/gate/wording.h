@@ -5,9 +5,14 @@
 
 namespace stridewise::suite {
 
-// "1 case" or "2 cases", for a noun whose plural ends in a plain s.
+// "case" or "cases", for a noun whose plural ends in a plain s.
+std::string noun_for(std::integral auto count, std::string_view noun) {
+  return concat(noun, count == 1 ? "" : "s");
+}
+
+// "1 case" or "2 cases".
 std::string count_of(std::integral auto count, std::string_view noun) {
-  return concat(count, " ", noun, count == 1 ? "" : "s");
+  return concat(count, " ", noun_for(count, noun));
 }
 
 }  // namespace stridewise::suite

@@ -4,13 +4,11 @@
 
 #include <charconv>
 
+#include "ci/gate/wording.h"
+
 namespace stridewise::suite {
 
 std::string with_commas(int64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
-
-std::string counted(int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
-}
 
 std::vector<const Finding*> findings_that_are(Status status, const GateResult& result) {
   std::vector<const Finding*> chosen;
@@ -27,26 +25,27 @@ std::string_view verdict_title(GateVerdict verdict) {
 
 std::string verdict_reason(const GateResult& result) {
   const auto count = [&](Status status) { return std::ssize(findings_that_are(status, result)); };
-  const std::string cases = counted(result.total().judged(), "case");
+  const int64_t judged = result.total().judged();
+  const std::string cases = concat(with_commas(judged), " ", noun_for(judged, "case"));
   std::string text =
       result.verdict() == GateVerdict::Inconclusive
           ? fmt::format("The run judged {}, and proves too little to count as a pass.", cases)
       : count(Status::New) == 0
           ? fmt::format("No new finding in {}.", cases)
-          : fmt::format("{} in {}.", counted(count(Status::New), "new finding"), cases);
+          : fmt::format("{} in {}.", count_of(count(Status::New), "new finding"), cases);
   if (const int64_t known = count(Status::Known); known > 0) {
     text += fmt::format(" {} still there.",
-                        counted(known, "known finding") + (known == 1 ? " is" : " are"));
+                        count_of(known, "known finding") + (known == 1 ? " is" : " are"));
   }
   if (const int64_t fixed = count(Status::Fixed); fixed > 0) {
-    text += fmt::format(" {} fixed.", counted(fixed, "finding") + (fixed == 1 ? " is" : " are"));
+    text += fmt::format(" {} fixed.", count_of(fixed, "finding") + (fixed == 1 ? " is" : " are"));
   }
   if (!result.shard.is_whole()) {
     text += fmt::format(" This is {} alone; merging gives the verdict of the run.",
                         result.shard.name());
   }
   if (result.merged)
-    text += fmt::format(" Merged from {}.", counted(std::ssize(*result.merged), "shard"));
+    text += fmt::format(" Merged from {}.", count_of(std::ssize(*result.merged), "shard"));
   return text;
 }
 

@@ -8,9 +8,6 @@ namespace stridewise::suite {
 // "1,234,567".
 std::string with_commas(int64_t number);
 
-// "1 case", "1,200 cases".
-std::string counted(int64_t count, std::string_view noun);
-
 std::vector<const Finding*> findings_that_are(Status status, const GateResult& result);
 
 // "Passed", "Failed" or "Inconclusive", and a sentence that says why.

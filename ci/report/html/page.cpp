@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "ci/gate/wording.h"
 #include "ci/report/formats.h"
 #include "ci/report/googletest.h"
 #include "ci/report/html/markup.h"
@@ -155,7 +156,7 @@ std::string coverage_html(const GateResult& result) {
   std::string not_sent;
   for (const Reach& reason : result.not_sent) {
     not_sent += fmt::format(R"(<p class="aside">Not judged: {}, since {}.</p>)",
-                            counted(reason.cases, "stored case"), html_text(reason.name));
+                            count_of(reason.cases, "stored case"), html_text(reason.name));
   }
   return fmt::format(
       R"(<section id="reach"><h2>What was reached</h2><p class="aside">Operators by class of input. )"
