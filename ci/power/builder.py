@@ -101,16 +101,13 @@ class Builder:
 
     def link_all_for_reading(self) -> Path:
         """llvm-cov takes each inline function from the first program that has it, used or not."""
-        output = self.scratch / "all.so"
+        output = self.scratch / "all"
         words = [
-            *self.links[TARGET][:1],
-            "-shared",
+            self.links[TARGET][0],
             "-fuse-ld=lld",
-            "-Wl,-z,muldefs",
-            "-o",
-            str(output),
+            "-Wl,-z,muldefs,--unresolved-symbols=ignore-all",
         ]
-        subprocess.run([*words, *self.objects.values()], check=True)
+        subprocess.run([*words, *self.objects.values(), "-o", output], check=True)
         return output
 
 

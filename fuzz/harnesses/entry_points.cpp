@@ -77,6 +77,8 @@ void check_callers_arrays(FuzzedDataProvider& bytes) {
               tensor.shape_dynamism() == TensorShapeDynamism::DYNAMIC_BOUND,
           "a tensor keeps its data, its capacity and its dynamism");
 
+  require(resize_tensor(tensor, Sizes(kMaxRank + 1, 1)) != Error::Ok,
+          "a resize cannot pass the rank limit");
   const Ints wanted = widened(take_sizes(bytes, rank));
   if (resize_tensor(tensor, wanted) != Error::Ok) return;
   require(widened(sizes) == wanted &&
@@ -142,6 +144,20 @@ void check_kernels_without_context(FuzzedDataProvider& bytes) {
           "_empty_dim_order_out needs no context");
 }
 
+// The text of a case has no way to say that two operands are one tensor.
+void check_one_tensor_twice(FuzzedDataProvider& bytes) {
+  const SizesType size = bytes.ConsumeIntegralInRange(0, 2);
+  TensorImpl impls[]{{ScalarType::Int, Sizes{size}, &storage[0]},
+                     {ScalarType::Int, Sizes{2 * size}, &storage[8]}};
+  Handle part(&impls[0]), whole(&impls[1]);
+  KernelRuntimeContext ctx;
+  flip_out(ctx, part, {0}, part);
+  require(ctx.failure_state() != Error::Ok, "an input cannot be the out");
+  ctx.clear_failure();
+  split_with_sizes_copy_out(ctx, whole, {size, size}, 0, {part, part});
+  require(size == 0 || ctx.failure_state() != Error::Ok, "one tensor cannot hold two results");
+}
+
 void check_failures(FuzzedDataProvider& bytes) {
   using enum Error;
   constexpr std::pair<Error, std::string_view> kNames[]{
@@ -186,7 +202,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace stridewise::suite;
   FuzzedDataProvider bytes(data, size);
   bytes.PickValueInArray({check_callers_arrays, check_managed, check_capacity,
-                          check_accessor_of_scalar, check_kernels_without_context, check_failures,
+                          check_accessor_of_scalar, check_kernels_without_context,
+                          check_one_tensor_twice, check_failures,
                           check_codes_that_name_nothing})(bytes);
   return 0;
 }

@@ -17,6 +17,7 @@ struct Plan {};
 
 /// Copies each element of `from` to the same position of `to`. The views have equal sizes and
 /// element widths. The elements of `to` are distinct, and none of them is an element of `from`.
+/// Only `from` may run backwards.
 void copy(const KernelRuntimeContext& ctx, const View& to, const View& from);
 
 struct VectorConverters;

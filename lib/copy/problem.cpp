@@ -48,13 +48,9 @@ Problem simplify(const View& to, const View& from, bool fold) {
   size_t rank = 0;
   for (size_t dim = to.rank(); dim > 0; --dim) {
     if (to.size(dim - 1) == 1) continue;
-    Axis axis{to.size(dim - 1), to.stride(dim - 1) * to.element_bytes(),
-              from.stride(dim - 1) * from.element_bytes()};
-    if (axis.to_step < 0) {
-      problem.to += (axis.size - 1) * axis.to_step;
-      problem.from += (axis.size - 1) * axis.from_step;
-      axis = {axis.size, -axis.to_step, -axis.from_step};
-    }
+    precondition(to.stride(dim - 1) > 0);
+    const Axis axis{to.size(dim - 1), to.stride(dim - 1) * to.element_bytes(),
+                    from.stride(dim - 1) * from.element_bytes()};
     insert_by_destination(problem.axes, rank++, axis);
   }
   problem.rank = rank;

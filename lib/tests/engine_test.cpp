@@ -84,7 +84,7 @@ class RandomCopies {
     return sizes;
   }
 
-  // Mostly dense, and now and then with a gap, a flip or, in a source, a repeat.
+  // Mostly dense, and now and then with a gap or, in a source, a flip or a repeat.
   End draw_end(const std::vector<Index>& sizes, bool is_source) {
     std::vector<size_t> order(sizes.size());
     std::iota(order.begin(), order.end(), size_t{0});
@@ -94,7 +94,7 @@ class RandomCopies {
     for (const size_t dim : order) {
       if (repeats && below(2) == 0) continue;
       const Index stride = end.span + (below(12) == 0 ? static_cast<Index>(below(4)) : 0);
-      const bool flips = below(12) == 0;
+      const bool flips = is_source && below(8) == 0;
       end.strides[dim] = flips ? -stride : stride;
       end.offset += flips ? (sizes[dim] - 1) * stride : 0;
       end.span += (sizes[dim] - 1) * stride;

@@ -44,13 +44,6 @@ TEST(Normalize, MergesOnlyNeighboursThatAreNeighboursInBoth) {
   EXPECT_EQ(axes_of(problem), (Axes{{6, 10, 40}, {4, 60, 10}}));
 }
 
-TEST(Normalize, TurnsABackwardDestinationForward) {
-  const Problem problem = normalize(view_of({5}, {1}, 4).flip(0), view_of({5}, {1}, 4));
-  EXPECT_EQ(problem.to, memory + 128);
-  EXPECT_EQ(problem.from, memory + 128 + 16);
-  EXPECT_EQ(axes_of(problem), (Axes{{5, 4, -4}}));
-}
-
 TEST(Normalize, LeavesNothingOfAnEmptyCopy) { EXPECT_EQ(gather({9, 0}, {1, 9}, 4).run_bytes, 0); }
 
 TEST(Tasks, AreNoShorterThanTheThresholdAndCoverTheProblem) {

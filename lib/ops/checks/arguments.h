@@ -47,7 +47,6 @@ inline std::optional<size_t> wrap_dim(KernelRuntimeContext& ctx, const Name& nam
 
 /// Distinct dims, each from 0.
 struct Dims {
-  size_t operator[](size_t i) const { return ArrayRef(entries, count)[i]; }
   const DimOrderType* begin() const { return entries; }
   const DimOrderType* end() const { return entries + count; }
   bool contains(size_t dim) const { return (mask >> dim & 1U) != 0; }

@@ -23,7 +23,6 @@ class Shape {
   /// The rank.
   size_t size() const { return rank_; }
   const int64_t* data() const { return sizes_; }
-  int64_t operator[](size_t dim) const { return IntArrayRef(*this)[dim]; }
   int64_t& operator[](size_t dim) {
     precondition(dim < rank_);
     return sizes_[dim];
