@@ -42,6 +42,7 @@ struct Request {
   bool valid_only = false;
   double hunt_seconds = 10;
   bool gate_only = false;
+  bool list_faults = false;
   std::string destination;
   bool only_check = false;
 

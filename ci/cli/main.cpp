@@ -220,6 +220,7 @@ void add_other_verbs(const Verbs& verbs, Request& request) {
   add_jobs(selftest, request);
   add_duration(selftest, "--budget", request.hunt_seconds,
                "How long each hunt may take (default: 10s)");
+  selftest.add_flag("--list", request.list_faults, "Describe the faults, and hunt none");
   selftest.add_flag("--gate-only", request.gate_only, "Do not also time each engine alone");
   selftest.add_option("--report", request.report, "Write report.json here")->type_name("DIR");
 }

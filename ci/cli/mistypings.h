@@ -31,6 +31,7 @@ inline void refuse_unknown_flag(const CLI::App& app) {
     for (const std::string& name : option->get_lnames()) flags.push_back("--" + name);
   }
   for (const std::string& word : app.remaining()) {
+    if (word.ends_with(".so")) throw InputError("name a target with --target " + printable(word));
     if (!word.starts_with('-') || word.find_first_not_of('-') == std::string::npos) continue;
     const std::string typed = word.substr(0, word.find('='));
     const std::string guess = did_you_mean(typed, {flags.begin(), flags.end()});

@@ -18,7 +18,8 @@ std::vector<const planted::Description*> chosen_faults(const Request& request) {
   for (const planted::Description& fault : planted::kFaults) names.push_back(fault.name);
   for (const std::string& name : request.words) {
     if (contains(names, name)) continue;
-    throw InputError(concat("unknown fault '", printable(name), "'", did_you_mean(name, names)));
+    throw InputError(concat("unknown fault '", printable(name), "'", did_you_mean(name, names),
+                            " (--list lists them)"));
   }
   const std::vector<const Spec*> specs = request.specs();
   std::vector<const planted::Description*> faults;
@@ -37,6 +38,12 @@ std::vector<const planted::Description*> chosen_faults(const Request& request) {
 int selftest_command(const Request& request) {
   check_sanitizer_options();
   const auto faults = chosen_faults(request);
+  if (request.list_faults) {
+    for (const planted::Description* fault : faults) {
+      fmt::print("{:<27} {:<17} {} {}\n", fault->name, fault->kind, fault->op, fault->mistake);
+    }
+    return 0;
+  }
   if (!request.report.empty()) prepare_report_folder(request.report);
   const GateOptions options{
       .host = {.target_path = target_path("planted"), .seed = request.seed_or_random()},

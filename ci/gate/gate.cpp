@@ -33,8 +33,9 @@ std::optional<size_t> variant_number(const Declaration& declaration,
     if (variant.name == *name) return names.size();
     names.push_back(variant.name);
   }
-  throw InputError(fmt::format("the target has no variant '{}'; on this machine it has: {}",
-                               printable(*name), fmt::join(names, ", ")));
+  throw InputError(
+      fmt::format("the target has no variant '{}'; on this machine it has: {}", printable(*name),
+                  names.front().empty() ? "none" : fmt::format("{}", fmt::join(names, ", "))));
 }
 
 std::vector<const Spec*> chosen_specs(const GateOptions& options, const Contract& contract) {
@@ -42,7 +43,8 @@ std::vector<const Spec*> chosen_specs(const GateOptions& options, const Contract
   if (specs.empty()) throw TargetError("the target declares no operators");
   for (const Spec* spec : options.specs) {
     if (!contract.supports(*spec)) {
-      throw TargetError(fmt::format("the target does not declare the operator {}", spec->name));
+      throw TargetError(fmt::format("the target does not declare the operator {}; it declares {}",
+                                    spec->name, fmt::join(contract.declaration().operators, ", ")));
     }
   }
   if (!options.specs.empty()) {

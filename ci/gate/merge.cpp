@@ -119,7 +119,10 @@ GateResult merge_shards(std::vector<ShardResult> shards, std::vector<std::string
   for (const ShardResult& each : shards) {
     const std::string name = concat(each.result.shard.name(), " in ", printable(each.path));
     if (const auto found = differences(each.result, model); !found.empty()) {
-      sum.gaps.push_back(fmt::format("{} is left out: it had {}", name, fmt::join(found, ", ")));
+      const bool failed = each.result.verdict() == GateVerdict::Fail;
+      sum.gaps.push_back(fmt::format("{} is left out{}: it had {}", name,
+                                     failed ? ", with new findings of its own" : "",
+                                     fmt::join(found, ", ")));
       continue;
     }
     join(sum.findings, each.result.findings, &Finding::id, add_finding);

@@ -80,7 +80,10 @@ std::string reach_lines(const GateResult& result) {
   if (contains(result.stages, Stage::Survey) && operators > 0) {
     text += fmt::format("reached: {}/{} rules, {}/{} classes of input", rules.reached, rules.all,
                         classes.reached, classes.all);
-    text += paths.all == 0 ? "\n" : fmt::format(", {}/{} paths\n", paths.reached, paths.all);
+    // Paths may belong to operators that were left out.
+    text += paths.all == 0 || !result.has_every_operator
+                ? "\n"
+                : fmt::format(", {}/{} paths\n", paths.reached, paths.all);
   }
   if (contains(result.stages, Stage::Enumeration) && operators > 0) {
     text += fmt::format("enumerated to the end: {}/{} operators\n", enumerated, operators);

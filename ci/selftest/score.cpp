@@ -18,7 +18,7 @@ std::optional<double> found_seconds(const Hunt& hunt) {
 }
 
 std::string seconds_cell(std::optional<double> seconds) {
-  return fmt::format(" {:>11}", seconds ? fmt::format("{:.2f} s", *seconds) : "-");
+  return fmt::format(" {:>11}", seconds ? fmt::format("{:.2f} s", *seconds) : "not found");
 }
 
 Json seconds_json(std::optional<double> seconds) {

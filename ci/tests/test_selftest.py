@@ -51,6 +51,10 @@ class SelfTest(CommandTest):
         self.assertIsNotNone(engines["survey"])
         self.assertIsNone(engines["enumeration"])
 
+    def test_the_list_has_every_fault(self):
+        lines = self.run_command("selftest", "--list").out.splitlines()
+        self.assertEqual([line.split()[0] for line in lines], [row[0] for row in TABLE])
+
     def test_a_mistyped_fault_is_bad_usage(self):
         run = self.run_command("selftest", "cat_17_tensor")
         self.assert_status(run, 2, "did you mean 'cat_17_tensors'")

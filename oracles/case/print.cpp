@@ -37,7 +37,7 @@ void add_tensors(std::string& text, const Case& call, std::span<const Tensor> li
 
 // The shortest text that reads back as the same double, and never as an integer.
 void add_real(std::string& text, double value) {
-  char digits[32];
+  char digits[32] = {};  // MSan does not see libstdc++ write them
   const std::string_view shortest(digits, std::to_chars(digits, digits + sizeof digits, value).ptr);
   add(text, shortest, shortest.find_first_of(".en") == std::string_view::npos ? ".0" : "");
 }

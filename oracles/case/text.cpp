@@ -33,7 +33,11 @@ std::string did_you_mean(std::string_view typed, const std::vector<std::string_v
   for (const std::string_view name : known) {
     const size_t edits = edit_distance(typed, name);
     const bool part = name.starts_with(typed) || typed.find(name) != std::string_view::npos;
-    const std::pair distance{part && typed.size() >= 3 ? std::min<size_t>(edits, 2) : edits, edits};
+    const bool is_overload = name.substr(0, name.find('.')) == typed;
+    const std::pair distance{is_overload                 ? 0
+                             : part && typed.size() >= 3 ? std::min<size_t>(edits, 2)
+                                                         : edits,
+                             edits};
     if (distance < best_distance) {
       best = name;
       best_distance = distance;

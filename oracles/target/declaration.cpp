@@ -1,6 +1,10 @@
 #include "oracles/target/declaration.h"
 
+#include <cxxabi.h>
 #include <dlfcn.h>
+
+#include <cstdlib>
+#include <memory>
 
 #include "oracles/case/text.h"
 
@@ -38,7 +42,14 @@ std::string explain_load_error(const std::string& error) {
           error, ")");
     }
   }
-  return concat("the target could not be loaded: ", error);
+  // A source file that was left out shows as a missing C++ symbol.
+  const size_t symbol = error.rfind(" _Z");
+  const std::unique_ptr<char, void (*)(void*)> name(
+      symbol == error.npos ? nullptr
+                           : abi::__cxa_demangle(&error[symbol + 1], nullptr, nullptr, nullptr),
+      std::free);
+  return concat("the target could not be loaded: ",
+                name ? error.substr(0, symbol + 1) + name.get() : error);
 }
 
 }  // namespace

@@ -21,6 +21,8 @@ struct Plane {
     for (const int64_t size : sizes) {
       if (size > 1) rows = std::exchange(columns, size);
     }
+    const bool is_column = rows == 1 && sizes.size() > 1 && sizes[sizes.size() - 2] == columns;
+    if (is_column && columns <= kMostNumberedColumns) std::swap(rows, columns);
   }
 
   int64_t columns = 1;
