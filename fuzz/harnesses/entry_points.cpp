@@ -20,7 +20,7 @@ bool is_well_formed(const Tensor& model) {
 }
 
 Tensor take_model(FuzzedDataProvider& bytes) {
-  const size_t rank = bytes.ConsumeIntegralInRange<size_t>(0, take_rare_event(bytes) ? 17 : 4);
+  const auto rank = bytes.ConsumeIntegralInRange<size_t>(0, take_rare_event(bytes) ? 17 : 4);
   return {.dtype = take_rare_event(bytes) ? static_cast<Dtype>(bytes.ConsumeIntegralInRange(0, 127))
                                           : bytes.PickValueInArray(kDtypes).dtype,
           .sizes = widened(take_sizes(bytes, rank)),
@@ -99,7 +99,7 @@ void check_managed(FuzzedDataProvider& bytes) {
               (managed.error_message()[0] == '\0') == well_formed,
           "a malformed ManagedTensor says why");
   const ManagedTensor elsewhere = std::move(managed);
-  // NOLINTNEXTLINE(bugprone-use-after-move): what is left behind is under test.
+  // NOLINTNEXTLINE(*use-after-move,*cplusplus.Move): what is left behind is under test.
   require(managed.error_message()[0] != '\0', "a moved-from tensor says so");
 }
 
@@ -123,7 +123,7 @@ void check_accessor_of_scalar(FuzzedDataProvider& bytes) {
 
 // Each must agree with the form that takes a context, which the gate judges.
 void check_kernels_without_context(FuzzedDataProvider& bytes) {
-  const size_t rank = bytes.ConsumeIntegralInRange<size_t>(0, 2);
+  const auto rank = bytes.ConsumeIntegralInRange<size_t>(0, 2);
   const Ints list = widened(take_sizes(bytes, rank));
   const Sizes sizes = take_sizes(bytes, rank);
   std::array<int32_t, 64> results[2]{};

@@ -29,8 +29,8 @@ bool is_likely_wasted(Draw& draw, const Case& call) {
 
 // Draws until `edit` gives a usable case. The plainest choices always give one.
 template <class Aim, class Edit>
-Case draw_usable(const Spec& spec, Choices& choices, const DrawOptions& options, Aim aim, Edit edit,
-                 int attempts = kAttempts) {
+Case draw_usable(const Spec& spec, Choices& choices, const DrawOptions& options, const Aim& aim,
+                 const Edit& edit, int attempts = kAttempts) {
   TapeChoices plainest;
   for (int attempt = 0;; ++attempt) {
     Draw draw(spec, attempt < attempts ? choices : plainest, options);

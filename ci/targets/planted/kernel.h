@@ -115,7 +115,9 @@ void for_each_index(const Tensor& tensor, Visit visit) {
   Index at{};
   for (int64_t left = numel_of(tensor); left > 0; --left) {
     visit(at);
-    for (size_t dim = tensor.rank; dim-- > 0 && ++at[dim] == tensor.sizes[dim];) at[dim] = 0;
+    for (size_t dim = tensor.rank; dim-- > 0; at[dim] = 0) {
+      if (++at[dim] < tensor.sizes[dim]) break;
+    }
   }
 }
 

@@ -25,7 +25,7 @@ void flip(Call& call) {
   const Ints named = ints_at(call, 1);
   std::array<bool, STRIDEWISE_MAX_RANK> flipped{};
   for (const int64_t given : named) {
-    require(!(planted(flip_refuses_scalar) && given + rank_of(self) < 0), "a dim is out of range");
+    require(!planted(flip_refuses_scalar) || given + rank_of(self) >= 0, "a dim is out of range");
     const int64_t dim = wrap(given, std::max<int64_t>(rank_of(self), 1));
     require(planted(flip_duplicate_by_sign) ? std::ranges::count(named, given) == 1 : !flipped[dim],
             "dims has a duplicate");
