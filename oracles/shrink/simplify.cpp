@@ -99,6 +99,21 @@ bool offer_smaller_sizes(const Case& call, const Offer& offer) {
   return false;
 }
 
+// A smaller input loses the last of a list of outs. If the fault needs those, the first must go.
+bool offer_last_outs(const Case& call, const Offer& offer) {
+  const int64_t first = call.input_count();
+  const int64_t dropped = std::ssize(call.outs()) - 2;
+  if (dropped <= 0) return false;
+  Case last = call;
+  last.tensors.erase(last.tensors.begin() + first, last.tensors.begin() + first + dropped);
+  for (Tensor& out : last.outs()) {
+    if (!out.alias || out.alias->tensor < first) continue;
+    out.alias->tensor -= dropped;
+    if (out.alias->tensor < first) out.alias.reset();
+  }
+  return offer_smaller_sizes(last, offer);
+}
+
 // A product that wraps stops doing so if either factor alone is lowered, so both change together:
 // the sizes to at most 8, and each huge integer to the least that wraps when multiplied by that.
 bool offer_smaller_overflow(const Case& call, const Offer& offer) {
@@ -212,9 +227,9 @@ bool offer_plainer_tensors(const Case& call, const Offer& offer) {
 
 std::span<const Simplifier> simplifiers() {
   static constexpr Simplifier kAll[] = {
-      offer_all_small,         offer_zero_indices,     offer_fewer_dims,  offer_shorter_lists,
-      offer_smaller_sizes,     offer_smaller_overflow, offer_merged_dims, offer_smaller_integers,
-      offer_plainer_arguments, offer_plainer_tensors};
+      offer_all_small,        offer_zero_indices,      offer_fewer_dims,       offer_shorter_lists,
+      offer_smaller_sizes,    offer_last_outs,         offer_smaller_overflow, offer_merged_dims,
+      offer_smaller_integers, offer_plainer_arguments, offer_plainer_tensors};
   return kAll;
 }
 
