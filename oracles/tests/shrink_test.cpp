@@ -129,9 +129,11 @@ TEST(Shrink, AProductThatWrapsEndsWithFewElements) {
     return repeats.size() == 1 &&
            wrapped(call.tensors[0].numel() * repeats[0]) == call.outs()[0].numel();
   };
-  const Case start = case_from("repeat self=int8[384] repeats=[144115188075855872] out=int8[0]");
-  const Case end = shrunk_under(wraps_to_the_out, start, Kind::AcceptedInvalid).call;
-  EXPECT_TRUE(has_few_elements(end)) << to_text(end);
+  for (const char* start : {"repeat self=int8[384] repeats=[144115188075855872] out=int8[0]",
+                            "repeat self=int8[65536] repeats=[281474976710657] out=int8[65536]"}) {
+    const Case end = shrunk_under(wraps_to_the_out, case_from(start), Kind::AcceptedInvalid).call;
+    EXPECT_TRUE(has_few_elements(end)) << to_text(end);
+  }
 }
 
 TEST(Identity, ExplainsOnlyFailuresOfItsKindWithinItsTraits) {
