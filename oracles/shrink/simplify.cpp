@@ -118,14 +118,15 @@ bool offer_last_outs(const Case& call, const Offer& offer) {
 // the sizes to at most 8, and each huge integer to the least that wraps when multiplied by that.
 bool offer_smaller_overflow(const Case& call, const Offer& offer) {
   if (!has_huge_argument(call)) return false;
-  const bool has_empty_input = std::ranges::count(call.inputs(), Wide{0}, &Tensor::numel) > 0;
   for (const int64_t most : {3, 4, 5, 6, 7, 8}) {
     for (const Wide modulus : {Wide{1} << 32, Wide{1} << 64}) {
       for (const int64_t beyond : {0, 1}) {
-        // A huge size is kept only beside a 0, where it costs no elements.
-        Case edited = with_all_sizes(call, [=](int64_t size) {
-          return is_huge(size) && has_empty_input ? size : std::min(size, most);
-        });
+        Case edited = with_all_sizes(
+            call, [=](int64_t size) { return is_huge(size) ? size : std::min(size, most); });
+        for (Tensor& input : edited.inputs()) {
+          // A huge size is kept only beside a 0, where it costs no elements.
+          if (input.numel() > 0) std::ranges::replace_if(input.sizes, is_huge, most);
+        }
         for_each_integer(edited, [=](int64_t& value, const Parameter&) {
           if (is_huge(value)) value = wrapped((modulus + most - 1) / most + beyond);
         });
