@@ -16,7 +16,7 @@ cases_of() { sed -e 's/ *#.*//' -e '/^\s*$/d' "$@"; }
 write_seeds() {
   local byte operator
   case $1 in
-    dim_order | entry_points | tensor_lifetime) # the last byte picks the rank, or the first step
+    dim_order | tensor_lifetime) # the last byte picks the rank, or the first step
       for byte in {0..18}; do
         head -c 256 /dev/zero | tr '\0' "\\$(printf %o "$byte")" >"$2/$byte"
       done
@@ -32,7 +32,7 @@ write_seeds() {
 
 # print_dictionary HARNESS SEED_FOLDER
 print_dictionary() {
-  if [[ $1 == dim_order || $1 == entry_points || $1 == tensor_lifetime ]]; then
+  if [[ $1 == dim_order || $1 == tensor_lifetime ]]; then
     cat fuzz/harnesses/metadata.dict
   else
     cat fuzz/harnesses/cases.dict

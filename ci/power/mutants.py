@@ -5,6 +5,7 @@ bracket. A change that does not compile is weeded out later.
 """
 
 import re
+import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,3 +78,14 @@ def mutants_of(root: Path, file: str) -> Iterator[Mutant]:
                     continue
                 after = line[: match.start()] + match.expand(replacement) + line[match.end() :]
                 yield Mutant(file, number, kind, line.strip(), after.strip())
+
+
+def excuses(root: Path) -> dict[tuple[str, str], tuple[str, str]]:
+    """By its file and changed line, the class of each mutant that no result can show, and why."""
+    listed = tomllib.loads((root / "ci/power/equivalent.toml").read_text())
+    return {
+        (file, after): (fate, why)
+        for fate in ("equivalent", "speed-only")
+        for file, entries in listed.get(fate, {}).items()
+        for after, why in entries.items()
+    }

@@ -37,7 +37,6 @@ class Harnesses(CommandTest):
 
     def test_the_other_harnesses_find_nothing_in_a_short_run(self):
         self.fuzz("dim_order", 20000)
-        self.fuzz("entry_points", 20000)
         self.fuzz("tensor_lifetime", 10000)
         self.fuzz("case_parser", 3000, ROOT / "corpus/seeds")
 

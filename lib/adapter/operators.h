@@ -9,9 +9,14 @@
 namespace stridewise::adapter {
 
 struct Operator {
-  const char* name;
   /// Returns false, without calling the kernel, if the arguments are not of its schema.
-  bool (*call)(KernelRuntimeContext& ctx, const StridewiseCall& call, const Tensors& tensors);
+  using Call = bool (*)(KernelRuntimeContext& ctx, const StridewiseCall& call,
+                        const Tensors& tensors);
+
+  const char* name;
+  Call call;
+  /// The same by way of the kernel's form that takes no context, if it has one.
+  Call call_plainly = nullptr;
 };
 
 ArrayRef<Operator> operators();

@@ -21,15 +21,29 @@ const Operator* find_operator(const char* name) {
   return nullptr;
 }
 
+void audit_tensor(const Description& given) {
+  audit_dim_order(given);
+  audit_construction(given);
+  audit_accessors(given);
+}
+
 StridewiseAnswer run(StridewiseCall* call) {
   const Operator* op = find_operator(call->op);
+  const Variant* variant = find_variant(call->variant);
+  if (op == nullptr || variant == nullptr) return STRIDEWISE_UNSUPPORTED;
   KernelRuntimeContext ctx;
-  internal::Probe probe;
-  if (op == nullptr || !select_variant(call->variant, ctx, probe)) return STRIDEWISE_UNSUPPORTED;
+  ctx.set_parallel_for(variant->parallel_for);
+  internal::Probe probe = variant->probe;
+  const bool audits = variant->audits;
+  if (audits) audit_beyond_cases();
+  if (!audits) ctx.set_probe(&probe);
 
   thread_local Tensors tensors;
-  if (const char* why = tensors.load(*call)) return stridewise_refuse(call, why);
-  if (!op->call(ctx, *call, tensors)) return STRIDEWISE_UNSUPPORTED;
+  if (const char* why = tensors.load(*call, audits ? audit_tensor : nullptr))
+    return stridewise_refuse(call, why);
+  const auto kernel = audits && op->call_plainly != nullptr ? op->call_plainly : op->call;
+  if (!kernel(ctx, *call, tensors)) return STRIDEWISE_UNSUPPORTED;
+  if (audits && ctx.failure_state() != Error::Ok) audit_message(*call, ctx.failure_message());
 
   // Also after a refusal, so that the suite would see a resize that came too early.
   tensors.store_outs(*call);

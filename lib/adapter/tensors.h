@@ -6,14 +6,16 @@
 
 #include <vector>
 
+#include "adapter/audit/audit.h"
+
 namespace stridewise::adapter {
 
 /// Keeps its storage from call to call, since allocating is slow under sanitizers.
 class Tensors {
  public:
   /// Converts the tensors of `call`, malformed or not. Returns why not if the library's types
-  /// cannot hold one of them, and otherwise null.
-  const char* load(const StridewiseCall& call);
+  /// cannot hold one of them, and otherwise null. `inspect`, unless it is null, is shown each.
+  const char* load(const StridewiseCall& call, void (*inspect)(const Description&));
 
   /// The tensors of the argument at `position`.
   TensorList argument(size_t position) const {
@@ -31,8 +33,7 @@ class Tensors {
   std::vector<Tensor> handles_;
   // Where the tensors of each argument start, then the outs, then the end.
   std::vector<size_t> starts_;
-  std::vector<SizesType> sizes_;
-  std::vector<DimOrderType> dim_order_;
+  Description latest_;
 };
 
 }  // namespace stridewise::adapter

@@ -1,16 +1,11 @@
 #include "adapter/variants.h"
 
-#include <string>
-#include <vector>
-
 #include "convert/lines.h"
 #include "copy/copy.h"
 #include "copy/scalar.h"
 
 namespace stridewise::adapter {
 namespace {
-
-using internal::Probe;
 
 // Cases of a few hundred bytes take the paths that are meant for megabytes.
 constexpr internal::Thresholds kEager{.planned_runs = 0,
@@ -30,13 +25,6 @@ constexpr ParallelFor kBackwards{
         },
     .threads = 3};
 
-struct Variant {
-  std::string name;
-  Probe probe;
-  ParallelFor parallel_for;
-  std::vector<const char*> paths;
-};
-
 std::vector<const char*> ended(ArrayRef<const char*> paths) {
   std::vector<const char*> list(paths.begin(), paths.end());
   list.push_back(nullptr);
@@ -52,7 +40,7 @@ std::vector<const char*> paths_of(const internal::Backend& backend, bool eager) 
 }
 #endif
 
-std::vector<Variant> find_variants() {
+std::vector<Variant> list_variants() {
   std::vector<Variant> found;
 #if STRIDEWISE_SIMD
   for (size_t i = 0; const internal::Backend* backend = internal::supported_backend(i); ++i) {
@@ -71,11 +59,12 @@ std::vector<Variant> find_variants() {
   found.push_back({"scalar", {}, {}, ended(internal::kScalarPaths)});
 #endif
   found.push_back({"threads", {nullptr, kEager}, kBackwards, ended({internal::kThreadsPath})});
+  found.push_back({"interface", {}, {}, ended({}), true});
   return found;
 }
 
 const std::vector<Variant>& variants() {
-  static const std::vector<Variant> found = find_variants();
+  static const std::vector<Variant> found = list_variants();
   return found;
 }
 
@@ -99,12 +88,8 @@ const int64_t* sizes_of_interest() {
   return kSizes;
 }
 
-bool select_variant(size_t variant, KernelRuntimeContext& ctx, Probe& probe) {
-  if (variant >= variants().size()) return false;
-  probe = variants()[variant].probe;
-  ctx.set_probe(&probe);
-  ctx.set_parallel_for(variants()[variant].parallel_for);
-  return true;
+const Variant* find_variant(size_t number) {
+  return number < variants().size() ? &variants()[number] : nullptr;
 }
 
 }  // namespace stridewise::adapter

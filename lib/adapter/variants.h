@@ -4,6 +4,9 @@
 #include <stridewise/context.h>
 #include <stridewise/target.h>
 
+#include <string>
+#include <vector>
+
 #include "copy/probe.h"
 
 namespace stridewise::adapter {
@@ -14,7 +17,16 @@ const StridewiseVariant* declared_variants();
 /// Sizes, in elements along one dimension, at which the engine changes course. Ends with 0.
 const int64_t* sizes_of_interest();
 
-/// Sets up `ctx` and its `probe` to run a declared variant. Returns false if there is no such one.
-bool select_variant(size_t variant, KernelRuntimeContext& ctx, internal::Probe& probe);
+struct Variant {
+  std::string name;
+  internal::Probe probe;
+  ParallelFor parallel_for;
+  std::vector<const char*> paths;
+  /// It uses the library as a program does, with no probe, and audits the rest of the interface.
+  bool audits = false;
+};
+
+/// The declared variant of that number, or null if there is none.
+const Variant* find_variant(size_t number);
 
 }  // namespace stridewise::adapter

@@ -21,9 +21,9 @@ const Backend& backend_of(const Probe& settings) {
 }
 
 inline Plan plan_for(const Problem& problem, const Probe& settings) {
-  const bool plans = problem.run_bytes != 0 &&
-                     !is_too_small_to_plan(problem, settings.thresholds) &&
-                     backend_of(settings).run != nullptr;
+  precondition(problem.run_bytes != 0);
+  const bool plans =
+      !is_too_small_to_plan(problem, settings.thresholds) && backend_of(settings).run != nullptr;
   return plans ? make_plan(problem, settings.thresholds) : Plan(Strategy::Scalar);
 }
 
@@ -132,7 +132,6 @@ PlannedCopy::PlannedCopy(const KernelRuntimeContext& ctx, const View& to, const 
       plan_(plan_for(problem_, without_streaming(settings_of(ctx)))) {}
 
 void PlannedCopy::run(Index to_offset, Index from_offset) const {
-  if (problem_.run_bytes == 0) return;
   run_whole(ctx_, problem_, plan_, to_offset * element_bytes_, from_offset * element_bytes_);
 }
 

@@ -25,7 +25,8 @@ struct VectorConverters;
 /// Those of the instruction set that copies use, or null if it has none.
 const VectorConverters* vector_converters(const KernelRuntimeContext& ctx);
 
-/// A `copy` that is planned once and run at many places, as for each entry of an index.
+/// A `copy` that is planned once and run at many places, as for each entry of an index. The views
+/// must have elements.
 class PlannedCopy {
  public:
   PlannedCopy(const KernelRuntimeContext& ctx, const View& to, const View& from);

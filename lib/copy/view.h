@@ -36,17 +36,15 @@ class View {
       : base_(static_cast<std::byte*>(const_cast<void*>(data))),
         element_bytes_(static_cast<Index>(element_bytes)) {}
 
-  View(const View& other) { *this = other; }
   /// Copies only the dimensions in use.
-  View& operator=(const View& other) {
-    if (this == &other) return *this;
-    base_ = other.base_;
-    element_bytes_ = other.element_bytes_;
-    offset_ = other.offset_;
-    rank_ = other.rank_;
+  View(const View& other)
+      : base_(other.base_),
+        element_bytes_(other.element_bytes_),
+        offset_(other.offset_),
+        rank_(other.rank_) {
     for (size_t dim = 0; dim < rank_; ++dim) dims_[dim] = other.dims_[dim];
-    return *this;
   }
+  View& operator=(const View&) = delete;
 
   size_t rank() const { return rank_; }
   Index size(size_t dim) const { return dims_[checked(dim)].size; }

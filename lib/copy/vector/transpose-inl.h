@@ -91,7 +91,7 @@ struct TileKind {
 
 // A tile of so many bytes each way, cut down to this instruction set's vectors.
 template <Index RunBytes, Index HeightBytes, Index WidthBytes>
-constexpr TileKind kind() {
+consteval TileKind kind() {
   constexpr Index kHeight = std::min(HeightBytes, kVectorBytes) / RunBytes;
   constexpr Index kWidth = std::min(WidthBytes, kVectorBytes) / RunBytes;
   return {kHeight, kWidth, transpose_tiles<RunBytes, kHeight, kWidth>};

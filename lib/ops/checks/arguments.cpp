@@ -79,7 +79,7 @@ std::optional<Dims> read_dim_order(KernelRuntimeContext& ctx, OptionalIntArrayRe
 std::optional<int64_t> multiply_size(KernelRuntimeContext& ctx, const Name& name, int64_t size,
                                      int64_t factor) {
   const int64_t product = saturating_product(size, factor);
-  if (product >= 0 && product <= kMaxSize) return product;
+  if (product <= kMaxSize) return product;
   refuse(ctx, {name, " = ", factor, " times the size ", size, " must be from 0 to ", kMaxSize});
   return std::nullopt;
 }

@@ -64,7 +64,8 @@ std::optional<Dims> wrap_dims(KernelRuntimeContext& ctx, const char* name, IntAr
 std::optional<Dims> read_dim_order(KernelRuntimeContext& ctx, OptionalIntArrayRef dim_order,
                                    size_t rank);
 
-/// `size * factor`, if that is a size that a tensor can have. `name` is the factor's.
+/// `size * factor`, if that is a size that a tensor can have. Neither is negative. `name` is the
+/// factor's.
 std::optional<int64_t> multiply_size(KernelRuntimeContext& ctx, const Name& name, int64_t size,
                                      int64_t factor);
 

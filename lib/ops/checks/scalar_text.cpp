@@ -14,11 +14,12 @@ ScalarText::ScalarText(const Scalar& value) {
   convert_one(&number, ScalarType::Double, value.data(), value.type());
   const char* const sign = number < 0 ? "-" : "";
   number = __builtin_fabs(number);
-  if (number == 0 || !__builtin_isfinite(number)) {
-    write_message(text_, sizeof text_, {sign, number == 0 ? "0" : number > 0 ? "inf" : "nan"});
+  if (!__builtin_isfinite(number)) {
+    write_message(text_, sizeof text_, {sign, number > 0 ? "inf" : "nan"});
     return;
   }
 
+  precondition(number > 0);
   // Seven digits as an integer, and the power of ten of the first.
   int exponent = 6;
   for (; number >= 9999999.5; ++exponent) number /= 10;

@@ -6,6 +6,7 @@
 namespace stridewise::internal {
 
 /// A signed integer in full, and any other number to seven digits: "300", "-1.5e39", "nan".
+/// It is for numbers that some dtype cannot hold, so a real one is not 0.
 class ScalarText {
  public:
   explicit ScalarText(const Scalar& value);
