@@ -62,6 +62,7 @@ class Builder:
     def __init__(self, scratch: Path, jobs: int) -> None:
         build_originals()
         self.scratch, self.jobs = scratch, jobs
+        self.target = scratch / Path(TARGET).name
         self.units = read_units()
         self.link_words = link_command()
         self.objects: dict[str, str] = {}
@@ -83,7 +84,6 @@ class Builder:
         words = [
             each for word in self.link_words for each in (library if word == LIBRARY else [word])
         ]
-        output = self.scratch / Path(TARGET).name
         words = [self.objects.get(word, word) for word in words]
-        subprocess.run([*words, "-fuse-ld=lld", *extra, "-o", output], cwd=BUILD, check=True)
-        return output
+        subprocess.run([*words, "-fuse-ld=lld", *extra, "-o", self.target], cwd=BUILD, check=True)
+        return self.target

@@ -19,6 +19,11 @@ class Mutant:
     before: str  # the whole line, without its indentation
     after: str
 
+    @property
+    def key(self) -> tuple[str, str]:
+        """What names it while other lines come and go."""
+        return self.file, self.after
+
     def source(self, root: Path) -> str:
         lines = (root / self.file).read_text().split("\n")
         lines[self.line - 1] = self.after
