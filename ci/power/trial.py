@@ -12,17 +12,25 @@ from mutants import Mutant
 
 
 @dataclass(frozen=True)
-class Depth:
-    flags: list[str]
-    cases: int  # the survey and the replay always run whole, and the other stages get the rest
-    has_every_operator: bool
+class Round:
+    flags: list[str]  # of the compiler
+    options: list[str]  # of the gate
+    has_every_operator: bool = False
 
 
 # Without optimisation a file compiles ten times as fast, and for one instruction set three times as
 # fast again. Most mutants die in the short gate; only the others pay for the whole one.
 UNOPTIMISED = ["-O0", "-g0"]
-SHORT = Depth([*UNOPTIMISED, "-march=native", "-DHWY_COMPILE_ONLY_STATIC"], 12_000, False)
-WHOLE = Depth(UNOPTIMISED, 150_000, True)
+NATIVE = ["-march=native", "-DHWY_COMPILE_ONLY_STATIC"]
+CORPUS = ["--corpus=corpus/seeds", "--corpus=corpus/regressions"]
+SHORT = Round(UNOPTIMISED + NATIVE, [*CORPUS, "--cases=12000"])
+WHOLE = Round(UNOPTIMISED, [*CORPUS, "--cases=150000"], has_every_operator=True)
+
+# Some narrowed types show only in gigabytes. This is for the kernels that have such a case.
+LARGE_CASES = "ci/machines/large.cases"
+LARGE = Round(
+    [], [f"--corpus={LARGE_CASES}", "--stage=replay", "--variant=eager", "--max-case-mib=9000"]
+)
 
 # Nearly every kernel includes these folders. A few operators make the most varied use of them.
 CHIEF_USERS = {
@@ -51,31 +59,36 @@ def operators_nearest(file: str) -> list[str]:
     return [name for name, kernel in kernels.items() if file in {kernel, *includes(kernel)}]
 
 
+def later_rounds(mutant: Mutant) -> list[Round]:
+    named = re.findall(r"^\w\S*", (ROOT / LARGE_CASES).read_text(), re.MULTILINE)
+    is_narrowed_kernel = mutant.kind == "narrowed type" and mutant.file.startswith("lib/ops/")
+    has_large_case = is_narrowed_kernel and set(named) & set(operators_nearest(mutant.file))
+    return [WHOLE, LARGE] if has_large_case else [WHOLE]
+
+
 class Trial:
     def __init__(self, scratch: Path, seed: int) -> None:
         scratch.mkdir(parents=True)
         self.builder, self.scratch, self.seed = Builder(scratch, jobs=1), scratch, seed
 
-    def build(self, mutant: Mutant, depth: Depth) -> bool:
+    def build(self, mutant: Mutant, round_: Round) -> bool:
         file, changed = ROOT / mutant.file, self.scratch / "changed"
         changed.write_text(mutant.source(ROOT))
         units = [unit for unit in self.builder.units if file in unit.reads]
         swap = ["-Xclang", "-remap-file", "-Xclang", f"{file};{changed}"]
-        if not units or self.builder.compile(units, depth.flags + swap):
+        if not units or self.builder.compile(units, round_.flags + swap):
             return False
         # A declaration that no longer matches its definition would not link into a program.
         undefined = subprocess.check_output(["nm", "-DuC", self.builder.link()], text=True)
         return "stridewise::" not in undefined
 
-    def complaint_about(self, file: str, depth: Depth) -> str | None:
+    def complaint_about(self, file: str, round_: Round) -> str | None:
         """What a gate has against the library as last built, with that file changed."""
         words = [str(COMMAND), "gate", f"--target={self.builder.target}", f"--seed={self.seed}"]
-        words += ["--fail-fast", "--timeout=5s", "--jobs=1", f"--cases={depth.cases}"]
-        words += [f"--corpus={ROOT}/corpus/{folder}" for folder in ("seeds", "regressions")]
-        words += [f"--report={self.scratch}/report"]
-        if not depth.has_every_operator:
+        words += ["--fail-fast", "--timeout=5s", "--jobs=1", f"--report={self.scratch}/report"]
+        if not round_.has_every_operator:
             words += [f"--op={name}" for name in operators_nearest(file)]
-        done = subprocess.run(words, capture_output=True, text=True)
+        done = subprocess.run(words + round_.options, cwd=ROOT, capture_output=True, text=True)
         if done.returncode == 0:
             return None
         if done.returncode in (1, INCONCLUSIVE):
@@ -87,9 +100,10 @@ class Trial:
                 return str(signs[0])
         raise RuntimeError(f"the gate could not run: {done.stdout} {done.stderr}")
 
-    def check_unchanged_library_passes(self, depth: Depth) -> None:
-        if errors := self.builder.compile(self.builder.units, depth.flags):
+    def check_unchanged_library_passes(self, round_: Round, file: str = "lib/") -> None:
+        # With no flags of its own, a round builds the gate's library again.
+        if errors := self.builder.compile(self.builder.units if round_.flags else [], round_.flags):
             raise RuntimeError(errors)
         self.builder.link()
-        if complaint := self.complaint_about("lib/", depth):
+        if complaint := self.complaint_about(file, round_):
             raise RuntimeError(f"the library fails with no change made: {complaint}")

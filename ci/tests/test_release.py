@@ -55,12 +55,21 @@ class Verdict(CommandTest):
 
 
 class Mutants(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.module = runpy.run_path(str(ROOT / "ci/power/mutants.py"), run_name=__name__)
+
     def changed_lines(self, line):
         (self.folder / "one.cpp").write_text(line)
-        mutants_of = runpy.run_path(str(ROOT / "ci/power/mutants.py"), run_name=__name__)[
-            "mutants_of"
-        ]
-        return {mutant.after for mutant in mutants_of(self.folder, "one.cpp")}
+        return {mutant.after for mutant in self.module["mutants_of"](self.folder, "one.cpp")}
+
+    def test_each_listed_excuse_is_for_a_mutant_of_the_library(self):
+        listed = self.module["excuses"](ROOT)
+        self.assertTrue(listed)
+        for (file, after), (_, why) in listed.items():
+            possible = {each.after for each in self.module["mutants_of"](ROOT, file)}
+            self.assertTrue(after in possible, f"equivalent.toml is out of date: {file}: {after}")
+            self.assertTrue(why)
 
     def test_each_kind_of_change_is_made(self):
         self.assertEqual(

@@ -12,12 +12,30 @@ constexpr int64_t kDrawsPerLongTensor = 250;
 // Enough for the fill to include the values on which conversions differ.
 constexpr Wide kElementsToConvert = 8;
 
-Case dtype_pair_case(const Spec& spec, int64_t number, Choices& choices,
-                     const DrawOptions& options) {
-  const bool is_empty = number % 2 == 1;
-  const bool between_inputs = number / 2 % 2 == 1;
-  const Dtype first = kDtypes[number / 4 % std::ssize(kDtypes)].dtype;
-  const Dtype second = kDtypes[number / 4 / std::ssize(kDtypes)].dtype;
+struct Mixture {
+  int64_t pair;
+  bool is_empty;
+  bool between_inputs;
+  std::optional<Dtype> out{};
+};
+
+Mixture mixture_at(int64_t position) {
+  if (position < kSurveyWithPairs) {
+    const int64_t number = position - kSurveyDraws;
+    return {.pair = number / 4, .is_empty = number % 2 == 1, .between_inputs = number / 2 % 2 == 1};
+  }
+  const int64_t number = position - kSurveyWithPairs;
+  return {.pair = number % kDtypePairs,
+          .is_empty = false,
+          .between_inputs = true,
+          .out = kDtypeOfEachKind[number / kDtypePairs]};
+}
+
+Case mixed_case(const Spec& spec, const Mixture& mixture, Choices& choices,
+                const DrawOptions& options) {
+  const bool is_empty = mixture.is_empty;
+  const Dtype first = kDtypes[mixture.pair % std::ssize(kDtypes)].dtype;
+  const Dtype second = kDtypes[mixture.pair / std::ssize(kDtypes)].dtype;
   const bool can_have_two =
       spec.parameters[0].role == Role::TensorList || spec.parameters[1].role == Role::Tensor;
   const auto aim = [=](Draw& draw) {
@@ -25,7 +43,7 @@ Case dtype_pair_case(const Spec& spec, int64_t number, Choices& choices,
     draw.settle(Draw::Layout::Contiguous);
   };
   return draw_steered(spec, choices, options, aim, [=](Draw& draw, Case& call) {
-    const bool mixes_inputs = between_inputs && can_have_two;
+    const bool mixes_inputs = mixture.between_inputs && can_have_two;
     const Wide most = std::ranges::max(call.inputs(), {}, &Tensor::numel).numel();
     if ((mixes_inputs && call.input_count() < 2) ||
         (is_empty ? most > 0 : call.inputs().back().numel() < kElementsToConvert)) {
@@ -35,7 +53,8 @@ Case dtype_pair_case(const Spec& spec, int64_t number, Choices& choices,
     if (mixes_inputs) call.inputs().back().dtype = second;
     for (Tensor& out : call.outs()) out.dtype = first;
     draw_outs(draw, call);
-    for (Tensor& out : call.outs()) out.dtype = mixes_inputs ? out.dtype : second;
+    for (Tensor& out : call.outs())
+      out.dtype = mixture.out.value_or(mixes_inputs ? out.dtype : second);
     const bool is_misaligned = draw.options().misaligned && draw.maybe(3);
     for (Tensor& tensor : call.tensors) {
       tensor.offset_bytes = is_misaligned && !tensor.null ? draw.between(1, 7) : 0;
@@ -52,8 +71,7 @@ Case survey_case(const Spec& spec, int64_t position, DrawOptions options) {
   TapeChoices plainest;
   if (position == 0) return draw_valid(spec, plainest, options);
   SeededChoices choices(mix(hash_text(spec.name), position));
-  if (position >= kSurveyDraws)
-    return dtype_pair_case(spec, position - kSurveyDraws, choices, options);
+  if (position >= kSurveyDraws) return mixed_case(spec, mixture_at(position), choices, options);
   if (position % kDrawsPerLongTensor != 0) return draw_case(spec, choices, options);
   return draw_steered(
       spec, choices, options, [](Draw& draw) { draw.settle(Draw::Sizing::Long); },

@@ -11,10 +11,17 @@ constexpr int64_t kSurveyDraws = 2000;
 
 // That of an operator that converts goes on through every pair of dtypes: between two inputs and
 // between input and out, each with and without elements.
-constexpr int64_t kLongestSurvey = kSurveyDraws + 4 * std::ssize(kDtypes) * std::ssize(kDtypes);
+constexpr int64_t kDtypePairs = std::ssize(kDtypes) * std::ssize(kDtypes);
+constexpr int64_t kSurveyWithPairs = kSurveyDraws + 4 * kDtypePairs;
+
+// That of one that joins a list ends with every pair of inputs into an out of each of these. The
+// outs that a call refuses are the only sign of the dtype that it has promoted its inputs to.
+constexpr std::array kDtypeOfEachKind{Dtype::Bool, Dtype::Int32, Dtype::Float32, Dtype::Complex64};
+constexpr int64_t kLongestSurvey = kSurveyWithPairs + std::ssize(kDtypeOfEachKind) * kDtypePairs;
 
 inline int64_t survey_length(const Spec& spec) {
-  return spec.converts || spec.may_convert_to_outs ? kLongestSurvey : kSurveyDraws;
+  if (spec.converts && spec.parameters[0].role == Role::TensorList) return kLongestSurvey;
+  return spec.converts || spec.may_convert_to_outs ? kSurveyWithPairs : kSurveyDraws;
 }
 
 Case survey_case(const Spec& spec, int64_t position, DrawOptions options = {});

@@ -168,6 +168,18 @@ TEST(Survey, OfAnOperatorThatConvertsTakesEveryPairOfDtypesWithElementsAndWithou
   }
 }
 
+TEST(Survey, OfAnOperatorThatJoinsTakesEveryPairOfInputsIntoEachKindOfOut) {
+  for (const char* name : {"cat", "stack"}) {
+    const Spec& spec = spec_named(name);
+    std::set<std::array<Dtype, 3>> seen;
+    for (int64_t position = kSurveyWithPairs; position < survey_length(spec); ++position) {
+      const Case call = survey_case(spec, position);
+      seen.insert({call.inputs().front().dtype, call.inputs().back().dtype, call.outs()[0].dtype});
+    }
+    EXPECT_EQ(std::ssize(seen), std::ssize(kDtypeOfEachKind) * kDtypePairs) << name;
+  }
+}
+
 TEST(ValidDraws, ForARestrictedTargetAreMostlyOnesThatItMustAccept) {
   const auto is_restricted = [](const Case& call) {
     return call.tensors[0].dtype != Dtype::Float32;

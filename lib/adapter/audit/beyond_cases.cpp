@@ -1,5 +1,6 @@
 #include <stridewise/stridewise.h>
 
+#include <complex>
 #include <string_view>
 #include <utility>
 
@@ -38,6 +39,17 @@ void audit_unsigned_scalar() {
   }
 }
 
+// The spec lets a target refuse this call, but the library is to take what PyTorch takes.
+void audit_unused_value() {
+  uint8_t data[3] = {};
+  const ManagedTensor self(data, {2}, ScalarType::Byte);
+  const ManagedTensor result(data + 2, {1}, ScalarType::Byte);
+  Tensor out = result.get_tensor();
+  KernelRuntimeContext ctx;
+  constant_pad_nd_out(ctx, self.get_tensor(), {0, -1}, 1000, out);
+  require(ctx.failure_state() == Error::Ok, "a pad that adds nothing takes any value");
+}
+
 void audit_codes() {
   int32_t data[2] = {};
   const ManagedTensor self(data, {}, ScalarType::Int);
@@ -52,6 +64,32 @@ void audit_codes() {
     require((ctx.failure_state() == Error::Ok) == (code == 0 || code == 1),
             "a tensor of rank 0 has two memory formats");
   }
+}
+
+template <typename... T>
+bool all_store(ScalarType type) {
+  return ((kScalarTypeOf<T> == type && sizeof(T) == element_size(type)) && ...);
+}
+
+// A program's own type, which says what it stores.
+template <ScalarType Type>
+struct Named {
+  static constexpr ScalarType kScalarType = Type;
+  std::byte bytes[element_size(Type)];
+};
+
+void audit_element_types() {
+  using Type = ScalarType;
+  require(all_store<bool>(Type::Bool) && all_store<int8_t>(Type::Char) &&
+              all_store<int16_t>(Type::Short) && all_store<int32_t>(Type::Int) &&
+              all_store<int64_t, long long, Named<Type::Long>>(Type::Long) &&
+              all_store<uint8_t>(Type::Byte) && all_store<uint16_t>(Type::UInt16) &&
+              all_store<uint32_t>(Type::UInt32) && all_store<uint64_t>(Type::UInt64) &&
+              all_store<float, const float>(Type::Float) && all_store<double>(Type::Double) &&
+              all_store<ComplexHalf>(Type::ComplexHalf) &&
+              all_store<ComplexFloat, std::complex<float>>(Type::ComplexFloat) &&
+              all_store<ComplexDouble, std::complex<double>>(Type::ComplexDouble),
+          "each C++ type stores its dtype");
 }
 
 void audit_limits() {
@@ -93,7 +131,9 @@ void audit_beyond_cases() {
   if (passed) return;
   audit_one_tensor_twice();
   audit_unsigned_scalar();
+  audit_unused_value();
   audit_codes();
+  audit_element_types();
   audit_limits();
   audit_failures();
   passed = true;

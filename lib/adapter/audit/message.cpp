@@ -49,6 +49,10 @@ bool is_true_of(std::string_view rest, const StridewiseArgument& argument) {
   if (argument.tensors != nullptr && skip(rest, " has sizes ")) {
     return quotes(rest, {argument.tensors[entry].sizes, argument.tensors[entry].rank});
   }
+  if (argument.tensors != nullptr && skip(rest, " has dtype ")) {
+    return skip(rest, to_string(static_cast<ScalarType>(argument.tensors[entry].dtype))) &&
+           rest.starts_with(",");
+  }
   if (!skip(rest, " = ")) return rest.starts_with(" ");
   if (argument.kind == STRIDEWISE_ARGUMENT_DOUBLE)
     return quotes(rest.data(), argument.real);  // NOLINT(*stringview-data-usage)
