@@ -63,7 +63,7 @@ void run_survey(Examiner& examiner) {
     if (item / std::ssize(specs) >= survey_length(spec)) continue;
     const Case call = survey_case(spec, item / std::ssize(specs), options);
     const Expectation expectation = expect(call);
-    const bool is_large = expectation.is_valid() && is_worth_every_variant(call);
+    const bool is_large = is_worth_every_variant(call, expectation);
     examiner.examine(call, expectation,
                      is_large ? Examiner::Settings::EachVariant : Examiner::Settings::One);
   }

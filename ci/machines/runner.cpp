@@ -47,7 +47,7 @@ class Runner : private CallObserver {
     for (const Spec* spec : contract_.specs()) {
       for (int64_t position = 0; position < survey_length(*spec); ++position) {
         const Case call = survey_case(*spec, position, contract_.draw_options());
-        judged += run(call, is_worth_every_variant(call));
+        judged += run(call, is_worth_every_variant(call, expect(call)));
       }
     }
     return judged;

@@ -3,6 +3,7 @@
 It follows the commands of the gate's own build, and leaves that build and the sources alone.
 """
 
+import fcntl
 import json
 import shlex
 import subprocess
@@ -43,6 +44,8 @@ def read_units() -> list[Unit]:
         words, output = without_output(shlex.split(entry["command"]))
         if any(f"/{owner}.dir/" in output for owner in owners):
             reads = {(BUILD / line.strip()).resolve() for line in ninja_tool("deps", output)[1:]}
+            if len(reads) < 2:
+                raise RuntimeError(f"ninja does not know what {output} was built from")
             units.append(Unit(words, output, frozenset(reads)))
     return units
 
@@ -63,8 +66,10 @@ class Builder:
         build_originals()
         self.scratch, self.jobs = scratch, jobs
         self.target = scratch / Path(TARGET).name
-        self.units = read_units()
-        self.link_words = link_command()
+        with (BUILD / ".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # another script may be building
+            self.units = read_units()
+            self.link_words = link_command()
         self.objects: dict[str, str] = {}
 
     def compile(self, units: list[Unit], flags: list[str]) -> str:

@@ -6,6 +6,7 @@ import subprocess
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from subprocess import CompletedProcess
 
 from builder import COMMAND, INCONCLUSIVE, ROOT, Builder
 from mutants import Mutant
@@ -16,6 +17,7 @@ class Round:
     flags: list[str]  # of the compiler
     options: list[str]  # of the gate
     has_every_operator: bool = False
+    launcher: tuple[str, ...] = ()
 
 
 # Without optimisation a file compiles ten times as fast, and for one instruction set three times as
@@ -28,9 +30,15 @@ WHOLE = Round(UNOPTIMISED, [*CORPUS, "--cases=150000"], has_every_operator=True)
 
 # Some narrowed types show only in gigabytes. This is for the kernels that have such a case.
 LARGE_CASES = "ci/machines/large.cases"
+ANY_SIZE = "--max-case-mib=9000"
 LARGE = Round(
-    [], [f"--corpus={LARGE_CASES}", "--stage=replay", "--variant=eager", "--max-case-mib=9000"]
+    UNOPTIMISED,
+    [f"--corpus={LARGE_CASES}", "--stage=replay", "--variant=eager", ANY_SIZE],
+    launcher=("ci/machines/with-memory",),
 )
+
+# How the gate says that a declared path was shut off. No other gap is a mutant's doing.
+UNTAKEN_PATH = "no judged case took"
 
 # Nearly every kernel includes these folders. A few operators make the most varied use of them.
 CHIEF_USERS = {
@@ -66,6 +74,17 @@ def later_rounds(mutant: Mutant) -> list[Round]:
     return [WHOLE, LARGE] if has_large_case else [WHOLE]
 
 
+def run_command(round_: Round, words: list[str], text: str = "") -> CompletedProcess[str]:
+    whole = [*round_.launcher, str(COMMAND), *words, "--timeout=5s", "--jobs=1"]
+    return subprocess.run(whole, cwd=ROOT, input=text, capture_output=True, text=True)
+
+
+def check_unchanged_library_passes_case(case: str, variant: str, round_: Round) -> None:
+    done = run_command(round_, ["replay", "-", f"--variant={variant}", ANY_SIZE], case)
+    if done.returncode != 0:
+        raise RuntimeError(f"this does not pass with no change made: {done.stdout} {done.stderr}")
+
+
 class Trial:
     def __init__(self, scratch: Path, seed: int) -> None:
         scratch.mkdir(parents=True)
@@ -76,7 +95,9 @@ class Trial:
         changed.write_text(mutant.source(ROOT))
         units = [unit for unit in self.builder.units if file in unit.reads]
         swap = ["-Xclang", "-remap-file", "-Xclang", f"{file};{changed}"]
-        if not units or self.builder.compile(units, round_.flags + swap):
+        if not units:
+            raise RuntimeError(f"the gate's build does not read {mutant.file}")
+        if self.builder.compile(units, round_.flags + swap):
             return False
         # A declaration that no longer matches its definition would not link into a program.
         undefined = subprocess.check_output(["nm", "-DuC", self.builder.link()], text=True)
@@ -84,26 +105,28 @@ class Trial:
 
     def complaint_about(self, file: str, round_: Round) -> str | None:
         """What a gate has against the library as last built, with that file changed."""
-        words = [str(COMMAND), "gate", f"--target={self.builder.target}", f"--seed={self.seed}"]
-        words += ["--fail-fast", "--timeout=5s", "--jobs=1", f"--report={self.scratch}/report"]
+        report_file = self.scratch / "report/report.json"
+        report_file.unlink(missing_ok=True)
+        words = ["gate", f"--target={self.builder.target}", f"--seed={self.seed}", "--fail-fast"]
+        words += [f"--report={report_file.parent}", *round_.options]
         if not round_.has_every_operator:
             words += [f"--op={name}" for name in operators_nearest(file)]
-        done = subprocess.run(words + round_.options, cwd=ROOT, capture_output=True, text=True)
+        done = run_command(round_, words)
         if done.returncode == 0:
             return None
-        if done.returncode in (1, INCONCLUSIVE):
-            report = json.loads((self.scratch / "report/report.json").read_text())
-            # A mutant that shuts off a declared path is noticed. No other gap is its doing.
-            signs = [each["id"] for each in report["findings"]]
-            signs += [gap for gap in report["gaps"] if "no judged case took" in gap]
-            if signs:
-                return str(signs[0])
+        if done.returncode in (1, INCONCLUSIVE) and report_file.exists():
+            report = json.loads(report_file.read_text())
+            for finding in report["findings"][:1]:
+                check_unchanged_library_passes_case(finding["case"], finding["variant"], round_)
+                return str(finding["id"])
+            for gap in report["gaps"]:
+                if UNTAKEN_PATH in gap:
+                    return str(gap)
         raise RuntimeError(f"the gate could not run: {done.stdout} {done.stderr}")
 
-    def check_unchanged_library_passes(self, round_: Round, file: str = "lib/") -> None:
-        # With no flags of its own, a round builds the gate's library again.
-        if errors := self.builder.compile(self.builder.units if round_.flags else [], round_.flags):
+    def check_unchanged_library_passes(self, round_: Round) -> None:
+        if errors := self.builder.compile(self.builder.units, round_.flags):
             raise RuntimeError(errors)
         self.builder.link()
-        if complaint := self.complaint_about(file, round_):
+        if complaint := self.complaint_about("lib/", round_):
             raise RuntimeError(f"the library fails with no change made: {complaint}")

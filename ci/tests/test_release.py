@@ -1,14 +1,18 @@
 """The release script's verdict, with stand-ins for its parts, and the mutants that it samples."""
 
 import json
-import runpy
 import shutil
 import subprocess
+import sys
 
 from command import ROOT, CommandTest
 
+sys.path.append(str(ROOT / "ci/power"))
+from mutants import Mutant, excuses, mutants_of
+from score import Outcome, Score
+
 STAND_INS = {
-    "ci/power/coverage": "echo all lines",
+    "ci/power/coverage": "echo enumerated to the end: 2/3; echo noise; echo all lines",
     "ci/pytorch/compare": "echo a disagreement; exit 1",
     "ci/bench/footprint/measure": "echo no compiler >&2; exit 3",
     "ci/power/mutate": "true",
@@ -34,7 +38,7 @@ class Verdict(CommandTest):
     def test_a_pass_names_its_commit_and_says_that_parts_were_left_out(self):
         done = self.release("coverage")
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
-        self.assertRegex(done.stdout, r"(?s)all lines.*commit [0-9a-f]{40}.*not for a release")
+        self.assertRegex(done.stdout, r"(?s)2/3; all lines.*commit [0-9a-f]{40}.*not for a release")
         self.assertFalse(
             json.loads((self.folder / "build/verdict/release.json").read_text())["whole"]
         )
@@ -55,19 +59,15 @@ class Verdict(CommandTest):
 
 
 class Mutants(CommandTest):
-    def setUp(self):
-        super().setUp()
-        self.module = runpy.run_path(str(ROOT / "ci/power/mutants.py"), run_name=__name__)
-
     def changed_lines(self, line):
         (self.folder / "one.cpp").write_text(line)
-        return {mutant.after for mutant in self.module["mutants_of"](self.folder, "one.cpp")}
+        return {mutant.after for mutant in mutants_of(self.folder, "one.cpp")}
 
     def test_each_listed_excuse_is_for_a_mutant_of_the_library(self):
-        listed = self.module["excuses"](ROOT)
+        listed = excuses(ROOT)
         self.assertTrue(listed)
         for (file, after), (_, why) in listed.items():
-            possible = {each.after for each in self.module["mutants_of"](ROOT, file)}
+            possible = {each.after for each in mutants_of(ROOT, file)}
             self.assertTrue(after in possible, f"equivalent.toml is out of date: {file}: {after}")
             self.assertTrue(why)
 
@@ -88,3 +88,27 @@ class Mutants(CommandTest):
 
     def test_comments_and_messages_are_left_alone(self):
         self.assertEqual(self.changed_lines('refuse("a < b");  // n - 1'), set())
+
+
+class MutationScore(CommandTest):
+    PLAIN = Mutant("one.cpp", 1, "comparison", "a < b", "a <= b")
+    LISTED = Mutant("one.cpp", 2, "comparison", "c < d", "c <= d")
+    KILLS = [Outcome(PLAIN, killed_by="crash")] * 19
+
+    def status_of(self, *outcomes):
+        score = Score({self.LISTED.key: ("equivalent", "c is never d")}, self.folder / "log")
+        for outcome in outcomes:
+            score.add(outcome)
+        return score.conclude()
+
+    def test_the_goal_is_for_the_mutants_that_are_not_listed(self):
+        survivor = Outcome(self.PLAIN)
+        self.assertEqual(self.status_of(*self.KILLS, survivor, Outcome(self.LISTED)), 0)
+        self.assertEqual(self.status_of(*self.KILLS[1:], survivor), 1)
+
+    def test_a_listed_mutant_that_dies_fails_the_run(self):
+        self.assertEqual(self.status_of(*self.KILLS, Outcome(self.LISTED, killed_by="crash")), 1)
+
+    def test_a_gate_that_could_not_run_or_nothing_to_count_is_inconclusive(self):
+        self.assertEqual(self.status_of(*self.KILLS, Outcome(self.PLAIN, trouble="no memory")), 3)
+        self.assertEqual(self.status_of(Outcome(self.LISTED)), 3)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "oracles/draw/draw.h"
+#include "oracles/expect/expectation.h"
 
 namespace stridewise::suite {
 
@@ -28,6 +29,8 @@ Case survey_case(const Spec& spec, int64_t position, DrawOptions options = {});
 
 // Whether to run a case of the survey in every variant. Variants differ in their fast paths, which
 // smaller cases do not enter.
-inline bool is_worth_every_variant(const Case& call) { return call.bytes() >= 512; }
+inline bool is_worth_every_variant(const Case& call, const Expectation& expectation) {
+  return expectation.is_valid() && call.bytes() >= 512;
+}
 
 }  // namespace stridewise::suite

@@ -41,6 +41,7 @@ bool is_true_of(std::string_view rest, const StridewiseArgument& argument) {
   const std::span ints(argument.ints,
                        argument.kind == STRIDEWISE_ARGUMENT_INTS ? argument.count : 0);
   const bool is_list = argument.kind == STRIDEWISE_ARGUMENT_TENSORS || !ints.empty();
+  if (is_list && argument.count == 0) return rest.starts_with(" ");
   size_t entry = 0;
   const bool has_entry = is_list && rest.starts_with("[");
   while (has_entry && !skip(rest, "[" + std::to_string(entry) + "]")) {
