@@ -24,7 +24,7 @@ bool quotes(std::string_view text, std::span<const int64_t> list) {
   if (!skip(text, "[")) return false;
   for (size_t i = 0; i < list.size(); ++i) {
     if (i > 0 && skip(text, ",...]")) return true;
-    if (!skip(text, (i > 0 ? "," : "") + std::to_string(list[i]))) return false;
+    if ((i > 0 && !skip(text, ",")) || !skip(text, std::to_string(list[i]))) return false;
   }
   return text.starts_with("]");
 }
@@ -43,8 +43,8 @@ bool is_true_of(std::string_view rest, const StridewiseArgument& argument) {
   const bool is_list = argument.kind == STRIDEWISE_ARGUMENT_TENSORS || !ints.empty();
   if (is_list && argument.count == 0) return rest.starts_with(" ");
   size_t entry = 0;
-  const bool has_entry = is_list && rest.starts_with("[");
-  while (has_entry && !skip(rest, "[" + std::to_string(entry) + "]")) {
+  const bool has_entry = is_list && skip(rest, "[");
+  while (has_entry && !skip(rest, std::to_string(entry) + "]")) {
     if (++entry == argument.count) return false;
   }
   if (argument.tensors != nullptr && skip(rest, " has sizes ")) {
