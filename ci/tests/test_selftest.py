@@ -1,8 +1,11 @@
 """The self-test finds a sample of the planted faults, and says so when it misses one."""
 
+import json
 import re
+import shutil
+import subprocess
 
-from command import BUILD, ROOT, CommandTest
+from command import BUILD, COMMAND, PLAIN, ROOT, CommandTest
 
 # One of each kind, most of them needing two conditions at once.
 SAMPLE = [
@@ -39,6 +42,20 @@ class SelfTest(CommandTest):
         self.assertNotIn(None, [each["found_seconds"] for each in planted.values()])
         self.assertEqual(planted["permute_byte_tile_edge"]["shrunk_elements"], 17 * 16)
         self.assertLessEqual(planted["repeat_wrapped_size"]["shrunk_elements"], 8)
+
+    def test_a_miss_fails_and_has_no_time(self):
+        # Beside this copy of the command, kernels with no fault stand in for the planted ones.
+        shutil.copy(COMMAND, self.folder)
+        (self.folder / "targets").mkdir()
+        shutil.copy(PLAIN, self.folder / "targets/planted.so")
+        words = ["selftest", "--gate-only", "--budget=1s", "--report=.", "cat_checks_two"]
+        done = subprocess.run(
+            ["./stridewise", *words], cwd=self.folder, capture_output=True, text=True
+        )
+        self.assertEqual(done.returncode, 1, done.stdout + done.stderr)
+        self.assertIn("MISSED", done.stdout)
+        report = json.loads((self.folder / "report.json").read_text())
+        self.assertIsNone(report["planted"][0]["found_seconds"])
 
     def test_a_third_of_the_faults_need_two_conditions(self):
         self.assertGreaterEqual(len(TABLE), 40)
