@@ -86,6 +86,12 @@ class Mutants(CommandTest):
             {"int64_t left = step / end;", "int64_t left = static_cast<int32_t>(end / step);"},
         )
 
+    def test_a_mistake_in_the_options_is_refused_at_once(self):
+        (self.folder / "log").write_text('{"a": 1}')
+        for words in ("lib/ops/ca", "--count=0", "--jobs=0", f"--survivors-of={self.folder}/log"):
+            done = subprocess.run(["ci/power/mutate", words], cwd=ROOT, capture_output=True)
+            self.assertEqual(done.returncode, 2, done.stderr)
+
     def test_comments_and_messages_are_left_alone(self):
         self.assertEqual(self.changed_lines('refuse("a < b");  // n - 1'), set())
 
