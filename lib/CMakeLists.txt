@@ -42,6 +42,10 @@ if(STRIDEWISE_SANITIZE)
     -fno-sanitize-address-use-after-scope -mllvm=-fast-isel -mllvm=-optimize-regalloc=false
     -mllvm=-disable-lsr)
 endif()
+if(STRIDEWISE_WERROR AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # Highway includes the vector code. Warnings, linters and coverage skip what a system header includes.
+  list(APPEND vector_options --no-system-header-prefix=hwy/foreach_target.h)
+endif()
 set_source_files_properties(copy/vector/backends.cpp PROPERTIES COMPILE_OPTIONS "${vector_options}")
 
 # The project's own builds compile the kernels together: most of a small file's cost is its headers.

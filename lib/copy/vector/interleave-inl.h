@@ -95,9 +95,11 @@ void interleave(const Problem& problem, const Plan& plan, std::byte* to, const s
     weave.from_ahead =
         lines > 0 ? lines * weave.outer.from_step : kWayPrefetchBytes * (joins ? 1 : ways.size);
   }
+  // NOLINTBEGIN(misc-redundant-expression): they differ where vectors are wider than 16 bytes.
   const auto run = weave.line_bytes >= kVectorBytes
                        ? weaver<kVectorBytes>(joins, problem.run_bytes, ways.size)
                        : weaver<kShortVectorBytes>(joins, problem.run_bytes, ways.size);
+  // NOLINTEND(misc-redundant-expression)
   for_each_outer_position(rest, 1, to, from, [&](std::byte* lines_to, const std::byte* lines_from) {
     run(weave, lines_to, lines_from);
   });
