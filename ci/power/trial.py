@@ -30,10 +30,9 @@ WHOLE = Round(UNOPTIMISED, [*CORPUS, "--cases=150000"], has_every_operator=True)
 
 # Some narrowed types show only in gigabytes. This is for the kernels that have such a case.
 LARGE_CASES = "ci/machines/large.cases"
-ANY_SIZE = "--max-case-mib=9000"
 LARGE = Round(
     UNOPTIMISED,
-    [f"--corpus={LARGE_CASES}", "--stage=replay", "--variant=eager", ANY_SIZE],
+    [f"--corpus={LARGE_CASES}", "--stage=replay", "--variant=eager"],
     launcher=("ci/machines/with-memory",),
 )
 
@@ -80,7 +79,7 @@ def run_command(round_: Round, words: list[str], text: str = "") -> CompletedPro
 
 
 def check_unchanged_library_passes_case(case: str, variant: str, round_: Round) -> None:
-    done = run_command(round_, ["replay", "-", f"--variant={variant}", ANY_SIZE], case)
+    done = run_command(round_, ["replay", "-", f"--variant={variant}"], case)
     if done.returncode != 0:
         raise RuntimeError(f"this does not pass with no change made: {done.stdout} {done.stderr}")
 
