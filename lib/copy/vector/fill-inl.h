@@ -87,9 +87,10 @@ auto even_filler(Index run_bytes) {
 
 auto filler(Index run_bytes, Index line_bytes) {
   if (kFilledRunBytes % run_bytes == 0) {
-    // NOLINTNEXTLINE(misc-redundant-expression): they differ where vectors are wider than 16 bytes.
+    // NOLINTBEGIN(misc-redundant-expression): they differ where vectors are wider than 16 bytes.
     return line_bytes >= kVectorBytes ? even_filler<kVectorBytes>(run_bytes)
                                       : even_filler<16>(run_bytes);
+    // NOLINTEND(misc-redundant-expression)
   }
   return run_bytes < 4 ? fill_odd<2> : run_bytes < 8 ? fill_odd<4> : fill_odd<8>;
 }
