@@ -8,16 +8,17 @@ from functools import cache
 from pathlib import Path
 from subprocess import CompletedProcess
 
-from builder import COMMAND, INCONCLUSIVE, ROOT, Builder
+from builder import COMMAND, GATE_TARGET, INCONCLUSIVE, ROOT, RUNNER_32_BIT, Builder, Program
 from mutants import Mutant
 
 
 @dataclass(frozen=True)
 class Round:
     flags: list[str]  # of the compiler
-    options: list[str]  # of the gate
+    options: list[str]  # of the gate or the runner
     has_every_operator: bool = False
     launcher: tuple[str, ...] = ()
+    program: Program = GATE_TARGET
 
 
 # Without optimisation a file compiles ten times as fast, and for one instruction set three times as
@@ -35,6 +36,10 @@ LARGE = Round(
     [f"--corpus={LARGE_CASES}", "--stage=replay", "--variant=eager"],
     launcher=("ci/machines/with-memory",),
 )
+
+# Offsets overflow first where they have 32 bits. This is the release's `i686` part.
+NARROW = Round([], ["ci/machines/far.cases"], program=RUNNER_32_BIT)
+LONGEST_RUNNER_SECONDS = 900
 
 # How the gate says that a declared path was shut off. No other gap is a mutant's doing.
 UNTAKEN_PATH = "no judged case took"
@@ -70,7 +75,7 @@ def later_rounds(mutant: Mutant) -> list[Round]:
     named = re.findall(r"^\w\S*", (ROOT / LARGE_CASES).read_text(), re.MULTILINE)
     is_narrowed_kernel = mutant.kind == "narrowed type" and mutant.file.startswith("lib/ops/")
     has_large_case = is_narrowed_kernel and set(named) & set(operators_nearest(mutant.file))
-    return [WHOLE, LARGE] if has_large_case else [WHOLE]
+    return [WHOLE, LARGE, NARROW] if has_large_case else [WHOLE, NARROW]
 
 
 def run_command(round_: Round, words: list[str], text: str = "") -> CompletedProcess[str]:
@@ -84,29 +89,56 @@ def check_unchanged_library_passes_case(case: str, variant: str, round_: Round) 
         raise RuntimeError(f"this does not pass with no change made: {done.stdout} {done.stderr}")
 
 
+def complaint_of_runner(runner: Path, files: list[str]) -> str | None:
+    try:
+        done = subprocess.run(
+            [runner, *files],
+            cwd=ROOT,
+            capture_output=True,
+            text=True,
+            timeout=LONGEST_RUNNER_SECONDS,
+        )
+    except subprocess.TimeoutExpired as error:
+        raise RuntimeError(str(error)) from error
+    if done.returncode not in (0, 1):
+        raise RuntimeError(f"the runner ended with {done.returncode}: {done.stdout} {done.stderr}")
+    return f"32-bit: {' '.join(done.stdout.split())}" if done.returncode else None
+
+
 class Trial:
     def __init__(self, scratch: Path, seed: int) -> None:
         scratch.mkdir(parents=True)
-        self.builder, self.scratch, self.seed = Builder(scratch, jobs=1), scratch, seed
+        self.scratch, self.seed = scratch, seed
+        self.builders = {GATE_TARGET: Builder(scratch, jobs=1)}
+
+    def builder_for(self, round_: Round) -> Builder:
+        """A program is not built until a mutant lives to meet it."""
+        if round_.program not in self.builders:
+            self.builders[round_.program] = Builder(self.scratch, 1, round_.program)
+        return self.builders[round_.program]
 
     def build(self, mutant: Mutant, round_: Round) -> bool:
         file, changed = ROOT / mutant.file, self.scratch / "changed"
         changed.write_text(mutant.source(ROOT))
-        units = [unit for unit in self.builder.units if file in unit.reads]
+        builder = self.builder_for(round_)
+        units = [unit for unit in builder.units if file in unit.reads]
         swap = ["-Xclang", "-remap-file", "-Xclang", f"{file};{changed}"]
         if not units:
-            raise RuntimeError(f"the gate's build does not read {mutant.file}")
-        if self.builder.compile(units, round_.flags + swap):
+            raise RuntimeError(f"{builder.build} does not read {mutant.file}")
+        if builder.compile(units, round_.flags + swap):
             return False
         # A declaration that no longer matches its definition would not link into a program.
-        undefined = subprocess.check_output(["nm", "-DuC", self.builder.link()], text=True)
+        undefined = subprocess.check_output(["nm", "-uC", builder.link()], text=True)
         return "stridewise::" not in undefined
 
     def complaint_about(self, file: str, round_: Round) -> str | None:
         """What a gate has against the library as last built, with that file changed."""
+        target = self.builder_for(round_).target
+        if round_.program == RUNNER_32_BIT:
+            return complaint_of_runner(target, round_.options)
         report_file = self.scratch / "report/report.json"
         report_file.unlink(missing_ok=True)
-        words = ["gate", f"--target={self.builder.target}", f"--seed={self.seed}", "--fail-fast"]
+        words = ["gate", f"--target={target}", f"--seed={self.seed}", "--fail-fast"]
         words += [f"--report={report_file.parent}", *round_.options]
         if not round_.has_every_operator:
             words += [f"--op={name}" for name in operators_nearest(file)]
@@ -124,8 +156,9 @@ class Trial:
         raise RuntimeError(f"the gate could not run: {done.stdout} {done.stderr}")
 
     def check_unchanged_library_passes(self, round_: Round) -> None:
-        if errors := self.builder.compile(self.builder.units, round_.flags):
+        builder = self.builder_for(round_)
+        if errors := builder.compile(builder.units, round_.flags):
             raise RuntimeError(errors)
-        self.builder.link()
+        builder.link()
         if complaint := self.complaint_about("lib/", round_):
             raise RuntimeError(f"the library fails with no change made: {complaint}")
