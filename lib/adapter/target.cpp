@@ -43,7 +43,10 @@ StridewiseAnswer run(StridewiseCall* call) {
     return stridewise_refuse(call, why);
   const auto kernel = audits && op->call_plainly != nullptr ? op->call_plainly : op->call;
   if (!kernel(ctx, *call, tensors)) return STRIDEWISE_UNSUPPORTED;
-  if (audits && ctx.failure_state() != Error::Ok) audit_message(*call, ctx.failure_message());
+  if (audits && ctx.failure_state() != Error::Ok) {
+    audit_message(*call, ctx.failure_message());
+    audit_bound(ctx.failure_message());
+  }
 
   // Also after a refusal, so that the suite would see a resize that came too early.
   tensors.store_outs(*call);

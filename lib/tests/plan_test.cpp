@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "copy/blocks.h"
 #include "copy/copy.h"
 #include "copy/tasks.h"
 
@@ -97,6 +98,19 @@ TEST(Tiling, LetsASideSpanSeveralSmallAxes) {
   const Tiling tiling = make_tiling(reversal, 3, false);
   EXPECT_EQ(tiling.to_side.runs(), 2 * 7);
   EXPECT_EQ(tiling.from_side.runs(), 3 * 5);
+}
+
+// These are only prefetched, so no result shows a wrong one, but it could overflow in 32 bits.
+TEST(Block, HopsToALaterLineThenToTheNextLayerThenToTheNextBlock) {
+  const Index lines[] = {0, 100, 250};
+  const Block block{memory, memory, lines, lines, 3, 3, {2, 1000, 2000}, {5000, 7000}, true};
+  const auto hop = [&](Index layer, Index line) {
+    const auto [to, from] = block.after_lines(layer, line, 1, 4);
+    return List{to, from};
+  };
+  EXPECT_EQ(hop(0, 1), (List{150, 4}));
+  EXPECT_EQ(hop(0, 2), (List{1000 - 250, 2000 - 8}));
+  EXPECT_EQ(hop(1, 2), (List{5000 - 250, 7000 - 8}));
 }
 
 TEST(ShuffleTable, KeepsItsWindowsInsideTheSource) {

@@ -41,6 +41,10 @@ void audit_accessors(const Description& given);
 /// A refusal's message opens with the name of an argument, and any value that it quotes is true.
 void audit_message(const StridewiseCall& call, const char* message);
 
+/// Where a refusal's message bounds a number, a rank or a length, the one that it quotes is
+/// outside.
+void audit_bound(const char* message);
+
 /// What the text of a case cannot say, such as that two operands are one tensor.
 void audit_beyond_cases();
 

@@ -13,8 +13,10 @@ namespace {
 bool is_made_as(const Tensor& tensor, const Description& given) {
   TensorImpl impl = given.make();
   const Tensor model(&impl);
-  if (model.defect())
-    return tensor.defect() && tensor.numel() == 0 && tensor.const_data_ptr() == nullptr;
+  if (model.defect()) {
+    return tensor.defect() && tensor.rank() == 0 && tensor.numel() == 0 && tensor.nbytes() == 0 &&
+           tensor.capacity() == 0 && tensor.const_data_ptr() == nullptr;
+  }
   return !tensor.defect() && tensor.dim() == std::ssize(given.sizes) &&
          tensor.sizes().equals(given.sizes) && tensor.dim_order().equals(given.dim_order) &&
          tensor.strides() == model.strides() && tensor.numel() == model.numel() &&
