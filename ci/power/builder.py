@@ -35,8 +35,11 @@ GATE_TARGET = Program(
     "targets/native.so",
     "ci/scripts/make gate stridewise_command stridewise_native",
 )
-# Its maker also shows that it passes with no change made.
-RUNNER_32_BIT = Program(ROOT / "build/i686", "runner", "ci/machines/check i686")
+
+
+def runner_for(machine: str) -> Program:
+    """Its maker also shows that it passes with no change made."""
+    return Program(ROOT / "build" / machine, "runner", f"ci/machines/check {machine}")
 
 
 @dataclass(frozen=True)

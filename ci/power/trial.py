@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from subprocess import CompletedProcess
 
-from builder import COMMAND, GATE_TARGET, INCONCLUSIVE, ROOT, RUNNER_32_BIT, Builder, Program
+from builder import COMMAND, GATE_TARGET, INCONCLUSIVE, ROOT, Builder, Program, runner_for
 from mutants import Mutant
 
 
@@ -37,8 +37,11 @@ LARGE = Round(
     launcher=("ci/machines/with-memory",),
 )
 
-# Offsets overflow first where they have 32 bits. This is the release's `i686` part.
-NARROW = Round([], ["ci/machines/far.cases"], program=RUNNER_32_BIT)
+# The release's other machines see what no gate can: an offset that overflows only in 32 bits, a
+# read of memory that was never set, and code that only NEON compiles.
+NARROW = Round([], ["ci/machines/far.cases"], program=runner_for("i686"))
+MSAN = Round([], [], program=runner_for("msan"))
+NEON = Round([], [], launcher=("qemu-aarch64",), program=runner_for("aarch64"))
 LONGEST_RUNNER_SECONDS = 900
 
 # How the gate says that a declared path was shut off. No other gap is a mutant's doing.
@@ -74,8 +77,12 @@ def operators_nearest(file: str) -> list[str]:
 def later_rounds(mutant: Mutant) -> list[Round]:
     named = re.findall(r"^\w\S*", (ROOT / LARGE_CASES).read_text(), re.MULTILINE)
     is_narrowed_kernel = mutant.kind == "narrowed type" and mutant.file.startswith("lib/ops/")
-    has_large_case = is_narrowed_kernel and set(named) & set(operators_nearest(mutant.file))
-    return [WHOLE, LARGE, NARROW] if has_large_case else [WHOLE, NARROW]
+    rounds = [WHOLE]
+    if is_narrowed_kernel and set(named) & set(operators_nearest(mutant.file)):
+        rounds.append(LARGE)
+    if "HWY_NEON" in (ROOT / mutant.file).read_text():
+        rounds.append(NEON)
+    return [*rounds, NARROW, MSAN]
 
 
 def run_command(round_: Round, words: list[str], text: str = "") -> CompletedProcess[str]:
@@ -89,10 +96,10 @@ def check_unchanged_library_passes_case(case: str, variant: str, round_: Round) 
         raise RuntimeError(f"this does not pass with no change made: {done.stdout} {done.stderr}")
 
 
-def complaint_of_runner(runner: Path, files: list[str]) -> str | None:
+def complaint_of_runner(runner: Path, round_: Round) -> str | None:
     try:
         done = subprocess.run(
-            [runner, *files],
+            [*round_.launcher, runner, *round_.options],
             cwd=ROOT,
             capture_output=True,
             text=True,
@@ -102,7 +109,8 @@ def complaint_of_runner(runner: Path, files: list[str]) -> str | None:
         raise RuntimeError(str(error)) from error
     if done.returncode not in (0, 1):
         raise RuntimeError(f"the runner ended with {done.returncode}: {done.stdout} {done.stderr}")
-    return f"32-bit: {' '.join(done.stdout.split())}" if done.returncode else None
+    machine = round_.program.folder.name
+    return f"{machine}: {' '.join(done.stdout.split())}" if done.returncode else None
 
 
 class Trial:
@@ -127,15 +135,18 @@ class Trial:
             raise RuntimeError(f"{builder.build} does not read {mutant.file}")
         if builder.compile(units, round_.flags + swap):
             return False
-        # A declaration that no longer matches its definition would not link into a program.
-        undefined = subprocess.check_output(["nm", "-uC", builder.link()], text=True)
-        return "stridewise::" not in undefined
+        # A declaration that no longer matches its definition links into a shared library only.
+        try:
+            linked = builder.link()
+        except subprocess.CalledProcessError:
+            return False
+        return "stridewise::" not in subprocess.check_output(["nm", "-uC", linked], text=True)
 
     def complaint_about(self, file: str, round_: Round) -> str | None:
         """What a gate has against the library as last built, with that file changed."""
         target = self.builder_for(round_).target
-        if round_.program == RUNNER_32_BIT:
-            return complaint_of_runner(target, round_.options)
+        if round_.program != GATE_TARGET:
+            return complaint_of_runner(target, round_)
         report_file = self.scratch / "report/report.json"
         report_file.unlink(missing_ok=True)
         words = ["gate", f"--target={target}", f"--seed={self.seed}", "--fail-fast"]
