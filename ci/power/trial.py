@@ -39,9 +39,10 @@ LARGE = Round(
 
 # The release's other machines see what no gate can: an offset that overflows only in 32 bits, a
 # read of memory that was never set, and code that only NEON compiles.
-NARROW = Round([], ["ci/machines/far.cases"], program=runner_for("i686"))
-MSAN = Round([], [], program=runner_for("msan"))
-NEON = Round([], [], launcher=("qemu-aarch64",), program=runner_for("aarch64"))
+CORPUS = sorted(str(path) for path in ROOT.glob("corpus/*/*.cases"))
+NARROW = Round([], [*CORPUS, "ci/machines/far.cases"], program=runner_for("i686"))
+MSAN = Round([], CORPUS, program=runner_for("msan"))
+NEON = Round([], CORPUS, launcher=("qemu-aarch64",), program=runner_for("aarch64"))
 LONGEST_RUNNER_SECONDS = 900
 
 # How the gate says that a declared path was shut off. No other gap is a mutant's doing.
@@ -109,8 +110,8 @@ def complaint_of_runner(runner: Path, round_: Round) -> str | None:
         raise RuntimeError(str(error)) from error
     if done.returncode not in (0, 1):
         raise RuntimeError(f"the runner ended with {done.returncode}: {done.stdout} {done.stderr}")
-    machine = round_.program.folder.name
-    return f"{machine}: {' '.join(done.stdout.split())}" if done.returncode else None
+    said = re.findall(r"^SUMMARY: (.*)", done.stderr, re.MULTILINE) + done.stdout.split()
+    return f"{round_.program.folder.name}: {' '.join(said)}" if done.returncode else None
 
 
 class Trial:
