@@ -68,7 +68,7 @@ class Runner : private CallObserver {
     for (size_t i = 0; i < untaken_.size(); ++i) {
       const std::string& name = contract_.declaration().variants[i].name;
       for (const std::string& path : untaken_[i])
-        print_line(concat("gap: ", name, " never took ", path));
+        print_line(concat("gap: variant ", name, ": no judged case took ", path));
     }
     return std::ranges::all_of(untaken_, &std::vector<std::string>::empty);
   }

@@ -78,7 +78,7 @@ def link_command(program: Program) -> list[str]:
 
 def build_original(program: Program) -> None:
     if subprocess.run(program.maker.split(), cwd=ROOT, stdout=sys.stderr).returncode != 0:
-        sys.exit(INCONCLUSIVE)
+        raise RuntimeError(f"`{program.maker}` failed")
 
 
 class Builder:

@@ -39,13 +39,13 @@ LARGE = Round(
 
 # The release's other machines see what no gate can: an offset that overflows only in 32 bits, a
 # read of memory that was never set, and code that only NEON compiles.
-CORPUS = sorted(str(path) for path in ROOT.glob("corpus/*/*.cases"))
-NARROW = Round([], [*CORPUS, "ci/machines/far.cases"], program=runner_for("i686"))
-MSAN = Round([], CORPUS, program=runner_for("msan"))
-NEON = Round([], CORPUS, launcher=("qemu-aarch64",), program=runner_for("aarch64"))
+CASE_FILES = sorted(str(path) for path in ROOT.glob("corpus/*/*.cases"))
+NARROW = Round([], [*CASE_FILES, "ci/machines/far.cases"], program=runner_for("i686"))
+MSAN = Round([], CASE_FILES, program=runner_for("msan"))
+NEON = Round([], CASE_FILES, launcher=("qemu-aarch64",), program=runner_for("aarch64"))
 LONGEST_RUNNER_SECONDS = 900
 
-# How the gate says that a declared path was shut off. No other gap is a mutant's doing.
+# How a gate or a runner says that a declared path was shut off. No other gap is a mutant's doing.
 UNTAKEN_PATH = "no judged case took"
 
 # Nearly every kernel includes these folders. A few operators make the most varied use of them.
@@ -108,7 +108,7 @@ def complaint_of_runner(runner: Path, round_: Round) -> str | None:
         )
     except subprocess.TimeoutExpired as error:
         raise RuntimeError(str(error)) from error
-    if done.returncode not in (0, 1):
+    if done.returncode not in (0, 1) and UNTAKEN_PATH not in done.stdout:
         raise RuntimeError(f"the runner ended with {done.returncode}: {done.stdout} {done.stderr}")
     said = re.findall(r"^SUMMARY: (.*)", done.stderr, re.MULTILINE) + done.stdout.split()
     return f"{round_.program.folder.name}: {' '.join(said)}" if done.returncode else None
@@ -123,7 +123,10 @@ class Trial:
     def builder_for(self, round_: Round) -> Builder:
         """A program is not built until a mutant lives to meet it."""
         if round_.program not in self.builders:
-            self.builders[round_.program] = Builder(self.scratch, 1, round_.program)
+            builder = Builder(self.scratch, 1, round_.program)
+            if complaint := complaint_of_runner(builder.link(), round_):
+                raise RuntimeError(f"the library fails with no change made: {complaint}")
+            self.builders[round_.program] = builder
         return self.builders[round_.program]
 
     def build(self, mutant: Mutant, round_: Round) -> bool:
@@ -144,7 +147,7 @@ class Trial:
         return "stridewise::" not in subprocess.check_output(["nm", "-uC", linked], text=True)
 
     def complaint_about(self, file: str, round_: Round) -> str | None:
-        """What a gate has against the library as last built, with that file changed."""
+        """What a round has against the library as last built, with that file changed."""
         target = self.builder_for(round_).target
         if round_.program != GATE_TARGET:
             return complaint_of_runner(target, round_)

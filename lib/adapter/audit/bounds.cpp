@@ -28,7 +28,7 @@ Outline outline_of(std::string_view rest) {
       outline.numbers.push_back(list == " [" ? 0 : std::ranges::count(list, ',') + 1);
       rest.remove_prefix(list.size());
     } else {
-      outline.words += rest.front();
+      outline.words += rest.front() == '#' ? '?' : rest.front();
       rest.remove_prefix(1);
     }
   }
