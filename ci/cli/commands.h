@@ -25,6 +25,7 @@ struct Request {
   int64_t memory_mib = 2048;
   int64_t max_case_mib = kDefaultMaxCaseBytes >> 20;
   bool all_elements = false;
+  Severity fail_on = Severity::Low;
   bool fail_fast = false;
   bool exhaustive = false;
   Shard shard;

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ci/cli/commands.h"
+#include "ci/gate/progress.h"
 #include "ci/gate/wording.h"
 #include "ci/upkeep/additions.h"
 #include "ci/upkeep/edits.h"
@@ -55,7 +56,7 @@ std::vector<CaseDocument> sources_of(const Request& request) {
 }
 
 int report_no_cases() {
-  fmt::print(stderr, "found no cases\n");
+  tell("found no cases\n");
   return 3;
 }
 
@@ -120,9 +121,9 @@ int corpus_dedupe_command(const Request& request) {
 int corpus_minimize_command(const Request& request) {
   CoverageMeter meter(request.host_options());
   if (!meter.saw_edges()) {
-    fmt::print(stderr,
-               "the target has no coverage counters, so only its declared paths, the rules and "
-               "the classes of input count\n");
+    tell(
+        "the target has no coverage counters, so only its declared paths, the rules and "
+        "the classes of input count\n");
   }
   const int status = report_removal(minimize_corpus(request.words, meter));
   if (meter.failed() > 0) fmt::print("kept {} that failed\n", count_of(meter.failed(), "case"));

@@ -10,6 +10,7 @@
 #include "ci/gate/corpus.h"
 #include "ci/gate/files.h"
 #include "ci/gate/gate.h"
+#include "ci/gate/progress.h"
 #include "ci/gate/wording.h"
 #include "ci/report/report.h"
 #include "ci/upkeep/additions.h"
@@ -56,6 +57,7 @@ GateOptions gate_options(const Request& request, std::vector<Stage> stages,
           .budget = Seconds(request.budget_seconds),
           .cases = request.cases,
           .jobs = request.jobs,
+          .fail_on = request.fail_on,
           .fail_fast = request.fail_fast,
           .exhaustive = request.exhaustive,
           .shard = request.shard};
@@ -94,7 +96,7 @@ std::string baseline_text(const Request& request) {
 
 void add_to_folder(const fs::path& folder, const char* file, CaseDocument cases) {
   const size_t added = add_to_corpus({folder / file, folder}, {&cases, 1});
-  fmt::print(stderr, "added {} to {}\n", count_of(added, "case"), (folder / file).string());
+  tell("added {} to {}\n", count_of(added, "case"), (folder / file).string());
 }
 
 void save_findings(const GateResult& result, const fs::path& folder) {
@@ -119,10 +121,10 @@ void save_fuzzed_cases(const GateResult& result, const fs::path& folder) {
 void update_baseline(GateResult& result, const std::string& path) {
   update_file(
       path, [&](const std::string& text) { return updated_baseline(text, path, result.findings); });
-  fmt::print(
-      stderr, "added {} to {}, and took out {}\n",
-      count_of(std::ranges::count(result.findings, Status::New, &Finding::status), "finding"), path,
-      count_of(std::ranges::count(result.findings, Status::Fixed, &Finding::status), "fixed one"));
+  tell("added {} to {}, and took out {}\n",
+       count_of(std::ranges::count(result.findings, Status::New, &Finding::status), "finding"),
+       path,
+       count_of(std::ranges::count(result.findings, Status::Fixed, &Finding::status), "fixed one"));
   for (Finding& finding : result.findings) {
     if (finding.status == Status::New) finding.status = Status::Known;
   }
@@ -206,12 +208,11 @@ int shrink_command(const Request& request) {
   GateResult result = run_gate(options, {});
   for (Finding& finding : result.findings) {
     finding.origin.clear();
-    fmt::print(stderr, "{}", finding_text(finding, replay_command_for(request, options)));
+    tell("{}", finding_text(finding, replay_command_for(request, options)));
     fmt::print("{}\n", to_text(finding.call()));
   }
-  for (const std::string& gap : result.gaps) fmt::print(stderr, "gap: {}\n", gap);
-  if (result.verdict() == GateVerdict::Pass)
-    fmt::print(stderr, "the case passes: nothing to shrink\n");
+  for (const std::string& gap : result.gaps) tell("gap: {}\n", gap);
+  if (result.verdict() == GateVerdict::Pass) tell("the case passes: nothing to shrink\n");
   return static_cast<int>(result.verdict());
 }
 

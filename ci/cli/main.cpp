@@ -1,6 +1,10 @@
 // Reads the command line, and turns errors into exit statuses.
-#include <fmt/core.h>
+#include <fcntl.h>
+#include <fmt/format.h>
 #include <sched.h>
+#include <unistd.h>
+
+#include <csignal>
 
 #include <CLI/CLI.hpp>
 
@@ -8,6 +12,7 @@
 #include "ci/cli/installation.h"
 #include "ci/cli/mistypings.h"
 #include "ci/cli/option_values.h"
+#include "ci/gate/progress.h"
 #include "oracles/case/text.h"
 
 namespace stridewise::suite {
@@ -73,7 +78,10 @@ void add_judging(CLI::App& verb, Request& request) {
       ->type_name("I/N")
       ->each([&](const std::string& text) { request.shard = shard_named(text); })
       ->excludes("--update-baseline");
-  verb.add_flag("--fail-fast", request.fail_fast, "Stop at the first new finding")
+  verb.add_option("--fail-on", "Let lesser findings pass: critical, high, medium or low (default)")
+      ->type_name("SEVERITY")
+      ->each([&](const std::string& name) { request.fail_on = severity_named(name); });
+  verb.add_flag("--fail-fast", request.fail_fast, "Stop at the first finding that fails the run")
       ->excludes("--update-baseline");
   verb.add_option("--report", request.report,
                   "Write report.html, report.json, junit.xml, report.sarif and summary.md here")
@@ -225,6 +233,16 @@ void add_other_verbs(const Verbs& verbs, Request& request) {
   selftest.add_option("--report", request.report, "Write report.json here")->type_name("DIR");
 }
 
+// A file that took the number of a closed stream would get its messages. A reader that has gone
+// must not end the run before its files are written.
+void secure_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
 int run_command_line(int argc, char** argv) {
   const char* invoked_as = std::getenv("STRIDEWISE_COMMAND");
   Request request{.command = invoked_as != nullptr ? invoked_as : argv[0], .jobs = usable_cores()};
@@ -259,10 +277,15 @@ int run_command_line(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace stridewise::suite;
+  secure_standard_streams();
   try {
     return run_command_line(argc, argv);
   } catch (const std::exception& error) {
-    fmt::print(stderr, "stridewise: {}\n", error.what());
+    // A reader such as `head` has had what it wanted.
+    const auto* from_system = dynamic_cast<const std::system_error*>(&error);
+    if (from_system == nullptr || from_system->code() != std::errc::broken_pipe) {
+      tell("stridewise: {}\n", error.what());
+    }
     return dynamic_cast<const InputError*>(&error) != nullptr ? kBadUsage : kInconclusive;
   }
 }

@@ -1,8 +1,9 @@
 // The verb merge: one verdict from the reports of a run's shards.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ci/cli/commands.h"
 #include "ci/gate/merge.h"
+#include "ci/gate/progress.h"
 #include "ci/report/report.h"
 #include "oracles/case/scanner.h"
 
@@ -50,7 +51,7 @@ int merge_command(const Request& request) {
     if (!fs::exists(file)) continue;  // it was the old merged report
     GateResult read = read_json_report(file);
     if (read.merged) {
-      fmt::print(stderr, "passing over {}, which is a merged report\n", file.string());
+      tell("passing over {}, which is a merged report\n", file.string());
       continue;
     }
     shards.push_back({file, std::move(read)});

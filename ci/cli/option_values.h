@@ -1,4 +1,4 @@
-// Reads the values of options: whole numbers, durations, stages and shards.
+// Reads the values of options: whole numbers, durations, stages, severities and shards.
 #pragma once
 
 #include <CLI/CLI.hpp>
@@ -53,6 +53,13 @@ inline Stage stage_named(const std::string& name) {
   throw InputError(concat("unknown stage '", printable(name),
                           "'; the stages are survey, replay, enumeration, properties and fuzzing",
                           did_you_mean(name, {kStageNames.begin(), kStageNames.end()})));
+}
+
+inline Severity severity_named(const std::string& name) {
+  const auto* found = std::ranges::find(kSeverityNames, name);
+  if (found != kSeverityNames.end()) return static_cast<Severity>(found - kSeverityNames.begin());
+  throw InputError(concat("--fail-on takes critical, high, medium or low, found '", printable(name),
+                          "'", did_you_mean(name, {kSeverityNames.begin(), kSeverityNames.end()})));
 }
 
 inline Shard shard_named(const std::string& text) {

@@ -1,6 +1,7 @@
 #include "ci/cli/provenance.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 
@@ -28,6 +29,7 @@ Provenance provenance_of(const Request& request, const GateOptions& options,
       {"budget", draws && !request.cases ? fmt::format("{}s", request.budget_seconds) : ""},
       {"cases", request.cases ? concat(*request.cases) : ""},
       {"exhaustive", request.exhaustive ? "yes" : ""},
+      {"fail-on", request.fail_on == Severity::Low ? "" : concat(severity_name(request.fail_on))},
       {"max-case-mib", concat(request.max_case_mib)},
       {"memory-mib", concat(request.memory_mib)},
       {"no-corpus", request.no_corpus ? "yes" : ""},

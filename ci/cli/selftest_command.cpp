@@ -1,5 +1,5 @@
 // The verb that hunts the planted faults.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ci/cli/commands.h"
 #include "ci/gate/files.h"

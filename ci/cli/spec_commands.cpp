@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ci/cli/commands.h"
+#include "ci/gate/progress.h"
 #include "oracles/case/print.h"
 #include "oracles/case/text.h"
 #include "oracles/draw/generate.h"
@@ -90,14 +91,14 @@ int explain_command(const Request& request) {
       explain_as_text(call, expectation);
     }
   });
-  if (count == 0) fmt::print(stderr, "there was no case to explain\n");
+  if (count == 0) tell("there was no case to explain\n");
   return count == 0 ? 3 : 0;
 }
 
 int generate_command(const Request& request) {
   const std::vector<const Spec*> specs = named_or_all(request);
   const uint64_t seed = request.seed_or_random();
-  if (!request.seed) fmt::print(stderr, "seed {}\n", seed);
+  if (!request.seed) tell("seed {}\n", seed);
   SeededChoices choices(seed);
   for (int64_t printed = 0; printed < request.count;) {
     const Case call = draw_case(*specs[printed % std::ssize(specs)], choices);

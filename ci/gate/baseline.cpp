@@ -1,6 +1,6 @@
 #include "ci/gate/baseline.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "ci/gate/corpus.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 

@@ -1,12 +1,13 @@
 #include "ci/gate/files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include <cstring>
 #include <set>
 
+#include "ci/gate/progress.h"
 #include "oracles/case/scanner.h"
 
 namespace stridewise::suite {
@@ -61,7 +62,7 @@ FolderLock::FolderLock(const std::vector<fs::path>& files) {
   for (const fs::path& folder : folders) {
     const int descriptor = fileno(folders_.emplace_back(open_file(folder, "re", folder)).get());
     if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) continue;
-    if (errno == EWOULDBLOCK) fmt::print(stderr, "waiting for a job in {}\n", folder.string());
+    if (errno == EWOULDBLOCK) tell("waiting for a job in {}\n", folder.string());
     if (flock(descriptor, LOCK_EX) != 0) fail_on(folder);
   }
 }

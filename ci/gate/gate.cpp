@@ -1,6 +1,7 @@
 #include "ci/gate/gate.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "ci/gate/corpus.h"
 #include "ci/gate/files.h"
@@ -138,6 +139,9 @@ void judge_target(const GateOptions& options, const Baseline& baseline, Clock::t
   result.findings = known.with_statuses(ledger.findings());
   Worker& helper = crew.hire();
   for (Finding& finding : result.findings) {
+    finding.title = finding.id;
+    for (Symptom& each : finding.symptoms)
+      each.severity = severity_of(each.failure.family, Profile::of(each.call).rule.empty());
     finding.source_file = declaration.source_file_of(finding.call().spec->name);
     if (finding.status == Status::Fixed) continue;
     finding.variant = declaration.variants[finding.failure().variant].name;
@@ -153,8 +157,10 @@ GateResult run_gate(const GateOptions& options, const Baseline& baseline) {
   const Clock::time_point start = Clock::now();
   const CorpusSummary corpus = check_corpus(options);
   catch_interrupts();
-  GateResult result{
-      .target = options.host.target_path, .seed = options.host.seed, .shard = options.shard};
+  GateResult result{.target = options.host.target_path,
+                    .seed = options.host.seed,
+                    .fail_on = options.fail_on,
+                    .shard = options.shard};
   if (contains(options.stages, Stage::Replay)) {
     result.provenance.options["corpus"] =
         fmt::format("{}, {:016x}", count_of(corpus.cases, "case"), corpus.digest);

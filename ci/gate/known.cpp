@@ -41,7 +41,7 @@ std::vector<Finding> KnownFindings::with_statuses(std::vector<Finding> findings)
                   ? concat(entry->call.spec->name, ": line ", entry->first_line, " of the baseline")
                   : entry->id,
         .status = Status::Fixed,
-        .symptoms = {{entry->call, {entry->kind.value_or(Kind::Crash), "its case now passes"}}},
+        .symptoms = {{{entry->call, {entry->kind.value_or(Kind::Crash), "its case now passes"}}}},
         .reason = entry->reason,
         .stage = "baseline",
     });

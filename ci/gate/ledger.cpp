@@ -82,7 +82,7 @@ void Ledger::count_costly_hit(size_t number, const Case& call) {
 
 void Ledger::add_symptom(size_t number, FailingCase symptom) {
   if (!lists_symptom(number, symptom.failure)) {
-    entries_[number].finding.symptoms.push_back(std::move(symptom));
+    entries_[number].finding.symptoms.push_back({std::move(symptom)});
   }
 }
 
@@ -97,7 +97,7 @@ size_t Ledger::add(Finding finding, bool pinned) {
       if (entry.pinned) return false;
       // A finding with several symptoms gives up those that are explained, and lives on in the
       // rest.
-      std::vector<FailingCase> rest = entry.finding.symptoms;
+      std::vector<Symptom> rest = entry.finding.symptoms;
       std::erase_if(rest, [&](const FailingCase& symptom) {
         return identity.explains(Profile::of(symptom.call), symptom.failure);
       });

@@ -1,6 +1,7 @@
 #include "ci/gate/merge.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "ci/gate/reach.h"
 

@@ -5,6 +5,7 @@
 
 #include "ci/gate/shard.h"
 #include "ci/workers/hosted_target.h"
+#include "oracles/judge/severity.h"
 
 namespace stridewise::suite {
 
@@ -35,7 +36,8 @@ struct GateOptions {
   std::optional<int64_t> cases;  // replaces the budget
   size_t jobs = 1;
   bool keep_fuzzed_cases = false;
-  bool fail_fast = false;   // stop at the first new finding
+  Severity fail_on = Severity::Low;
+  bool fail_fast = false;   // stop at the first finding that fails the run
   bool exhaustive = false;  // enumerate the deep scopes to their end, whatever the budget
   bool quiet = false;       // show no progress
   Shard shard;

@@ -1,6 +1,7 @@
 #include "ci/gate/reach.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "ci/gate/wording.h"
 #include "oracles/expect/shared_rules.h"

@@ -26,7 +26,8 @@ struct Reach {
   std::string name;
   int64_t cases = 0;
 
-  // What became of them, for a class of input only. The rest were not judged, or ended a worker.
+  // What became of them, for a class of input only. The rest ended a worker, or were called
+  // unsupported where a restriction allows it.
   int64_t accepted = 0;
   int64_t refused = 0;
   int64_t failed = 0;
@@ -37,9 +38,12 @@ struct OperatorResult {
   std::array<Counts, kStageNames.size()> stages;
   std::vector<Reach> rules;  // these two hold only what the target is held to
   std::vector<Reach> classes;
-  Spec::Scope scope;  // of the enumeration
-  bool enumerated = false;
+  Spec::Scope scope;        // of the enumeration
+  bool enumerated = false;  // to the end of that, with no case held back
   bool accepted_elements = false;
+  bool declined_valid = false;    // a valid call was refused by right, or called unsupported
+  int64_t unrestricted = 0;       // cases called unsupported that no restriction covers
+  std::string unrestricted_case;  // one of those
   bool chosen = false;  // the run was about it, and did not merely pass over its stored cases
 
   Counts total() const {
@@ -80,18 +84,29 @@ struct GateResult {
   std::vector<Stage> stages;
   std::vector<OperatorResult> operators;
   std::vector<VariantResult> variants;
-  std::vector<Reach> not_sent;  // stored cases, by why they are no fair test of the target
+  std::vector<Reach> not_sent;   // stored cases, by why they are no fair test of the target
+  std::vector<Reach> held_back;  // drawn cases, by the id of the finding that they would have hit
+  std::optional<Instrumentation> instrumentation;  // nothing if it is not known
   std::vector<Finding> findings;
-  std::vector<std::string> gaps;  // why having no new finding would prove too little
+  Severity fail_on = Severity::Low;  // a new finding that is less severe does not fail the run
+  std::vector<std::string> gaps;     // why having no new finding would prove too little
+  std::vector<std::string> notices;  // what a reader should know, though it changes no verdict
   std::vector<Case> fuzzed_cases;
   bool has_every_operator = false;  // that the target declares
   Provenance provenance;
   Shard shard;
   std::optional<std::vector<MergedShard>> merged;  // if it was merged, from which shards
 
+  // New ones first, and among those the worst.
   void sort_findings() {
-    std::ranges::sort(findings, {},
-                      [](const Finding& each) { return std::tie(each.status, each.id); });
+    std::ranges::sort(findings, {}, [](const Finding& each) {
+      return std::tuple(each.status, each.severity(), each.failure().family != Kind::MemoryError,
+                        std::string_view(each.id));
+    });
+  }
+
+  bool is_failed_by(const Finding& finding) const {
+    return finding.status == Status::New && finding.severity() <= fail_on;
   }
 
   Counts total() const {
@@ -101,7 +116,8 @@ struct GateResult {
   }
 
   GateVerdict verdict() const {
-    if (std::ranges::count(findings, Status::New, &Finding::status) > 0) return GateVerdict::Fail;
+    const auto fails = [&](const Finding& each) { return is_failed_by(each); };
+    if (std::ranges::any_of(findings, fails)) return GateVerdict::Fail;
     return gaps.empty() ? GateVerdict::Pass : GateVerdict::Inconclusive;
   }
 };

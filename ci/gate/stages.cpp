@@ -1,6 +1,6 @@
 #include "ci/gate/stages.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzz/engine.h"
 #include "fuzz/libfuzzer.h"

@@ -1,8 +1,9 @@
 #include "ci/gate/supervisor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
+#include "ci/gate/progress.h"
 #include "ci/gate/wording.h"
 #include "ci/workers/autopsy.h"
 #include "ci/workers/notes.h"
@@ -127,9 +128,9 @@ void Supervisor::show_progress(bool last) {
   static const bool kIsTerminal = isatty(STDERR_FILENO) != 0;
   if (!last && seconds() - shown_seconds_ < (kIsTerminal ? 0.25 : 10)) return;
   shown_seconds_ = seconds();
-  fmt::print(stderr, "{}[{:5.1f} s] {}: {}, {}{}", kIsTerminal ? "\r\033[K" : "", seconds(),
-             stage_name(stage_), count_of(run_.tally.run.load(), "case"),
-             count_of(run_.ledger.findings().size(), "finding"), last || !kIsTerminal ? "\n" : "");
+  tell("{}[{:5.1f} s] {}: {}, {}{}", kIsTerminal ? "\r\033[K" : "", seconds(), stage_name(stage_),
+       count_of(run_.tally.run.load(), "case"), count_of(run_.ledger.findings().size(), "finding"),
+       last || !kIsTerminal ? "\n" : "");
 }
 
 }  // namespace stridewise::suite

@@ -12,7 +12,7 @@ constexpr Seconds kLongestShrink{120};
 
 Finding finding_from(std::string id, FailingCase symptom, const Sighting& sighting) {
   return {.id = std::move(id),
-          .symptoms = {std::move(symptom)},
+          .symptoms = {{std::move(symptom)}},
           .stage = sighting.stage,
           .origin = sighting.origin,
           .first_seen_seconds = sighting.seconds};

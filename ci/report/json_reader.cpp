@@ -30,8 +30,8 @@ Finding read_finding(const Json& json) {
   Finding finding{.id = json.at("id"), .status = named<Status>(kStatusNames, json.at("status"))};
   for (const Json& symptom : json.at("symptoms")) {
     finding.symptoms.push_back(
-        {with_default_outs(parse_printed(symptom.at("case").get<std::string>())),
-         {named<Kind>(kKindNames, symptom.at("kind")), symptom.at("message")}});
+        {{with_default_outs(parse_printed(symptom.at("case").get<std::string>())),
+          {named<Kind>(kKindNames, symptom.at("kind")), symptom.at("message")}}});
   }
   if (finding.symptoms.empty()) throw InputError("a finding has no symptom");
   Failure& failure = finding.symptoms.front().failure;

@@ -1,6 +1,6 @@
 #include "ci/workers/autopsy.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <charconv>

@@ -133,9 +133,13 @@ bool is_target_module(std::string_view module) {
 }
 
 std::string signal_name(int number) {
-  const char* abbreviation = sigabbrev_np(number);
-  if (abbreviation == nullptr) return concat("signal ", number);
-  return concat("SIG", abbreviation, " (", sigdescr_np(number), ")");
+  // glibc has sigabbrev_np() only from 2.32.
+  constexpr std::pair<int, std::string_view> kNames[] = {
+      {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},   {SIGILL, "SIGILL"},
+      {SIGKILL, "SIGKILL"}, {SIGSEGV, "SIGSEGV"}, {SIGTERM, "SIGTERM"}, {SIGTRAP, "SIGTRAP"}};
+  const auto* found = std::ranges::find(kNames, number, &std::pair<int, std::string_view>::first);
+  return concat(found == std::end(kNames) ? concat("signal ", number) : concat(found->second), " (",
+                strsignal(number), ")");
 }
 
 }  // namespace stridewise::suite

@@ -15,6 +15,16 @@ class TargetError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// What a target was compiled with, in any of the libraries that loading it brings in.
+struct Instrumentation {
+  bool address = false;    // AddressSanitizer
+  bool undefined = false;  // UndefinedBehaviorSanitizer
+  bool coverage = false;
+  std::vector<std::string> plain_libraries;  // those with neither sanitizer, if others have one
+
+  bool operator==(const Instrumentation&) const = default;
+};
+
 struct Declaration {
   struct Restriction {
     std::string operators;
