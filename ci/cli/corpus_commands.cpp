@@ -16,9 +16,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool names_case_file(const fs::path& path) {
+  return strcasecmp(path.extension().c_str(), ".cases") == 0;
+}
+
 Destination destination_of(const fs::path& given) {
-  const bool is_file = strcasecmp(given.extension().c_str(), ".cases") == 0;
-  if (is_file && !fs::is_directory(given)) return {given, given};
+  if (names_case_file(given) && !fs::is_directory(given)) return {given, given};
   if (given.empty() || (fs::exists(given) && !fs::is_directory(given))) {
     throw InputError(
         concat("--to takes a folder or a .cases file, found '", printable(given.string()), "'"));
@@ -60,7 +63,7 @@ int report_no_cases() {
   return 3;
 }
 
-int report_removal(Removal removal) {
+int report_removal(const Removal& removal) {
   if (removal.cases == 0) return report_no_cases();
   fmt::print("removed {} of {}\n", removal.removed, count_of(removal.cases, "case"));
   return 0;
@@ -122,13 +125,21 @@ int corpus_minimize_command(const Request& request) {
   CoverageMeter meter(request.host_options());
   if (!meter.saw_edges()) {
     tell(
-        "the target has no coverage counters, so only its declared paths, the rules and "
-        "the classes of input count\n");
+        "the target has no coverage counters, so only its declared paths, the rules and the "
+        "classes of input count, and a case may go that alone reaches some of its code; build it "
+        "with -fsanitize=fuzzer-no-link to keep those\n");
   }
-  const int status = report_removal(minimize_corpus(request.words, meter));
+  const Removal removal = minimize_corpus(request.words, meter);
+  const int status = report_removal(removal);
   if (meter.failed() > 0) fmt::print("kept {} that failed\n", count_of(meter.failed(), "case"));
   if (meter.not_judged() > 0) {
     fmt::print("kept {} that could not be judged\n", count_of(meter.not_judged(), "case"));
+  }
+  for (const auto& [file, copy] : removal.copies) {
+    fmt::print("the removed cases are in {}\n", copy);
+    if (!names_case_file(file)) continue;
+    fmt::print("  to put them back: {} corpus add --to {} {}\n", shell_quoted(request.command),
+               shell_quoted(file), shell_quoted(copy));
   }
   return status;
 }

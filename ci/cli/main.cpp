@@ -188,6 +188,7 @@ void add_corpus_verbs(const Verbs& outer, Request& request) {
       add_verb("minimize", "Take out cases that add no coverage; regressions and comments stay",
                "corpus minimize --target build/my_kernels.so my-corpus", corpus_minimize_command);
   add_host(minimize, request);
+  minimize.get_option("--target")->required()->description("Whose coverage counts, or native");
   add_verb("stats", "Count the cases, and the rules and classes of input that they reach",
            "corpus stats my-corpus", corpus_stats_command)
       .add_flag("--json", request.json, "Print a JSON object");

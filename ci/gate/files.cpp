@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -27,10 +28,15 @@ File open_file(const fs::path& path, const char* mode, const fs::path& name) {
   return file;
 }
 
-// The path with its links followed, in a folder that exists.
+// The path with its links followed, even to a file that is yet to be, in a folder that exists.
 fs::path prepared(const fs::path& path) {
+  constexpr int kMostLinks = 40;
   std::error_code error;
-  fs::path real = fs::weakly_canonical(fs::absolute(path), error);
+  fs::path real = fs::absolute(path);
+  for (int links = 0; links < kMostLinks && fs::is_symlink(real, error); ++links) {
+    real = real.parent_path() / fs::read_symlink(real);
+  }
+  real = fs::weakly_canonical(real, error);
   if (!error) fs::create_directories(real.parent_path(), error);
   if (error) fail_on(path, error.value());
   return real;
@@ -55,6 +61,27 @@ void make_folder(const std::filesystem::path& path) {
   if (error) throw InputError(path.string() + ": " + error.message());
 }
 
+void remove_file(const fs::path& path) {
+  if (unlink(path.c_str()) != 0 && errno != ENOENT) fail_on(path);
+}
+
+void require_writable(const fs::path& folder) {
+  if (access(folder.c_str(), W_OK | X_OK) != 0) fail_on(folder);
+}
+
+void try_each(const std::vector<std::function<void()>>& steps) {
+  std::exception_ptr first;
+  for (const auto& step : steps) {
+    try {
+      step();
+    } catch (const std::exception& error) {
+      if (first) tell("stridewise: {}\n", error.what());
+      if (!first) first = std::current_exception();
+    }
+  }
+  if (first) std::rethrow_exception(first);
+}
+
 // All jobs take their locks in one order, so no two wait for each other.
 FolderLock::FolderLock(const std::vector<fs::path>& files) {
   std::set<fs::path> folders;
@@ -71,11 +98,18 @@ FolderLock::FolderLock(const std::vector<fs::path>& files) {
 void FolderLock::write(const fs::path& path, std::string_view contents) const {
   const fs::path real = prepared(path);
   const fs::path draft = real.parent_path() / ".stridewise-draft";
+  struct stat old{};
+  const bool replaces = stat(real.c_str(), &old) == 0;
+  if (replaces && !S_ISREG(old.st_mode)) {
+    throw InputError(path.string() + ": is no file that can be rewritten");
+  }
   std::remove(draft.c_str());
   const File file = open_file(draft, "wbx", path);
-  std::error_code absent;
-  const fs::file_status old = fs::status(real, absent);
-  if (!absent) fs::permissions(draft, old.permissions(), absent);
+  if (replaces) {
+    // Only root may give a file away, and a job in a container must not take it from its owner.
+    std::ignore = fchown(fileno(file.get()), old.st_uid, old.st_gid);
+    fchmod(fileno(file.get()), old.st_mode & ALLPERMS);
+  }
   if (std::fwrite(contents.data(), 1, contents.size(), file.get()) != contents.size() ||
       std::fflush(file.get()) != 0 || fsync(fileno(file.get())) != 0 ||
       std::rename(draft.c_str(), real.c_str()) != 0) {

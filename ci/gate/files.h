@@ -13,6 +13,12 @@ namespace stridewise::suite {
 // These throw InputError, naming the path and the cause.
 std::string read_file(const std::filesystem::path& path);
 void make_folder(const std::filesystem::path& path);
+void remove_file(const std::filesystem::path& path);
+void require_writable(const std::filesystem::path& folder);
+
+// Takes every step even if some throw, so that one result that cannot be written does not take the
+// others with it. Then it throws the first error, and tells of the rest.
+void try_each(const std::vector<std::function<void()>>& steps);
 
 // While it lives, no other job of the suite writes in the folders of these files. It makes the
 // folders if need be. The system ends the lock with the process, so a kill leaves none behind.
@@ -20,7 +26,8 @@ class FolderLock {
  public:
   explicit FolderLock(const std::vector<std::filesystem::path>& files);
 
-  // `path` must be one of the files. Readers see the old contents or the new, never a part.
+  // `path` must be one of the files. Readers see the old contents or the new, never a part. A link
+  // is followed, and the permissions stay. What is no regular file is never replaced.
   void write(const std::filesystem::path& path, std::string_view contents) const;
 
  private:

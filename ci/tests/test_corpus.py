@@ -1,13 +1,36 @@
 """The verbs of `corpus` change what they are asked to, and keep regressions and comments."""
 
 import json
+import os
+import shlex
+import subprocess
 
 from command import INSTRUMENTED, PLAIN, CommandTest
+from reported import INCLUDE
 
 A = "permute_copy self=float32[2,3] dims=[1,0]"
 A_RESPELT = "permute_copy dims=[1, 0] self=Float32[2,3] out=float32[3,2]"
 B = "repeat self=int8[2] repeats=[3]"
 C = "flip self=int8[2] dims=[0]"
+
+# It stands in for somebody who saves the corpus while its cases run.
+EDITING_TARGET = r"""
+#include <stridewise/target.h>
+#include <fstream>
+static StridewiseAnswer call(StridewiseCall* call) {
+  std::ofstream("c/a.cases", std::ios::app) << "# typed meanwhile\n";
+  return stridewise_refuse(call, "busy");
+}
+const StridewiseTarget* stridewise_target() {
+  static const char* const operators[] = {"permute_copy", nullptr};
+  static StridewiseTarget target{};
+  target.version = STRIDEWISE_TARGET_VERSION;
+  target.name = "editor";
+  target.operators = operators;
+  target.call = call;
+  return &target;
+}
+"""
 
 
 def permutes(sizes):
@@ -87,6 +110,20 @@ class Format(CorpusTest):
         self.assertEqual(self.read("real.cases"), f"{A}\n")
         self.assertEqual((self.folder / "link.cases").stat().st_mode & 0o777, 0o640)
 
+    def test_a_link_to_a_file_that_is_yet_to_be_stays_a_link(self):
+        (self.folder / "link.cases").symlink_to("real.cases")
+        self.assert_status(self.corpus("add", "--to", "link.cases", A), 0)
+        self.assertEqual(self.read("real.cases"), f"{A}\n")
+
+    def test_a_file_keeps_its_owner(self):
+        if os.geteuid() != 0:
+            self.skipTest("only root can rewrite another's file")
+        self.write("a.cases", f" {A}")
+        os.chown(self.folder / "a.cases", 1234, 5678)
+        self.assert_status(self.corpus("format", "a.cases"), 0, "formatted")
+        status = (self.folder / "a.cases").stat()
+        self.assertEqual((status.st_uid, status.st_gid), (1234, 5678))
+
     def test_one_bad_line_keeps_every_file_as_it_is(self):
         self.write("c/a.cases", f" {A}\n{A}\n")
         self.write("c/b.cases", "repeat\n")
@@ -141,6 +178,47 @@ class Minimize(CorpusTest):
             kept.append(self.stats()["cases"])
         self.assertLess(kept[0], kept[1])
         self.assertLess(kept[1], 40)
+
+    def test_it_will_not_guess_the_target(self):
+        self.write("c/a.cases", permutes(range(2, 60)))
+        self.assert_status(self.corpus("minimize", "c"), 2, "--target is required")
+        self.assertEqual(self.read("c/a.cases"), permutes(range(2, 60)))
+
+    def test_the_command_that_it_prints_puts_back_what_every_run_removed(self):
+        self.write("c/a.cases", "")
+        for sizes in (range(2, 30), range(20, 60)):
+            self.write("c/a.cases", self.read("c/a.cases") + permutes(sizes))
+            run = self.minimize("c", target=PLAIN)
+            self.assert_status(run, 0, "the removed cases are in c/a.cases.removed")
+        left = self.read("c/a.cases").count("\n")
+        self.assertLess(left, 20)
+        self.assertEqual(self.judge("replay", "--target", PLAIN, "c").report["cases"], left)
+        by_wildcard = self.minimize("c/a.cases", "c/a.cases.removed", target=PLAIN)
+        self.assert_status(by_wildcard, 0, f"removed 0 of {left} cases")
+
+        way_back = shlex.split(run.out.split("to put them back: ")[1])
+        self.assert_status(self.run_command(*way_back[1:]), 0)
+        self.assertCountEqual(
+            self.read("c/a.cases").splitlines(), permutes(range(2, 60)).splitlines()
+        )
+
+    def test_nothing_is_removed_unless_it_can_be_kept(self):
+        for name in ("a", "b"):
+            self.write(f"c/{name}.cases", permutes(range(2, 30)))
+        self.write("c/b.cases.removed", "my notes")
+        self.assert_status(self.minimize("c", target=PLAIN), 2, "c/b.cases.removed:1")
+        self.assertEqual(self.read("c/b.cases.removed"), "my notes")
+        self.assertEqual(
+            self.read("c/a.cases") + self.read("c/b.cases"), permutes(range(2, 30)) * 2
+        )
+
+    def test_an_edit_during_the_run_is_not_overwritten(self):
+        self.write("c/a.cases", permutes(range(2, 30)))
+        self.write("editor.cpp", EDITING_TARGET)
+        build = ["g++", "-shared", "-fPIC", "-I", INCLUDE, "editor.cpp", "-o", "editor.so"]
+        subprocess.run(build, cwd=self.folder, check=True)
+        self.assert_status(self.minimize("c", target="editor.so"), 2, "changed while the command")
+        self.assertIn("# typed meanwhile", self.read("c/a.cases"))
 
     def test_regressions_and_comments_stay(self):
         same = f"{A}\n" * 3

@@ -54,6 +54,13 @@ class SafeWrites(CommandTest):
             preexec_fn=limit,
         )
 
+    def take_files(self):
+        """Empties the folder, and lists what was there besides the cases that minimize removed."""
+        paths = list(self.kept.iterdir())
+        for path in paths:
+            path.unlink()
+        return [path for path in paths if path.suffix != ".removed"]
+
     def kill_once_it_writes(self, words, delay_seconds):
         libc = ctypes.CDLL(None)
         modified_or_created = 0x102
@@ -89,8 +96,7 @@ class SafeWrites(CommandTest):
 
             self.assertIn(self.start(words).wait(), (0, 1))
             self.assertTrue(path.read_text() == after)
-            self.assertEqual(list(self.kept.iterdir()), [path])
-            path.unlink()
+            self.assertEqual(self.take_files(), [path])
 
     def test_a_write_that_finds_no_room_fails_and_changes_nothing(self):
         for name, before, words in WRITES:
@@ -98,8 +104,7 @@ class SafeWrites(CommandTest):
             path.write_text(before)
             self.assertEqual(self.start(words, len(before) // 2, signal.SIG_IGN).wait(), 2)
             self.assertTrue(path.read_text() == before)
-            self.assertEqual(list(self.kept.iterdir()), [path])
-            path.unlink()
+            self.assertEqual(self.take_files(), [path])
 
     def test_jobs_that_share_a_corpus_keep_each_others_cases(self):
         (self.kept / "added.cases").write_text(CASES)

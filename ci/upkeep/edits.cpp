@@ -14,6 +14,8 @@ namespace fs = std::filesystem;
 
 using LineSet = std::unordered_set<const DocumentLine*>;
 
+constexpr std::string_view kRemovedSuffix = ".removed";
+
 std::vector<CaseDocument> read_each_once(const std::vector<std::string>& files) {
   std::vector<CaseDocument> documents;
   std::map<fs::path, size_t> numbers;
@@ -28,6 +30,8 @@ std::vector<CaseDocument> read_each_once(const std::vector<std::string>& files) 
 
 std::vector<std::string> rewritable_files(const std::vector<std::string>& paths) {
   std::vector<std::string> files = find_case_files(paths);
+  // A shell's wildcard names these too, and a removed case must not stand in for one that stayed.
+  std::erase_if(files, [](const std::string& file) { return file.ends_with(kRemovedSuffix); });
   for (const std::string& file : files) {
     if (!fs::is_regular_file(file)) throw InputError(file + ": is no file that can be rewritten");
   }
@@ -41,9 +45,44 @@ struct HeldCorpus {
         lock({files.begin(), files.end()}),
         documents(read_each_once(files)) {}
 
+  // An editor takes no lock, and minimizing may take minutes.
+  void refuse_if_changed() const {
+    for (const CaseDocument& document : documents) {
+      if (read_file(document.path) == document.text()) continue;
+      throw InputError(document.path + ": changed while the command ran; nothing was written");
+    }
+  }
+
+  // Adds the document's doomed cases to the file of its removed ones, and returns that file's name.
+  std::string copy_doomed(const CaseDocument& document, const LineSet& doomed) const {
+    // The lock is on the folder in which the file really is.
+    const fs::path file = document.path;
+    std::string path = (fs::is_symlink(file) ? fs::canonical(file) : file).string();
+    path += kRemovedSuffix;
+    const fs::file_status status = fs::symlink_status(path);
+    if (fs::exists(status) && !fs::is_regular_file(status)) {
+      throw InputError(path + ": is no file that can take the removed cases");
+    }
+    CaseDocument copy = fs::exists(status) ? CaseDocument::read(path) : CaseDocument();
+    std::unordered_set<std::string> keys;
+    for (const DocumentLine& line : copy.lines) keys.insert(line.key);
+    for (const DocumentLine& line : document.lines) {
+      if (doomed.contains(&line) && keys.insert(line.key).second) copy.append(line.formatted());
+    }
+    lock.write(path, copy.text());
+    return path;
+  }
+
   // What stands in for a removed case is never removed, so a kill between two files loses nothing.
-  Removal remove(const LineSet& doomed) const {
+  Removal remove(const LineSet& doomed, bool keep_copies) const {
+    refuse_if_changed();
     Removal removal{.removed = doomed.size()};
+    for (const CaseDocument& document : documents) {
+      const auto is_doomed = [&](const DocumentLine& line) { return doomed.contains(&line); };
+      if (keep_copies && std::ranges::any_of(document.lines, is_doomed)) {
+        removal.copies.emplace_back(document.path, copy_doomed(document, doomed));
+      }
+    }
     for (const CaseDocument& document : documents) {
       removal.cases += std::ranges::count_if(document.lines, &DocumentLine::is_case);
       CaseDocument rest;
@@ -68,6 +107,7 @@ std::vector<CaseDocument> read_corpus(const std::vector<std::string>& paths) {
 std::vector<std::string> format_corpus(const std::vector<std::string>& paths, bool only_check) {
   const HeldCorpus corpus(paths);
   if (corpus.files.empty()) throw std::runtime_error("found no .cases files");
+  corpus.refuse_if_changed();
   std::vector<std::string> changed;
   for (const CaseDocument& document : corpus.documents) {
     std::string text;
@@ -100,7 +140,7 @@ Removal dedupe_corpus(const std::vector<std::string>& paths) {
       }
     }
   }
-  return corpus.remove(doomed);
+  return corpus.remove(doomed, /*keep_copies=*/false);
 }
 
 Removal minimize_corpus(const std::vector<std::string>& paths, CoverageMeter& meter) {
@@ -124,7 +164,7 @@ Removal minimize_corpus(const std::vector<std::string>& paths, CoverageMeter& me
   for (const Candidate& each : candidates) {
     if (meter.is_redundant(parse_printed(each.line->key)) && each.may_go) doomed.insert(each.line);
   }
-  return corpus.remove(doomed);
+  return corpus.remove(doomed, /*keep_copies=*/true);
 }
 
 }  // namespace stridewise::suite
