@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "ci/cli/commands.h"
+#include "ci/gate/files.h"
 #include "ci/gate/merge.h"
 #include "ci/gate/progress.h"
 #include "ci/report/report.h"
@@ -59,8 +60,14 @@ int merge_command(const Request& request) {
 
   const GateResult result = merge_shards(std::move(shards), std::move(gaps));
   const ReplayCommand replay = &Finding::recorded_replay;
-  if (!request.report.empty()) write_reports(request.report, result, replay);
-  fmt::print("{}", console_report(result, replay));
+  const auto print = [&] {
+    fmt::print("{}", console_report(result, replay));
+    std::fflush(stdout);
+  };
+  const auto write = [&] {
+    if (!request.report.empty()) write_reports(request.report, result, replay);
+  };
+  try_each({print, write});
   return static_cast<int>(result.verdict());
 }
 

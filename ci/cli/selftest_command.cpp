@@ -44,7 +44,7 @@ int selftest_command(const Request& request) {
     }
     return 0;
   }
-  if (!request.report.empty()) prepare_report_folder(request.report);
+  if (!request.report.empty()) prepare_json_report_folder(request.report);
   const GateOptions options{
       .host = {.target_path = target_path("planted"), .seed = request.seed_or_random()},
       .budget = Seconds(request.hunt_seconds),
@@ -60,10 +60,14 @@ int selftest_command(const Request& request) {
     fmt::print("{}", hunt_row(score.hunts.emplace_back(hunt(*fault, options, engines))));
   }
   score.seconds = Seconds(Clock::now() - start).count();
-  if (!request.report.empty()) {
-    write_file(std::filesystem::path(request.report) / "report.json", score_json(score));
-  }
-  fmt::print("{}", closing_lines(score));
+  const auto print = [&] {
+    fmt::print("{}", closing_lines(score));
+    std::fflush(stdout);
+  };
+  const auto write = [&] {
+    if (!request.report.empty()) write_json_report(request.report, score_json(score));
+  };
+  try_each({print, write});
   return static_cast<int>(score.verdict());
 }
 

@@ -1,19 +1,18 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "ci/gate/wording.h"
-#include "ci/report/report.h"
-#include "oracles/case/print.h"
-#include "oracles/case/text.h"
+#include "ci/report/legible.h"
+#include "ci/report/wording.h"
 
 namespace stridewise::suite {
 namespace {
 
-std::string field(std::string_view label, std::string_view value) {
-  if (value.empty()) return "";
-  std::string text = fmt::format("  {:<9}", label);
-  for (const char letter : value) text += letter == '\n' ? "\n           " : std::string(1, letter);
-  return text + '\n';
-}
+// Others' words in the last screen are cut here. They stand in full above it.
+constexpr size_t kMostClosingBytes = 120;
+
+// So many lines of gaps are still in view above the last screen's own.
+constexpr size_t kMostGapsInView = 3;
 
 std::string counts_row(std::string_view name, const std::array<Counts, kStageNames.size()>& stages,
                        const GateResult& result, size_t name_width) {
@@ -88,15 +87,63 @@ std::string reach_lines(const GateResult& result) {
   if (contains(result.stages, Stage::Enumeration) && operators > 0) {
     text += fmt::format("enumerated to the end: {}/{} operators\n", enumerated, operators);
   }
-  for (const Reach& each : result.not_sent) {
-    text +=
-        fmt::format("not judged: {}, since {}\n", count_of(each.cases, "stored case"), each.name);
-  }
-  if (const int64_t unsupported = result.total().unsupported; unsupported > 0) {
-    text += fmt::format("not judged: {} that the target called unsupported\n",
-                        count_of(unsupported, "case"));
+  for (const std::string& each : not_judged_texts(result)) {
+    text += fmt::format("not judged: {}\n", legible(each));
   }
   return text;
+}
+
+// No later line of somebody's words can pass for one of the report's own.
+std::string indented(std::string_view words) {
+  std::string text;
+  for (const char letter : legible(words, true)) {
+    text += letter == '\n' ? "\n     " : std::string(1, letter);
+  }
+  return text;
+}
+
+std::string closing_text(std::string_view words) {
+  // A cut may split a character.
+  return legible(clipped(legible(words), kMostClosingBytes));
+}
+
+std::string run_lines(const GateResult& result) {
+  std::string text;
+  if (result.gaps.size() > kMostGapsInView) {
+    text += fmt::format("{} gaps in all; the first: {}\n", result.gaps.size(),
+                        closing_text(result.gaps.front()));
+  }
+  if (result.merged) text += fmt::format("merged: {}\n", count_of(result.merged->size(), "shard"));
+  if (result.merged && result.merged->empty()) return text;
+  return text + fmt::format("target {}, seed {}: {} judged in {:.1f} s\n{}\n",
+                            printable(result.target), result.seed,
+                            count_of(result.total().judged(), "case"), result.seconds,
+                            closing_text(instrumentation_text(result)));
+}
+
+std::string summary_lines(const GateResult& result) {
+  std::string text;
+  if (const Findings known = findings_that_are(Status::Known, result); !known.empty()) {
+    text += fmt::format("known findings: {}\n", severity_counts(known));
+  }
+  const Summary summary(result);
+  if (summary.worst.empty()) return text;
+  text +=
+      fmt::format("new findings: {}\n", severity_counts(findings_that_are(Status::New, result)));
+  for (const Fault& fault : summary.worst) {
+    text += fmt::format("  {:<9}{}{}\n", severity_name(fault.worst().severity()),
+                        closing_text(fault.worst().title), others_suffix(fault));
+  }
+  if (summary.other_findings > 0) text += concat("  and ", summary.other_findings, " more above\n");
+  for (const Fault& fault : summary.shared) {
+    text +=
+        fmt::format("one cause of {}: {}\n", spread_text(fault), closing_text(fault.worst().cause));
+  }
+  if (summary.other_shared > 0) {
+    text += concat("  and ", count_of(summary.other_shared, "more shared cause"), "\n");
+  }
+  const std::string lesser = lesser_findings_sentence(result);
+  return lesser.empty() ? text : text + lesser + '\n';
 }
 
 std::string verdict_line(const GateResult& result) {
@@ -114,38 +161,24 @@ std::string verdict_line(const GateResult& result) {
 
 }  // namespace
 
-std::string finding_text(const Finding& finding, const ReplayCommand& replay_command) {
-  const Failure& failure = finding.failure();
-  std::string text =
-      fmt::format("{}: {}\n", kStatusNames[static_cast<size_t>(finding.status)], finding.id);
+std::string finding_text(const Finding& finding, const ReplayCommand& replay_command,
+                         Severity fail_on) {
+  std::string text = fmt::format("{}: {}\n", kStatusNames[static_cast<size_t>(finding.status)],
+                                 legible(finding.title));
   if (finding.status != Status::New) return text;
-  text += field("case", to_text(finding.call()));
-  text += field("what", fmt::format("{}: {}", kind_name(failure.kind), failure.message));
-  text += field("flaky", finding.flaky ? "it did not recur in a fresh process" : "");
-  text += field("variant", finding.variant);
-  text += field("met at", printable(finding.origin));
-  text += field("stack", fmt::format("{}", fmt::join(finding.stack, "\n")));
-  // A sanitizer's report says little more than the message and the stack; report.json has it.
-  if (failure.kind == Kind::Crash || failure.kind == Kind::Timeout)
-    text += field("output", failure.log);
-  for (const FailingCase& symptom : std::span(finding.symptoms).subspan(1)) {
-    text += field("also",
-                  fmt::format("{}: {}", kind_name(symptom.failure.kind), to_text(symptom.call)));
-  }
-  return text + field("replay", replay_command(finding)) + '\n';
+  return text + finding_details(finding, replay_command, fail_on) + "\n\n";
 }
 
 std::string console_report(const GateResult& result, const ReplayCommand& replay_command) {
   std::string text;
-  for (const Finding& finding : result.findings) text += finding_text(finding, replay_command);
+  for (const Finding& finding : result.findings) {
+    text += finding_text(finding, replay_command, result.fail_on);
+  }
   if (!text.empty() && !text.ends_with("\n\n")) text += '\n';
   text += counts_table(result) + reach_lines(result);
-  for (const std::string& gap : result.gaps) text += fmt::format("gap: {}\n", gap);
-  if (result.merged) text += fmt::format("merged: {}\n", count_of(result.merged->size(), "shard"));
-  if (result.merged && result.merged->empty()) return text + verdict_line(result);
-  text += fmt::format("target {}, seed {}: {} judged in {:.1f} s\n", printable(result.target),
-                      result.seed, count_of(result.total().judged(), "case"), result.seconds);
-  return text + verdict_line(result);
+  for (const std::string& each : result.notices) text += concat("note: ", legible(each), "\n");
+  for (const std::string& each : result.gaps) text += concat("gap: ", indented(each), "\n");
+  return text + run_lines(result) + summary_lines(result) + verdict_line(result);
 }
 
 }  // namespace stridewise::suite

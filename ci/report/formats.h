@@ -14,6 +14,9 @@ std::string sarif_report(const GateResult& result, const ReplayCommand& replay_c
 // summary.md, in GitHub's Markdown and within its 1 MiB for a job's summary.
 std::string markdown_report(const GateResult& result, const ReplayCommand& replay_command);
 
+// Its last line, by which a later run knows that nobody has added to it.
+inline constexpr std::string_view kMarkdownEnd = "\n<!-- Written by Stridewise. -->\n";
+
 // report.html, which loads nothing.
 std::string html_report(const GateResult& result, const ReplayCommand& replay_command);
 

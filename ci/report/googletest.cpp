@@ -1,6 +1,7 @@
 #include "ci/report/googletest.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <cstring>

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ci/report/report.h"
+#include "ci/report/summary.h"
 #include "ci/workers/notes.h"
 #include "oracles/case/print.h"
 
@@ -17,19 +18,34 @@ Json reach_json(const std::vector<Reach>& list, int64_t Reach::* count = &Reach:
   return object;
 }
 
+Json symptom_json(const Symptom& symptom) {
+  return {{"kind", kind_name(symptom.failure.kind)},
+          {"case", to_text(symptom.call)},
+          {"message", symptom.failure.message},
+          {"severity", severity_name(symptom.severity)},
+          {"family", kind_name(symptom.failure.family)},
+          {"dtypes", symptom.extent.dtypes.names()},
+          {"mixed_with", symptom.extent.mixed_with.names()},
+          {"variants", symptom.extent.variants},
+          {"max_rank", symptom.extent.max_rank},
+          {"log", symptom.failure.log},
+          {"scene", Json::parse(to_note(symptom.failure.scene))}};
+}
+
 Json finding_json(const Finding& finding, const ReplayCommand& replay_command) {
   Json symptoms = Json::array();
-  for (const FailingCase& symptom : finding.symptoms) {
-    symptoms.push_back({{"kind", kind_name(symptom.failure.kind)},
-                        {"case", to_text(symptom.call)},
-                        {"message", symptom.failure.message}});
-  }
+  for (const Symptom& symptom : finding.symptoms) symptoms.push_back(symptom_json(symptom));
   return {{"id", finding.id},
+          {"title", finding.title},
+          {"severity", severity_name(finding.severity())},
           {"operator", finding.call().spec->name},
           {"kind", kind_name(finding.failure().kind)},
           {"status", kStatusNames[static_cast<size_t>(finding.status)]},
           {"case", to_text(finding.call())},
           {"message", finding.failure().message},
+          {"cause", finding.cause},
+          {"dtypes", dtypes_of(finding).names()},
+          {"variants", variants_of(finding)},
           {"first_seen_seconds", rounded(finding.first_seen_seconds)},
           {"symptoms", symptoms},
           {"flaky", finding.flaky},
@@ -59,6 +75,9 @@ Json operator_json(const OperatorResult& result, const std::vector<Stage>& stage
   return {{"name", result.spec->name},
           {"chosen", result.chosen},
           {"accepted_elements", result.accepted_elements},
+          {"declined_valid", result.declined_valid},
+          {"unrestricted", result.unrestricted},
+          {"unrestricted_case", result.unrestricted_case},
           {"stages", counts},
           {"enumeration",
            {{"max_rank", scope.rank}, {"max_size", scope.size}, {"finished", result.enumerated}}},
@@ -67,6 +86,14 @@ Json operator_json(const OperatorResult& result, const std::vector<Stage>& stage
           {"classes_accepted", reach_json(result.classes, &Reach::accepted)},
           {"classes_refused", reach_json(result.classes, &Reach::refused)},
           {"classes_failed", reach_json(result.classes, &Reach::failed)}};
+}
+
+Json instrumentation_json(const std::optional<Instrumentation>& built) {
+  if (!built) return nullptr;
+  return {{"address", built->address},
+          {"undefined", built->undefined},
+          {"coverage", built->coverage},
+          {"plain_libraries", built->plain_libraries}};
 }
 
 Json shard_json(Shard shard) { return {{"index", shard.index}, {"count", shard.count}}; }
@@ -90,6 +117,9 @@ std::string json_report(const GateResult& result, const ReplayCommand& replay_co
               {"cases", result.total().judged()},
               {"seconds", rounded(result.seconds)},
               {"gaps", result.gaps},
+              {"notices", result.notices},
+              {"fail_on", severity_name(result.fail_on)},
+              {"instrumentation", instrumentation_json(result.instrumentation)},
               {"version", result.provenance.version},
               {"commit", result.provenance.commit},
               {"target_build", result.provenance.target_build},
@@ -98,6 +128,7 @@ std::string json_report(const GateResult& result, const ReplayCommand& replay_co
               {"stages", Json::array()},
               {"every_operator", result.has_every_operator},
               {"not_sent", reach_json(result.not_sent)},
+              {"held_back", reach_json(result.held_back)},
               {"findings", Json::array()},
               {"operators", Json::array()},
               {"variants", Json::array()}};

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ci/gate/files.h"
+#include "ci/report/older_report.h"
 #include "ci/report/report.h"
 #include "ci/workers/notes.h"
 #include "oracles/case/parse.h"
@@ -26,13 +27,30 @@ std::vector<Reach> read_reach(const Json& object) {
   return list;
 }
 
+DtypeSet read_dtypes(const Json& names) {
+  DtypeSet dtypes;
+  for (const std::string& name : names.get<std::vector<std::string>>()) {
+    if (!dtypes.add(name)) throw InputError(concat("unknown dtype '", printable(name), "'"));
+  }
+  return dtypes;
+}
+
+Symptom read_symptom(const Json& json) {
+  Symptom symptom{{with_default_outs(parse_printed(json.at("case").get<std::string>())),
+                   {named<Kind>(kKindNames, json.at("kind")), json.at("message")}}};
+  symptom.failure.log = json.value("log", "");
+  if (json.contains("scene")) symptom.failure.scene = scene_from_note(json.at("scene").dump());
+  if (!json.contains("severity")) return symptom;
+  symptom.severity = named<Severity>(kSeverityNames, json.at("severity"));
+  symptom.failure.family = named<Kind>(kKindNames, json.at("family"));
+  symptom.extent = {read_dtypes(json.at("dtypes")), read_dtypes(json.at("mixed_with")),
+                    json.at("variants").get<std::vector<std::string>>(), json.at("max_rank")};
+  return symptom;
+}
+
 Finding read_finding(const Json& json) {
   Finding finding{.id = json.at("id"), .status = named<Status>(kStatusNames, json.at("status"))};
-  for (const Json& symptom : json.at("symptoms")) {
-    finding.symptoms.push_back(
-        {{with_default_outs(parse_printed(symptom.at("case").get<std::string>())),
-          {named<Kind>(kKindNames, symptom.at("kind")), symptom.at("message")}}});
-  }
+  for (const Json& symptom : json.at("symptoms")) finding.symptoms.push_back(read_symptom(symptom));
   if (finding.symptoms.empty()) throw InputError("a finding has no symptom");
   Failure& failure = finding.symptoms.front().failure;
   json.at("log").get_to(failure.log);
@@ -47,6 +65,12 @@ Finding read_finding(const Json& json) {
   json.at("reason").get_to(finding.reason);
   json.at("stack").get_to(finding.stack);
   json.at("replay").get_to(finding.recorded_replay);
+  if (json.contains("title")) {
+    json.at("title").get_to(finding.title);
+    json.at("cause").get_to(finding.cause);
+  } else {
+    complete_older_finding(finding);
+  }
   return finding;
 }
 
@@ -58,6 +82,9 @@ OperatorResult read_operator(const Json& json) {
                         .scope = {enumeration.at("max_rank"), enumeration.at("max_size")},
                         .enumerated = enumeration.at("finished"),
                         .accepted_elements = json.at("accepted_elements"),
+                        .declined_valid = json.value("declined_valid", false),
+                        .unrestricted = json.value("unrestricted", int64_t{0}),
+                        .unrestricted_case = json.value("unrestricted_case", ""),
                         .chosen = json.at("chosen")};
   for (Reach& each : result.classes) {
     json.at("classes_accepted").at(each.name).get_to(each.accepted);
@@ -79,6 +106,29 @@ Shard read_shard(const Json& json) {
   return shard;
 }
 
+std::optional<Instrumentation> read_instrumentation(const Json& json) {
+  if (json.is_null()) return std::nullopt;
+  return Instrumentation{json.at("address"), json.at("undefined"), json.at("coverage"),
+                         json.at("plain_libraries").get<std::vector<std::string>>()};
+}
+
+// Copying or printing a value takes a stack frame for each level of it.
+void refuse_deep_nesting(std::string_view text) {
+  int64_t depth = 0;
+  bool in_string = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '"') in_string = !in_string;
+    if (in_string) {
+      if (letter == '\\') ++at;
+    } else if (letter == ']' || letter == '}') {
+      --depth;
+    } else if ((letter == '[' || letter == '{') && ++depth > kMostReportNesting) {
+      throw InputError(concat("it is nested more than ", kMostReportNesting, " levels deep"));
+    }
+  }
+}
+
 GateResult read_result(const Json& json) {
   if (json.at("format") != kReportFormat) {
     throw InputError(concat("this release reads reports of format ", kReportFormat));
@@ -95,6 +145,11 @@ GateResult read_result(const Json& json) {
   json.at("options").get_to(result.provenance.options);
   json.at("every_operator").get_to(result.has_every_operator);
   result.not_sent = read_reach(json.at("not_sent"));
+  // The first reports of this format lack these.
+  result.held_back = read_reach(json.value("held_back", Json::object()));
+  result.notices = json.value("notices", std::vector<std::string>());
+  result.fail_on = named<Severity>(kSeverityNames, json.value("fail_on", "low"));
+  result.instrumentation = read_instrumentation(json.value("instrumentation", Json()));
   for (const Json& each : json.at("stages"))
     result.stages.push_back(named<Stage>(kStageNames, each));
   for (const Json& each : json.at("operators")) result.operators.push_back(read_operator(each));
@@ -104,6 +159,7 @@ GateResult read_result(const Json& json) {
   for (const Json& each : json.at("findings")) {
     result.findings.push_back(read_finding(each));
   }
+  result.sort_findings();
   if (!json.contains("merged")) return result;
   result.merged.emplace();
   for (const Json& each : json.at("merged")) {
@@ -118,10 +174,12 @@ GateResult read_result(const Json& json) {
 GateResult read_json_report(const std::string& path) {
   const std::string text = read_file(path);
   try {
+    refuse_deep_nesting(text);
     return read_result(Json::parse(text));
   } catch (const std::exception& error) {
-    throw InputError(concat(path, ": is no report.json of a gate, replay or fuzz of this release: ",
-                            printable(error.what())));
+    throw InputError(
+        concat(path, ": is no report.json of a gate, replay or fuzz that this release reads: ",
+               printable(error.what())));
   }
 }
 

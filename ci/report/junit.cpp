@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <pugixml.hpp>
 #include <sstream>
@@ -37,36 +38,45 @@ pugi::xml_node add_test_outcome(pugi::xml_node test, const char* outcome, std::s
   return node;
 }
 
-void add_finding_test(pugi::xml_node suite, const Finding& finding,
+void add_finding_test(pugi::xml_node suite, const Finding& finding, const GateResult& result,
                       const ReplayCommand& replay_command) {
-  pugi::xml_node test = add_test_case(suite, finding.id);
+  const std::string title = legible(finding.title);
+  const bool is_taken = !suite.find_child_by_attribute("name", title.c_str()).empty();
+  pugi::xml_node test =
+      add_test_case(suite, is_taken ? concat(title, " (", finding.id, ")") : title);
   if (!finding.source_file.empty()) {
     set_attribute(test, "file", source_place(finding.source_file).path);
   }
   if (finding.status == Status::Fixed) return;
   const Failure& failure = finding.failure();
-  const std::string details = finding_details(finding, replay_command);
+  const std::string severity = severity_text(finding, result.fail_on);
+  const std::string details = finding_details(finding, replay_command, result.fail_on);
   if (finding.status == Status::Known) {
-    add_test_outcome(test, "skipped",
-                     "known finding" + (finding.reason.empty() ? "" : ": " + finding.reason),
+    add_test_outcome(
+        test, "skipped",
+        concat("known finding, ", severity, finding.reason.empty() ? "" : ": ", finding.reason),
+        details);
+  } else if (!result.is_failed_by(finding)) {
+    add_test_outcome(test, "skipped", concat("new finding, ", severity, ": ", failure.message),
                      details);
-    return;
+  } else {
+    const bool has_log = !finding.stack.empty() && !failure.log.empty();
+    set_attribute(add_test_outcome(test, "failure", concat(severity, ": ", failure.message),
+                                   has_log ? concat(details, "\n\n", failure.log) : details),
+                  "type", kind_name(failure.kind));
   }
-  const std::string log = failure.stack.empty() || failure.log.empty() ? "" : "\n\n" + failure.log;
-  set_attribute(add_test_outcome(test, "failure", failure.message, details + log), "type",
-                kind_name(failure.kind));
 }
 
-void add_operator_tests(pugi::xml_node root, const OperatorResult& op, const GateResult& result,
-                        const ReplayCommand& replay_command) {
-  pugi::xml_node suite = add_test_suite(root, op.spec->name);
-  bool has_new = false;
-  for (const Finding& finding : result.findings) {
-    if (finding.call().spec != op.spec) continue;
-    add_finding_test(suite, finding, replay_command);
-    has_new |= finding.status == Status::New;
-  }
-  if (has_new) return;
+pugi::xml_node suite_of(pugi::xml_node root, const Spec& spec) {
+  const pugi::xml_node found = root.find_child_by_attribute("name", std::string(spec.name).c_str());
+  return found.empty() ? add_test_suite(root, spec.name) : found;
+}
+
+void add_operator_test(pugi::xml_node suite, const OperatorResult& op, const GateResult& result) {
+  const auto is_new_here = [&](const Finding& each) {
+    return each.status == Status::New && each.call().spec == op.spec;
+  };
+  if (std::ranges::any_of(result.findings, is_new_here)) return;
   pugi::xml_node test = add_test_case(suite, fmt::format("{}: no new finding", op.spec->name));
   const Counts counts = op.total();
   if (counts.judged() == 0) add_test_outcome(test, "skipped", "no case was judged", "");
@@ -74,6 +84,17 @@ void add_operator_tests(pugi::xml_node root, const OperatorResult& op, const Gat
       fmt::format("{} accepted, {} refused, {} failed in a known way", counts.accepted,
                   counts.refused, counts.failed)
           .c_str();
+}
+
+std::string run_output(const GateResult& result) {
+  std::string text = fmt::format("seed {}. {}\n{}", result.seed, verdict_reason(result),
+                                 instrumentation_text(result));
+  if (const Findings fresh = findings_that_are(Status::New, result); !fresh.empty()) {
+    text += "\nnew findings: " + severity_counts(fresh);
+  }
+  for (const std::string& each : not_judged_texts(result)) text += "\nnot judged: " + each;
+  for (const std::string& each : result.notices) text += "\nnote: " + each;
+  return legible(text, true);
 }
 
 void add_test_counts(pugi::xml_node node) {
@@ -102,10 +123,13 @@ std::string junit_report(const GateResult& result, const ReplayCommand& replay_c
                                    fmt::format("{}", fmt::join(result.gaps, "\n"))),
                   "type", "inconclusive");
   }
-  conclusive.append_child("system-out").text() =
-      fmt::format("seed {}. {}", result.seed, verdict_reason(result)).c_str();
+  conclusive.append_child("system-out").text() = run_output(result).c_str();
+  // The findings come first, so that the operators are in the order of their worst.
+  for (const Finding& finding : result.findings) {
+    add_finding_test(suite_of(root, *finding.call().spec), finding, result, replay_command);
+  }
   for (const OperatorResult& op : result.operators) {
-    add_operator_tests(root, op, result, replay_command);
+    add_operator_test(suite_of(root, *op.spec), op, result);
   }
 
   // Time is measured only for the run as a whole.

@@ -1,5 +1,6 @@
 // All text that is not the suite's own goes into code, where Markdown reads no markup and no link.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ranges>
 
@@ -12,13 +13,9 @@ namespace {
 
 // With these the whole stays under 1 MiB, even if every byte is a backtick or is written as \xNN.
 constexpr size_t kMostDetailed = 30;
-constexpr size_t kMostListed = 60;
+constexpr size_t kMostListed = 40;
 constexpr size_t kMostBlockBytes = 4000;
 constexpr size_t kMostSpanBytes = 300;
-
-std::string clipped(std::string_view text, size_t most_bytes) {
-  return std::string(text.substr(0, most_bytes)) + (text.size() > most_bytes ? " [...]" : "");
-}
 
 // A run of backticks that is longer than any in `text`.
 std::string fence_for(std::string_view text, size_t least) {
@@ -51,13 +48,52 @@ std::string markdown_list(std::string_view title, const std::vector<std::string>
   return text + '\n';
 }
 
+std::vector<std::string> code_spans(const std::vector<std::string>& texts) {
+  std::vector<std::string> spans;
+  std::ranges::transform(texts, std::back_inserter(spans), code_span);
+  return spans;
+}
+
+std::string markdown_title(const Finding& finding) {
+  if (finding.status == Status::Fixed) return code_span(finding.title);
+  return fmt::format("**{}** {}", severity_name(finding.severity()), code_span(finding.title));
+}
+
 std::vector<std::string> markdown_titles(std::span<const Finding* const> findings) {
   std::vector<std::string> items;
   for (const Finding* finding : findings) {
-    items.push_back(code_span(finding->id) +
+    items.push_back(markdown_title(*finding) +
                     (finding->reason.empty() ? "" : ", noted as " + code_span(finding->reason)));
   }
   return items;
+}
+
+std::string markdown_severities(const GateResult& result) {
+  std::string rows;
+  for (const auto& [status, name] : {std::pair{Status::New, "New"}, {Status::Known, "Known"}}) {
+    const Findings findings = findings_that_are(status, result);
+    if (findings.empty()) continue;
+    rows += fmt::format("| {} | {} |\n", name, fmt::join(count_by_severity(findings), " | "));
+  }
+  if (rows.empty()) return "";
+  return fmt::format("| Findings | {} |\n|---|--:|--:|--:|--:|\n{}\n",
+                     fmt::join(kSeverityNames, " | "), rows);
+}
+
+std::string markdown_summary(const GateResult& result) {
+  const Summary summary(result);
+  std::vector<std::string> worst;
+  std::ranges::transform(summary.worst, std::back_inserter(worst), [](const Fault& fault) {
+    return markdown_title(fault.worst()) + others_suffix(fault);
+  });
+  if (summary.other_findings > 0) worst.push_back(concat("and ", summary.other_findings, " more"));
+  std::vector<std::string> shared;
+  std::ranges::transform(summary.shared, std::back_inserter(shared), [](const Fault& fault) {
+    return concat(spread_text(fault), ": ", code_span(fault.worst().cause));
+  });
+  if (summary.other_shared > 0) shared.push_back(concat("and ", summary.other_shared, " more"));
+  return markdown_severities(result) + (worst.size() > 1 ? markdown_list("The worst", worst) : "") +
+         markdown_list("One cause in several operators", shared);
 }
 
 std::string markdown_counts(const GateResult& result) {
@@ -85,20 +121,23 @@ std::string markdown_report(const GateResult& result, const ReplayCommand& repla
   std::string text = fmt::format("## {} Stridewise: {}\n\n{}\n\nTarget {}, seed {}, {:.1f} s.\n\n",
                                  sign, verdict_title(verdict), verdict_reason(result),
                                  code_span(result.target), result.seed, result.seconds);
-  std::vector<std::string> gaps;
-  std::ranges::transform(result.gaps, std::back_inserter(gaps), code_span);
-  text += markdown_list("Gaps", gaps);
+  text += code_span(instrumentation_text(result)) + "\n\n";
+  text += markdown_summary(result);
+  text += markdown_list("Gaps", code_spans(result.gaps));
+  text += markdown_list("Notes", code_spans(result.notices));
 
-  const std::vector<const Finding*> fresh = findings_that_are(Status::New, result);
+  const Findings fresh = findings_that_are(Status::New, result);
   const size_t detailed = std::min(fresh.size(), kMostDetailed);
   for (const Finding* finding : std::span(fresh).first(detailed)) {
-    text += fmt::format("### New: {}\n\n", code_span(finding->id));
-    text += code_block(finding_details(*finding, replay_command));
+    text += fmt::format("### New, {}: {}\n\n", severity_name(finding->severity()),
+                        code_span(finding->title));
+    text += code_block(finding_details(*finding, replay_command, result.fail_on));
   }
   text += markdown_list("More new findings", markdown_titles(std::span(fresh).subspan(detailed)));
   text += markdown_list("Fixed", markdown_titles(findings_that_are(Status::Fixed, result)));
   text += markdown_list("Known", markdown_titles(findings_that_are(Status::Known, result)));
-  return text + markdown_counts(result);
+  text += markdown_list("Not judged", code_spans(not_judged_texts(result)));
+  return text + markdown_counts(result) + std::string(kMarkdownEnd);
 }
 
 }  // namespace stridewise::suite

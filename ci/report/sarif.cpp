@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 
@@ -13,7 +14,7 @@ namespace {
 
 using Sarif = nlohmann::ordered_json;
 
-constexpr std::string_view kGapRule = "inconclusive";
+constexpr size_t kMostRuleIdBytes = 255;
 
 // In SARIF's plain text "{0}" is a placeholder, and "[text](uri)" a link.
 Sarif sarif_message(std::string_view plain) {
@@ -61,85 +62,117 @@ SourcePlace place_of_finding(const Finding& finding, const GateResult& result) {
 
 // A finding is a rule of its own: its id is the same on every seed, and its kind need not be.
 std::string sarif_rule_id(const Finding& finding) {
-  return with_plain_bytes(finding.id, "_.-", [](unsigned char code) {
+  std::string id = with_plain_bytes(finding.id, "_.-", [](unsigned char code) {
     return std::string(code == ':' ? "" : code == ' ' ? "-" : fmt::format("-{:02x}", code));
   });
+  if (id.size() <= kMostRuleIdBytes) return id;
+  return fmt::format("{}-{:016x}", id.substr(0, kMostRuleIdBytes - 17), hash_text(id));
 }
 
-Sarif sarif_rule(std::string_view id, std::string_view title, std::string_view meaning,
-                 std::string_view help) {
-  return {{"id", id},
-          {"shortDescription", sarif_message(title)},
-          {"fullDescription", sarif_message(meaning)},
-          {"help", sarif_message(help)},
-          {"defaultConfiguration", {{"level", "error"}}},
-          {"properties", {{"tags", {"correctness"}}, {"precision", "very-high"}}}};
+// What a rule and its one result say.
+struct Alert {
+  std::string id;
+  std::string title;
+  std::string_view meaning;
+  std::string_view help;
+  std::string message;
+  SourcePlace place;
+  bool is_error = true;
+  std::vector<std::string_view> tags;
+};
+
+Sarif sarif_rule(const Alert& alert) {
+  return {{"id", alert.id},
+          {"shortDescription", sarif_message(alert.title)},
+          {"fullDescription", sarif_message(alert.meaning)},
+          {"help", sarif_message(alert.help)},
+          {"defaultConfiguration", {{"level", alert.is_error ? "error" : "note"}}},
+          {"properties",
+           {{"tags", alert.tags},
+            {"precision", "very-high"},
+            {"problem.severity", alert.is_error ? "error" : "recommendation"}}}};
 }
 
-Sarif sarif_result(std::string_view rule, std::string_view message, const SourcePlace& place) {
-  return {{"ruleId", rule},
-          {"level", "error"},
-          {"message", sarif_message(message)},
-          {"locations", sarif_locations(place)},
-          {"partialFingerprints",
-           {{"primaryLocationLineHash", fmt::format("{:016x}:1", hash_text(rule))}}}};
+// GitHub's upload action adds primaryLocationLineHash from the source, and warns of any other.
+Sarif sarif_result(const Alert& alert) {
+  return {{"ruleId", alert.id},
+          {"level", alert.is_error ? "error" : "note"},
+          {"message", sarif_message(alert.message)},
+          {"locations", sarif_locations(alert.place)},
+          {"partialFingerprints", {{"findingId/v1", fmt::format("{:016x}", hash_text(alert.id))}}}};
 }
 
-Sarif sarif_finding(const Finding& finding, const GateResult& result,
+Alert finding_alert(const Finding& finding, const GateResult& result,
                     const ReplayCommand& replay_command) {
-  Sarif entry = sarif_result(sarif_rule_id(finding),
-                             finding.id + ".\n\n" + finding_details(finding, replay_command),
-                             place_of_finding(finding, result));
-  entry["properties"] = {{"kind", kind_name(finding.failure().kind)},
-                         {"case", to_text(finding.call())}};
-  entry["suppressions"] = Sarif::array();
-  if (finding.status == Status::Known) {
-    entry["level"] = "note";
-    entry["suppressions"].push_back(
-        {{"kind", "external"},
-         {"justification", finding.reason.empty() ? "In the baseline." : legible(finding.reason)}});
-  }
-  return entry;
+  const std::string_view severity = severity_name(finding.severity());
+  return {.id = sarif_rule_id(finding),
+          .title = finding.title,
+          .meaning = kind_meaning(finding.failure().kind),
+          .help =
+              "The result's replay command runs its case again. report.html, beside this file, "
+              "has a GoogleTest for it.",
+          .message = fmt::format("{} ({}).\n\n{}", finding.title, severity,
+                                 finding_details(finding, replay_command, result.fail_on)),
+          .place = place_of_finding(finding, result),
+          .is_error = result.is_failed_by(finding),
+          .tags = {"correctness", severity}};
+}
+
+Alert gap_alert(const GateResult& result) {
+  return {.id = "inconclusive",
+          .title = "The run is inconclusive",
+          .meaning = "The run was cut short, or did not reach all that it has to.",
+          .help = "Close the gaps that the result lists, and run it again.",
+          .message = fmt::format("The run is inconclusive.\n\n{}", fmt::join(result.gaps, "\n")),
+          .place = place_of_target(result),
+          .tags = {"correctness"}};
+}
+
+// GitHub rejects the whole of a run that is marked unsuccessful, with its results, and in SARIF a
+// notification at the level of an error marks it so too.
+Sarif sarif_invocation(const GateResult& result) {
+  Sarif notifications = Sarif::array();
+  const auto notify = [&](std::string_view level, std::string_view text) {
+    notifications.push_back({{"level", level}, {"message", sarif_message(text)}});
+  };
+  for (const std::string& gap : result.gaps) notify("warning", gap);
+  for (const std::string& notice : result.notices) notify("note", notice);
+  for (const std::string& each : not_judged_texts(result)) notify("note", "not judged: " + each);
+  return {{"executionSuccessful", true},
+          {"exitCode", static_cast<int>(result.verdict())},
+          {"toolExecutionNotifications", notifications}};
 }
 
 }  // namespace
 
 std::string sarif_report(const GateResult& result, const ReplayCommand& replay_command) {
+  constexpr std::array<int, kSeverityNames.size()> kRanks{100, 75, 50, 25};
   Sarif rules = Sarif::array();
   Sarif results = Sarif::array();
-  Sarif notifications = Sarif::array();
-  for (const Finding& finding : result.findings) {
-    if (finding.status == Status::Fixed) continue;  // its absence closes the alert
-    rules.push_back(
-        sarif_rule(sarif_rule_id(finding), finding.id, kind_meaning(finding.failure().kind),
-                   "The result's replay command runs its case again. report.html, beside "
-                   "this file, has a GoogleTest for it."));
-    results.push_back(sarif_finding(finding, result, replay_command));
-  }
-  for (const std::string& gap : result.gaps) {
-    notifications.push_back({{"level", "error"}, {"message", sarif_message(gap)}});
+  const auto add = [&](const Alert& alert) -> Sarif& {
+    rules.push_back(sarif_rule(alert));
+    return results.emplace_back(sarif_result(alert));
+  };
+  // GitHub opens an alert for every result, even a suppressed one, and closes it once it is absent.
+  for (const Finding* finding : findings_that_are(Status::New, result)) {
+    Sarif& entry = add(finding_alert(*finding, result, replay_command));
+    entry["rank"] = kRanks[static_cast<size_t>(finding->severity())];
+    entry["properties"] = {{"severity", severity_name(finding->severity())},
+                           {"kind", kind_name(finding->failure().kind)},
+                           {"case", to_text(finding->call())}};
   }
   // Many readers look only at the results, and take none for a pass.
-  if (!result.gaps.empty()) {
-    rules.push_back(sarif_rule(kGapRule, "The run is inconclusive",
-                               "The run was cut short, or did not reach all that it has to.",
-                               "Close the gaps that the result lists, and run it again."));
-    results.push_back(sarif_result(
-        kGapRule, fmt::format("The run is inconclusive.\n\n{}", fmt::join(result.gaps, "\n")),
-        place_of_target(result)));
-    results.back()["suppressions"] = Sarif::array();
-  }
+  if (!result.gaps.empty()) add(gap_alert(result));
   const Sarif driver{
       {"name", "Stridewise"}, {"semanticVersion", STRIDEWISE_VERSION}, {"rules", rules}};
-  const Sarif invocation{{"executionSuccessful", result.gaps.empty()},
-                         {"exitCode", static_cast<int>(result.verdict())},
-                         {"toolExecutionNotifications", notifications}};
   const Sarif run{{"tool", {{"driver", driver}}},
-                  {"invocations", Sarif::array({invocation})},
+                  {"invocations", Sarif::array({sarif_invocation(result)})},
                   {"results", results},
                   {"properties",
                    {{"verdict", verdict_name(result.verdict())},
                     {"target", legible(result.target)},
+                    {"instrumentation", legible(instrumentation_text(result))},
+                    {"knownFindings", findings_that_are(Status::Known, result).size()},
                     {"seed", result.seed},
                     {"cases", result.total().judged()}}}};
   const Sarif log{{"version", "2.1.0"},

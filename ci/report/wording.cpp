@@ -1,21 +1,42 @@
 #include "ci/report/wording.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 
 #include "ci/gate/wording.h"
+#include "ci/report/legible.h"
+#include "oracles/case/print.h"
 
 namespace stridewise::suite {
+namespace {
+
+std::string detail(std::string_view label, std::string_view value) {
+  if (value.empty()) return "";
+  std::string text = fmt::format("  {:<9}", label);
+  for (const char letter : legible(value, true)) {
+    text += letter == '\n' ? "\n           " : std::string(1, letter);
+  }
+  return text + '\n';
+}
+
+// The shorter of "int8, int16" and "all but bool".
+std::string dtype_list(DtypeSet dtypes) {
+  std::vector<std::string> missing = DtypeSet::all().names();
+  const std::vector<std::string> names = dtypes.names();
+  std::erase_if(missing, [&](const std::string& name) { return contains(names, name); });
+  if (missing.empty()) return "all";
+  return missing.size() * 2 < names.size() ? fmt::format("all but {}", fmt::join(missing, ", "))
+                                           : fmt::format("{}", fmt::join(names, ", "));
+}
+
+}  // namespace
 
 std::string with_commas(int64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
-std::vector<const Finding*> findings_that_are(Status status, const GateResult& result) {
-  std::vector<const Finding*> chosen;
-  for (const Finding& finding : result.findings) {
-    if (finding.status == status) chosen.push_back(&finding);
-  }
-  return chosen;
+std::string clipped(std::string_view text, size_t most_bytes) {
+  return std::string(text.substr(0, most_bytes)) + (text.size() > most_bytes ? " [...]" : "");
 }
 
 std::string_view verdict_title(GateVerdict verdict) {
@@ -33,6 +54,9 @@ std::string verdict_reason(const GateResult& result) {
       : count(Status::New) == 0
           ? fmt::format("No new finding in {}.", cases)
           : fmt::format("{} in {}.", count_of(count(Status::New), "new finding"), cases);
+  if (const std::string lesser = lesser_findings_sentence(result); !lesser.empty()) {
+    text += ' ' + lesser;
+  }
   if (const int64_t known = count(Status::Known); known > 0) {
     text += fmt::format(" {} still there.",
                         count_of(known, "known finding") + (known == 1 ? " is" : " are"));
@@ -49,6 +73,85 @@ std::string verdict_reason(const GateResult& result) {
   return text;
 }
 
+std::string severity_counts(const Findings& findings) {
+  const auto counts = count_by_severity(findings);
+  std::vector<std::string> parts;
+  for (size_t severity = 0; severity < counts.size(); ++severity) {
+    if (counts[severity] > 0)
+      parts.push_back(concat(counts[severity], " ", kSeverityNames[severity]));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string lesser_findings_sentence(const GateResult& result) {
+  const int64_t count = std::ranges::count_if(result.findings, [&](const Finding& each) {
+    return each.status == Status::New && !result.is_failed_by(each);
+  });
+  if (count == 0) return "";
+  return fmt::format("{} below --fail-on {} {} not fail the run.", count_of(count, "new finding"),
+                     severity_name(result.fail_on), count == 1 ? "does" : "do");
+}
+
+std::string instrumentation_text(const GateResult& result) {
+  if (!result.instrumentation) return "sanitizers: not known; coverage: not known";
+  const Instrumentation& built = *result.instrumentation;
+  std::vector<std::string_view> sanitizers;
+  if (built.address) sanitizers.emplace_back("address");
+  if (built.undefined) sanitizers.emplace_back("undefined");
+  if (sanitizers.empty()) sanitizers.emplace_back("none");
+  return fmt::format("sanitizers: {}; coverage: {}{}{}", fmt::join(sanitizers, ", "),
+                     built.coverage ? "yes" : "none",
+                     built.plain_libraries.empty() ? "" : "; no sanitizer in ",
+                     fmt::join(built.plain_libraries, ", "));
+}
+
+std::vector<std::string> not_judged_texts(const GateResult& result) {
+  std::vector<std::string> texts;
+  texts.reserve(result.not_sent.size() + result.held_back.size() + 1);
+  for (const Reach& each : result.not_sent) {
+    texts.push_back(concat(count_of(each.cases, "stored case"), ", since ", each.name));
+  }
+  for (const Reach& each : result.held_back) {
+    const auto finding = std::ranges::find(result.findings, each.name, &Finding::id);
+    texts.push_back(concat(count_of(each.cases, "case"), ", held back since ",
+                           each.cases == 1 ? "it" : "they", " would likely hit ",
+                           finding == result.findings.end() ? each.name : finding->title));
+  }
+  if (const int64_t unsupported = result.total().unsupported; unsupported > 0) {
+    texts.push_back(count_of(unsupported, "case") + " that the target called unsupported");
+  }
+  return texts;
+}
+
+std::string spread_text(const Fault& fault) {
+  return concat(count_of(fault.findings.size(), "finding"), " in ",
+                count_of(fault.operator_count(), "operator"));
+}
+
+std::string others_suffix(const Fault& fault) {
+  const size_t others = fault.findings.size() - 1;
+  return others == 0 ? "" : concat(" (and ", others, " more with its cause)");
+}
+
+std::string severity_text(const Finding& finding, Severity fail_on) {
+  const std::string_view name = severity_name(finding.severity());
+  if (finding.status != Status::New || finding.severity() <= fail_on) return std::string(name);
+  return concat(name, ", which does not fail the run with --fail-on ", severity_name(fail_on));
+}
+
+std::string dtypes_text(const Finding& finding) {
+  const DtypeSet dtypes = dtypes_of(finding);
+  // Only if every symptom needs another dtype does the finding.
+  DtypeSet others;
+  bool needs_others = true;
+  for (const Symptom& symptom : finding.symptoms) {
+    others = others | symptom.extent.mixed_with;
+    needs_others &= !symptom.extent.mixed_with.empty();
+  }
+  if (dtypes.empty() || (dtypes.includes(DtypeSet::all()) && !needs_others)) return "";
+  return dtype_list(dtypes) + (needs_others ? "; mixed with " + dtype_list(others) : "");
+}
+
 std::string_view kind_meaning(Kind kind) {
   constexpr std::array<std::string_view, kKindNames.size()> kMeanings{
       "The kernel accepted the call, and its result holds the wrong elements.",
@@ -63,14 +166,29 @@ std::string_view kind_meaning(Kind kind) {
   return kMeanings[static_cast<size_t>(kind)];
 }
 
-std::string finding_details(const Finding& finding, const ReplayCommand& replay_command) {
-  // The console gives a title line, and then the details only of a new finding.
-  Finding as_new = finding;
-  as_new.status = Status::New;
-  as_new.id.clear();
-  std::string text = finding_text(as_new, replay_command);
-  text.erase(0, text.find('\n') + 1);
-  return text.erase(text.find_last_not_of('\n') + 1);
+std::string finding_details(const Finding& finding, const ReplayCommand& replay_command,
+                            Severity fail_on) {
+  const Failure& failure = finding.failure();
+  const std::vector<std::string> variants = variants_of(finding);
+  std::string text = detail("case", to_text(finding.call()));
+  text += detail("what", fmt::format("{}: {}", kind_name(failure.kind), failure.message));
+  text += detail("severity", severity_text(finding, fail_on));
+  text += detail("flaky", finding.flaky ? "it did not recur in a fresh process" : "");
+  text += detail("dtypes", dtypes_text(finding));
+  text += variants.empty() ? detail("variant", finding.variant)
+                           : detail("variants", fmt::format("{}", fmt::join(variants, ", ")));
+  text += detail("cause", finding.cause);
+  text += detail("met at", printable(finding.origin));
+  text += detail("stack", fmt::format("{}", fmt::join(finding.stack, "\n")));
+  // A sanitizer's report says little more than the message and the stack; report.json has it.
+  if (failure.kind == Kind::Crash || failure.kind == Kind::Timeout)
+    text += detail("output", failure.log);
+  for (const Symptom& symptom : std::span(finding.symptoms).subspan(1)) {
+    text += detail("also",
+                   fmt::format("{}: {}", kind_name(symptom.failure.kind), to_text(symptom.call)));
+  }
+  // The command must stay as it is, to be pasted.
+  return text + "  replay   " + replay_command(finding);
 }
 
 SourcePlace source_place(std::string_view text) {

@@ -1,6 +1,7 @@
 #include "ci/selftest/hunt.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "ci/gate/files.h"
 #include "ci/gate/gate.h"

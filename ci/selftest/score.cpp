@@ -1,6 +1,6 @@
 #include "ci/selftest/score.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

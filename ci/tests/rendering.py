@@ -6,13 +6,15 @@ import shutil
 from xml.etree import ElementTree
 
 from command import BUILD, INSTRUMENTED
-from reported import NOISE, SCRAMBLED, ReportTest
+from reported import NOISE, SCRAMBLED, SHARED_CAUSE, ReportTest
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.select import Select
 
 SCREENSHOTS = BUILD / "screenshots"
 WIDTHS = {"wide": 1280, "narrow": 360}
+SCREEN_HEIGHT = 700
 
 # For each piece of text: it, its colour and the nearest background, as sRGB.
 TEXT_COLOURS = """
@@ -68,14 +70,15 @@ class Page(ReportTest):
         return self.browser.execute_script(source)
 
     def open_page(self, width, scheme):
-        screen = {"width": width, "height": 700, "deviceScaleFactor": 1, "mobile": False}
+        screen = {"width": width, "height": SCREEN_HEIGHT, "deviceScaleFactor": 1, "mobile": False}
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
         media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
         self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
         self.browser.get((self.folder / "report/report.html").as_uri())
 
-    def save_screenshot(self, name):
+    def save_screenshot(self, name, most_height=2000):
         page = self.browser.execute_cdp_cmd("Page.getLayoutMetrics", {})["cssContentSize"]
+        page["height"] = min(page["height"], most_height)
         shot = self.browser.execute_cdp_cmd(
             "Page.captureScreenshot", {"captureBeyondViewport": True, "clip": {**page, "scale": 1}}
         )
@@ -107,6 +110,51 @@ class Page(ReportTest):
         faults = "ignore_order,accept_duplicate,signed_overflow"
         self.assert_status(self.gate(faults, "--stage", "survey", target=INSTRUMENTED), 1)
         self.check_every_way("fail", "Failed")
+        self.open_page(WIDTHS["wide"], "light")
+        self.find(".finding summary")[0].click()
+        self.assertTrue(self.find(".picture")[0].is_displayed())
+        self.save_screenshot("manual", self.find("#reach")[0].rect["y"] - 10)
+
+    def test_500_findings_open_on_their_summary(self):
+        report = self.made_up_report(500)
+        self.present(report | {"gaps": [f"no judged case was of class {n}" for n in range(9)]})
+        self.check_every_way("crowded", "Failed")
+        for width in WIDTHS.values():
+            self.open_page(width, "light")
+            self.assertEqual(
+                [tile.text for tile in self.find(".tile b")], ["50", "90", "150", "190"]
+            )
+            self.assertLess(self.find(".ranking a")[0].rect["y"], SCREEN_HEIGHT)
+            self.assertEqual(self.find("details[open]"), [])
+
+    def shown_titles(self):
+        return self.script(
+            "return [...document.querySelectorAll('.finding h3')]"
+            ".filter((each) => each.checkVisibility()).map((each) => each.textContent)"
+        )
+
+    def test_filters_combine_and_a_link_unfolds_its_card_whatever_they_hide(self):
+        findings = self.present(self.made_up_report(500)).findings
+        self.open_page(WIDTHS["wide"], "light")
+        [group] = [each for each in self.find(".cause.critical") if SHARED_CAUSE in each.text]
+        self.assertEqual(len(group.find_elements(By.CSS_SELECTOR, ".finding")), 25)
+
+        known = next(each for each in findings if each["status"] == "known")
+        for names in (["severity"], ["operator"], ["kind"], ["status"], ["operator", "kind"]):
+            self.find(".filters button")[0].click()
+            for name in names:
+                Select(self.find(f"[name={name}]")[0]).select_by_visible_text(known[name])
+            left = [f["title"] for f in findings if all(f[name] == known[name] for name in names)]
+            self.assertCountEqual(self.shown_titles(), left)
+            self.assertEqual(self.find(".filters p")[0].text, f"{len(left)} of 500 findings")
+
+        self.find(".tile.low")[0].click()
+        self.assertEqual(len(self.shown_titles()), 200)
+        for link in self.find(".ranking a")[:6]:
+            link.click()
+            [card] = self.find(link.get_dom_attribute("href"))
+            self.assertIn(link.text, card.text)
+            self.assertIn("Replay", card.text)
 
     def test_a_pass(self):
         self.run_with_baseline()
@@ -143,6 +191,6 @@ class Summary(ReportTest):
         extensions = ("-e", "table", "-e", "autolink", "-e", "strikethrough")
         page = self.tool("cmark-gfm", "--unsafe", *extensions, "report/summary.md")
         tree = ElementTree.fromstring(f"<body>{page}</body>")
-        self.assertEqual(len([code for code in tree.iter("code") if NOISE in code.text]), 2)
+        self.assertGreaterEqual(len([code for code in tree.iter("code") if NOISE in code.text]), 2)
         outside_code = re.sub(r"<code.*?</code>", "", page, flags=re.S)
         self.assertNotRegex(outside_code, "NOISE|link|heading|someone|example")

@@ -9,6 +9,9 @@ from xml.etree import ElementTree
 from command import ROOT, CommandTest
 
 INCLUDE = ROOT / "oracles/target/include"
+RELEASED = ROOT / "ci/tests/data/released_report"  # of version 0.1.0
+FILES = ["junit.xml", "report.html", "report.json", "report.sarif", "summary.md"]
+SEVERITIES = ["critical", "high", "medium", "low"]
 SCRAMBLED = "permute_copy self=float32[2,3]:order[1,0] dims=[0,1]"
 NOISE = "NOISE<img src=x onerror=document.title=1></pre></script>]]>--> ``` [link](x) {0} **bold**"
 
@@ -27,6 +30,49 @@ NOISY_BASELINE = r"""format = 1
 case = "repeat self=float32[1] repeats=[1]"
 reason = "理由 <img src=x> ` @someone www.example.org \u0007"
 """
+
+# By severity, the kind and the words of a made-up finding.
+DEEDS = {
+    "critical": ("memory-error", "writes past the end of out when a size is {}"),
+    "high": ("crash", "aborts when a size is {}"),
+    "medium": ("refused-valid", "refuses a valid call when a size is {}"),
+    "low": ("accepted-invalid", "accepts a call whose out is short by {}"),
+}
+NO_SCENE = {
+    "addresses": [],
+    "excerpt": {"first": 0, "hex": "", "out": 0},
+    "pass": 0,
+    "read_padding_bytes": 0,
+}
+SHARED_CAUSE = "copy_strided at permute.cpp:12"
+
+
+def made_up_finding(model, number, case):
+    """Of each ten, one is critical, two are high, three medium and four low."""
+    severity = SEVERITIES[(0, 1, 1, 2, 2, 2, 3, 3, 3, 3)[number % 10]]
+    kind, deed = DEEDS[severity]
+    operator = case.split()[0]
+    cause = ""
+    if number % 20 == 0:
+        cause = SHARED_CAUSE
+    elif severity == "high" and number % 3 == 0:
+        cause = f"checks.h:{number % 7}: sizes must be positive"
+    shared = {"kind": kind, "case": case, "severity": severity, "dtypes": ["int8", "int16"]}
+    shared |= {"message": deed.format(number), "variants": ["avx2"], "log": "", "scene": NO_SCENE}
+    symptom = shared | {"family": kind, "mixed_with": [], "max_rank": 3}
+    return (
+        model
+        | shared
+        | {
+            "id": f"{operator}: made up #{number}",
+            "title": f"{operator}: {deed.format(number)}",
+            "operator": operator,
+            "status": "known" if number % 25 == 21 else "new",
+            "cause": cause,
+            "symptoms": [symptom],
+            "replay": f"echo '{case}' | stridewise replay -",
+        }
+    )
 
 
 class ReportTest(CommandTest):
@@ -53,6 +99,21 @@ class ReportTest(CommandTest):
         (self.folder / "noisy.toml").write_text(NOISY_BASELINE)
         run = self.judge("replay", "--target", target, "--baseline", "noisy.toml", cases)
         self.assert_status(run, 1)
+
+    def made_up_report(self, count):
+        """A report.json with so many findings, in many operators and in no good order."""
+        report = self.replay("ignore_order", SCRAMBLED).report
+        cases = self.run_command("generate", "--valid", "--count", count, "--seed", 1).out
+        [model] = report["findings"]
+        report["findings"] = [
+            made_up_finding(model, number, case) for number, case in enumerate(cases.splitlines())
+        ]
+        return report
+
+    def present(self, report):
+        """Writes every format from a report.json."""
+        (self.folder / "given.json").write_text(json.dumps(report))
+        return self.judge("merge", "given.json")
 
     def text_of(self, name):
         return (self.folder / "report" / name).read_bytes().decode()

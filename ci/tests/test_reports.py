@@ -7,10 +7,9 @@ import subprocess
 from unittest import mock
 
 from command import BUILD, INSTRUMENTED, PLAIN
-from reported import INCLUDE, NOISE, SCRAMBLED, ReportTest
+from reported import FILES, INCLUDE, NOISE, SCRAMBLED, ReportTest
 
 PLANTED = BUILD / "targets/planted.so"
-FILES = ["junit.xml", "report.html", "report.json", "report.sarif", "summary.md"]
 
 
 def planting(bug):
@@ -33,7 +32,13 @@ class Formats(ReportTest):
         self.assertEqual(len(set(names)), int(junit.get("tests")))
         sarif = self.sarif()
         self.assertEqual([each["level"] for each in sarif["results"]], levels)
-        self.assertEqual(sarif["invocations"][0]["executionSuccessful"], errors == 0)
+        # GitHub rejects a run that is marked as failed, and warns of any line hash but its own.
+        [invocation] = sarif["invocations"]
+        self.assertTrue(invocation["executionSuccessful"])
+        self.assertNotIn(
+            "error", [each["level"] for each in invocation["toolExecutionNotifications"]]
+        )
+        self.assertNotIn("primaryLocationLineHash", self.text_of("report.sarif"))
         for rule, result in zip(sarif["tool"]["driver"]["rules"], sarif["results"], strict=True):
             self.assertEqual(rule["id"], result["ruleId"])
             for part in ("shortDescription", "fullDescription", "help"):
@@ -54,10 +59,24 @@ class Formats(ReportTest):
 
     def test_known_and_fixed_findings_fail_no_format(self):
         self.run_with_baseline()
-        self.assert_verdict("Passed", 0, 0, ["note"])
+        self.assert_verdict("Passed", 0, 0, [])
         self.assertIn("being rewritten", self.junit().find(".//skipped").get("message"))
-        self.assertEqual(len(self.junit().find(".//testcase[@name='repeat: crash']")), 0)
-        self.assertIn("### Fixed\n\n- `repeat: crash`", self.text_of("summary.md"))
+        [fixed] = [each for each in self.junit().iter("testcase") if "crash" in each.get("name")]
+        self.assertEqual(len(fixed), 0)
+        self.assertIn(f"### Fixed\n\n- `{fixed.get('name')}`", self.text_of("summary.md"))
+
+    def test_a_finding_below_fail_on_is_shown_and_fails_no_format(self):
+        lesser = "permute_copy self=float32[2,3] dims=[-1,0]"
+        run = self.replay("refuse_negative", lesser, "--fail-on", "high")
+        self.assert_status(run, 0, "1 new finding below --fail-on high does not fail the run.")
+        self.assert_verdict("Passed", 0, 0, ["note"])
+        self.assertIn(f"new: {run.findings[0]['title']}\n", run.out)
+        for name in FILES[:2] + FILES[3:]:
+            self.assertIn("medium, which does not fail the run", self.text_of(name))
+
+        both = f"{lesser}\n{SCRAMBLED}"
+        self.assert_status(self.replay("refuse_negative,ignore_order", both, "--fail-on=high"), 1)
+        self.assert_verdict("Failed", 1, 0, ["error", "note"])
 
     def test_an_inconclusive_run_is_green_in_no_format(self):
         self.run_inconclusive()
@@ -69,7 +88,7 @@ class Formats(ReportTest):
 
     def test_noise_stays_text(self):
         self.run_noisy()
-        self.assert_verdict("Failed", 1, 0, ["error", "note"])
+        self.assert_verdict("Failed", 1, 0, ["error"])
         for name in FILES[:2] + FILES[3:]:
             self.assertNotRegex(self.text_of(name), "[\0-\t\v-\x1f\ufffe\u202e]")
         self.assertIn(NOISE, self.junit().find(".//failure").get("message"))

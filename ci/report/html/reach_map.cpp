@@ -1,6 +1,7 @@
 #include "ci/report/html/reach_map.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "ci/report/html/markup.h"
 #include "ci/report/wording.h"
