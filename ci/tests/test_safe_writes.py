@@ -29,6 +29,9 @@ WRITES = [
     ("a.cases", CASES, ("corpus", "minimize", "kept", "--target", PLAIN)),
 ]
 
+# The command ignores SIGXFSZ. With this preloaded it cannot, and so dies in the middle of a write.
+NO_SIGNAL = 'extern "C" void* signal(int, void*) { return nullptr; }'
+
 
 class SafeWrites(CommandTest):
     def setUp(self):
@@ -37,18 +40,18 @@ class SafeWrites(CommandTest):
         self.kept.mkdir()
         (self.folder / "failing.cases").write_text(FAILING)
 
-    def start(self, words, most_bytes=resource.RLIM_INFINITY, at_limit=signal.SIG_DFL, faults=None):
-        """A write past `most_bytes` of any file ends the process there, or fails with SIG_IGN."""
+    def start(self, words, most_bytes=resource.RLIM_INFINITY, preload="", faults=None):
+        """A write past `most_bytes` of any file fails."""
 
         def limit():
-            signal.signal(signal.SIGXFSZ, at_limit)
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
 
         return subprocess.Popen(
             [COMMAND, *words],
             cwd=self.folder,
-            env={**environment(faults or "refuse_negative"), "TMPDIR": str(self.folder)},
+            env=environment(faults or "refuse_negative")
+            | {"TMPDIR": str(self.folder), "LD_PRELOAD": preload},
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             preexec_fn=limit,
@@ -77,6 +80,9 @@ class SafeWrites(CommandTest):
 
     def test_kills_during_writes_leave_the_old_contents_or_the_new(self):
         chance = random.Random(1)
+        killer = str(self.folder / "killer.so")
+        build = ["g++", "-shared", "-fPIC", "-xc++", "-", "-o", killer]
+        subprocess.run(build, input=NO_SIGNAL, text=True, check=True)
         for name, before, words in WRITES:
             path = self.kept / name
             path.write_text(before)
@@ -90,7 +96,7 @@ class SafeWrites(CommandTest):
                 if turn < 4:
                     self.kill_once_it_writes(words, chance.uniform(0, 0.002))
                 else:
-                    status = self.start(words, chance.randrange(len(after))).wait()
+                    status = self.start(words, chance.randrange(len(after)), killer).wait()
                     self.assertEqual(status, -signal.SIGXFSZ)
                 self.assertTrue(path.read_text() in (before, after), f"{words}, kill {turn}")
 
@@ -102,7 +108,7 @@ class SafeWrites(CommandTest):
         for name, before, words in WRITES:
             path = self.kept / name
             path.write_text(before)
-            self.assertEqual(self.start(words, len(before) // 2, signal.SIG_IGN).wait(), 2)
+            self.assertEqual(self.start(words, len(before) // 2).wait(), 2)
             self.assertTrue(path.read_text() == before)
             self.assertEqual(self.take_files(), [path])
 
