@@ -19,19 +19,12 @@ Defect check_strides(const Tensor& tensor, const StridesType* strides) {
 
 }  // namespace
 
-TensorImpl::TensorImpl(ScalarType type, std::ptrdiff_t dim, SizesType* sizes, void* data,
-                       const DimOrderType* dim_order, StridesType* strides,
-                       TensorShapeDynamism dynamism)
-    : data_(data),
-      type_(type),
-      dynamism_(dynamism),
-      callers_sizes_(sizes),
-      callers_strides_(strides) {
-  const auto rank = static_cast<size_t>(dim);
+void TensorImpl::initialize_from_callers_arrays(size_t rank, const DimOrderType* dim_order) {
   OptionalArrayRef<DimOrderType> order;
   if (dim_order != nullptr) order = ArrayRef(dim_order, rank);
-  Defect defect = initialize(ArrayRef(sizes, rank), order, std::nullopt);
-  if (!defect && strides != nullptr) defect = check_strides(Tensor(this), strides);
+  Defect defect = initialize(ArrayRef(callers_sizes_, rank), order, std::nullopt);
+  if (!defect && callers_strides_ != nullptr)
+    defect = check_strides(Tensor(this), callers_strides_);
   if (defect) *this = TensorImpl(defect);
 }
 
@@ -77,10 +70,15 @@ Defect TensorImpl::initialize(ArrayRef<SizesType> sizes, OptionalArrayRef<DimOrd
   return {};
 }
 
-Defect TensorImpl::check_resize(IntArrayRef sizes) const {
-  if (sizes.size() != rank_) return {"the rank cannot change", rank_};
+size_t TensorImpl::first_change(IntArrayRef sizes) const {
   size_t same = 0;
   while (same < rank_ && sizes[same] == sizes_[same]) ++same;
+  return same;
+}
+
+Defect TensorImpl::check_resize(IntArrayRef sizes) const {
+  if (sizes.size() != rank_) return {"the rank cannot change", rank_};
+  const size_t same = first_change(sizes);
   if (same == rank_) return {};
 
   const internal::Measure measured = internal::measure(sizes, dim_order_);
@@ -93,6 +91,8 @@ Defect TensorImpl::check_resize(IntArrayRef sizes) const {
 }
 
 void TensorImpl::resize_nocheck(IntArrayRef sizes) {
+  // A static tensor's metadata may be in read-only memory.
+  if (first_change(sizes) == rank_) return;
   for (size_t dim = 0; dim < rank_; ++dim) sizes_[dim] = static_cast<SizesType>(sizes[dim]);
   dim_order_to_stride_nocheck(sizes_, dim_order_, rank_, strides_);
   numel_ = internal::measure(sizes, dim_order_).numel;

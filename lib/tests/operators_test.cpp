@@ -1,8 +1,10 @@
 // The first three operators and the promises that all kernels share, as a user meets them.
 #include <gtest/gtest.h>
 #include <stridewise/stridewise.h>
+#include <sys/mman.h>
 
 #include <array>
+#include <new>
 #include <numeric>
 #include <span>
 #include <string>
@@ -54,6 +56,36 @@ TEST_F(Kernel, PermuteFollowsTheDimOrderOfEachOperand) {
   Ints out({1, 1, 3, 2}, {0, 3, 1, 2});
   permute_copy_out(ctx, self.tensor, {0, 2, 3, 1}, out.tensor);
   EXPECT_EQ(out.values, (Values{0, 2, 4, 1, 3, 5}));
+}
+
+// Every kernel prepares its outs in one of three ways: alone, in a dim order, or as a list.
+TEST_F(Kernel, TheMetadataOfAStaticOutMayBeInReadOnlyMemory) {
+  struct Metadata {
+    SizesType sizes[2] = {1, 3};
+    DimOrderType order[2] = {0, 1};
+    StridesType strides[2] = {3, 1};
+    TensorImpl impl{ScalarType::Int, 2, sizes, nullptr, order, strides};
+  };
+  void* const page =
+      mmap(nullptr, sizeof(Metadata), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  ASSERT_NE(page, MAP_FAILED);
+  Values values(3);
+  TensorImpl& impl = (new (page) Metadata)->impl;
+  impl.set_data(values.data());
+  ASSERT_EQ(mprotect(page, sizeof(Metadata), PROT_READ), 0);
+
+  const Ints self({1, 3});
+  Tensor out(&impl);
+  flip_out(ctx, self.tensor, {1}, out);
+  EXPECT_EQ(values, (Values{2, 1, 0}));
+  _to_dim_order_copy_out(ctx, self.tensor, false, std::nullopt, out);
+  _clone_dim_order_out(ctx, self.tensor, false, {0, 1}, out);
+  _empty_dim_order_out(ctx, {1, 3}, {0, 1}, out);
+  split_copy_out(ctx, self.tensor, 1, 0, {out});
+  EXPECT_EQ(values, self.values);
+  EXPECT_EQ(resize_tensor(out, {1, 3}), Error::Ok);
+  EXPECT_EQ(resize_tensor(out, {3, 1}), Error::InvalidArgument);
+  munmap(page, sizeof(Metadata));
 }
 
 TEST_F(Kernel, ListsComeInAnyContiguousContainer) {

@@ -85,6 +85,32 @@ TEST(Tensor, ResizeUpdatesTheCallersMetadata) {
   EXPECT_EQ(tensor.numel(), 6);
 }
 
+TEST(Tensor, ABracedListIsSizesWhateverTheTypeOfTheData) {
+  int32_t data[] = {7, 7, 7};
+  SizesType three = 3;
+  const auto expect_sizes = [](TensorImpl impl, Sizes sizes, const void* address) {
+    EXPECT_FALSE(impl.defect());
+    EXPECT_EQ(Tensor(&impl).sizes(), sizes);
+    EXPECT_EQ(Tensor(&impl).const_data_ptr(), address);
+  };
+  expect_sizes(TensorImpl(ScalarType::Int, {1}, data), {1}, data);
+  expect_sizes(TensorImpl(ScalarType::Int, {three}, data), {3}, data);
+  expect_sizes(TensorImpl(ScalarType::Int, {0}, data), {0}, data);
+  expect_sizes(TensorImpl(ScalarType::Int, {}, data), {}, data);
+  expect_sizes(TensorImpl(ScalarType::Int, {1}, data, {0}), {1}, data);
+  expect_sizes(TensorImpl(ScalarType::Int, {1}, data, {}), {1}, data);
+  expect_sizes(TensorImpl(ScalarType::Float, {3}, nullptr), {3}, nullptr);
+  expect_sizes({ScalarType::Int, {1}, data}, {1}, data);
+
+  const ManagedTensor managed(data, {1}, ScalarType::Int);
+  expect_sizes(*managed.get_tensor().unsafeGetTensorImpl(), {1}, data);
+  const auto created = ManagedTensor::create(data, sizeof data, {1}, ScalarType::Int, {0});
+  expect_sizes(*created->get_tensor().unsafeGetTensorImpl(), {1}, data);
+
+  expect_sizes(TensorImpl(ScalarType::Int, 1, &three, data), {3}, data);
+  expect_sizes(TensorImpl(ScalarType::Int, size_t{1}, &three), {3}, nullptr);
+}
+
 TEST(Tensor, RefusedResizeChangesNothing) {
   float data[6];
   const ManagedTensor managed(data, {2, 3}, ScalarType::Float);
@@ -117,6 +143,7 @@ TEST(Tensor, BadMetadataMakesAMalformedTensor) {
       {kFloat, -1, sizes, data},
       {kFloat, 2, nullptr, data},
       {kFloat, 2, sizes, data, nullptr, gapped},
+      TensorImpl(Defect{}),
   };
   for (TensorImpl& impl : malformed) {
     SCOPED_TRACE(&impl - malformed);

@@ -76,6 +76,7 @@ void audit_callers_arrays(const Description& given, const Tensor& model) {
   require(is_made_as(OverArrays(given, {}).tensor, given), "strides may be left out");
   require(rank == 0 || TensorImpl(given.type, std::ssize(given.sizes), nullptr).defect(),
           "null sizes are malformed");
+  require(static_cast<bool>(TensorImpl(Defect{}).defect()), "a tensor without sizes is malformed");
   for (size_t dim = 0; dim < model.rank(); ++dim) {
     std::vector<StridesType> strides(model.strides().begin(), model.strides().end());
     strides[dim] ^= 1;

@@ -41,11 +41,21 @@ class TensorImpl {
   using DimOrderType = stridewise::DimOrderType;
 
   /// ExecuTorch's form. Each array has `dim` entries. A null `dim_order` is contiguous; `strides`,
-  /// if given, must be those of the order. A resize updates `sizes` and `strides`, which must
-  /// therefore outlive the tensor.
-  TensorImpl(ScalarType type, std::ptrdiff_t dim, SizesType* sizes, void* data = nullptr,
+  /// if given, must be those of the order. A change of sizes updates `sizes` and `strides`, which
+  /// must therefore outlive a dynamic tensor. Those of a static one are never written.
+  ///
+  /// The type of `dim` is deduced so that a braced list, such as `{3}` or `{}`, is never a rank.
+  template <std::convertible_to<std::ptrdiff_t> Rank>
+  TensorImpl(ScalarType type, Rank dim, SizesType* sizes, void* data = nullptr,
              const DimOrderType* dim_order = nullptr, StridesType* strides = nullptr,
-             TensorShapeDynamism dynamism = TensorShapeDynamism::STATIC);
+             TensorShapeDynamism dynamism = TensorShapeDynamism::STATIC)
+      : data_(data),
+        type_(type),
+        dynamism_(dynamism),
+        callers_sizes_(sizes),
+        callers_strides_(strides) {
+    initialize_from_callers_arrays(static_cast<size_t>(dim), dim_order);
+  }
 
   /// Copies the lists. No `dim_order` is contiguous. `capacity` is how many elements `data` has
   /// room for, if that is more than `sizes` asks.
@@ -55,13 +65,14 @@ class TensorImpl {
              std::optional<int64_t> capacity = std::nullopt);
 
   /// A malformed tensor.
-  constexpr explicit TensorImpl(Defect defect) : defect_(defect) {}
+  constexpr explicit TensorImpl(Defect defect)
+      : defect_(defect.rule != nullptr ? defect : Defect{"a tensor must have sizes", 0}) {}
 
   const Defect& defect() const { return defect_; }
 
   /// Why this well-formed tensor cannot take `sizes`, if it cannot.
   Defect check_resize(IntArrayRef sizes) const;
-  /// Takes sizes that `check_resize` accepts.
+  /// Takes sizes that `check_resize` accepts. If it has them already, nothing is written.
   void resize_nocheck(IntArrayRef sizes);
 
   /// Points a well-formed tensor at other data, with room for its capacity.
@@ -74,6 +85,9 @@ class TensorImpl {
 
   Defect initialize(ArrayRef<SizesType> sizes, OptionalArrayRef<DimOrderType> dim_order,
                     std::optional<int64_t> capacity);
+  void initialize_from_callers_arrays(size_t rank, const DimOrderType* dim_order);
+  // The first dimension whose size is not that in `sizes`, or the rank.
+  size_t first_change(IntArrayRef sizes) const;
 
   void* data_ = nullptr;
   int64_t numel_ = 0;
