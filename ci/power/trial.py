@@ -81,7 +81,7 @@ def later_rounds(mutant: Mutant) -> list[Round]:
     rounds = [WHOLE]
     if is_narrowed_kernel and set(named) & set(operators_nearest(mutant.file)):
         rounds.append(LARGE)
-    if "HWY_NEON" in (ROOT / mutant.file).read_text():
+    if "HWY_ARCH_ARM" in (ROOT / mutant.file).read_text():
         rounds.append(NEON)
     return [*rounds, NARROW, MSAN]
 

@@ -1,12 +1,36 @@
 // Compiles the vector strategies once for each instruction set, and finds those that the CPU has.
 
-// SSE4 adds nothing that these kernels use. Scalable vectors cannot be kept in arrays, and every
-// CPU with SVE also has NEON.
-#define HWY_DISABLED_TARGETS (HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+// Scalable vectors cannot be kept in arrays, and every CPU with SVE also has NEON.
+#define STRIDEWISE_SVE_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 
+// SSE4 adds nothing that these kernels use, and nor do the extensions of AVX-512, which have the
+// bits below its own. A parent project's choice of targets stands.
+#ifndef HWY_DISABLED_TARGETS
+#define HWY_DISABLED_TARGETS ((HWY_AVX3 - 1) | HWY_SSE4 | STRIDEWISE_SVE_TARGETS)
+#endif
+
+// Nor do the extensions of NEON, so the kind that the compiler's flags promise is enough.
+#if defined(__ARM_NEON) && !defined(HWY_COMPILE_ONLY_STATIC)
+#define HWY_COMPILE_ONLY_STATIC
+#endif
+
+#include <array>
 #include <atomic>
+#include <utility>
 
 #include "copy/backend.h"
+
+#ifndef STRIDEWISE_BACKEND_OF
+#define STRIDEWISE_BACKEND_OF
+namespace stridewise::internal {
+namespace {
+// The backend for one of Highway's targets. Each pass over this file that compiles one gives it
+// here.
+template <int64_t Target>
+constexpr Backend kBackendOf{};
+}  // namespace
+}  // namespace stridewise::internal
+#endif
 
 // Unrolling keeps a tile in registers. Checked builds would rather compile quickly.
 #if STRIDEWISE_CHECKED
@@ -21,8 +45,10 @@
 // This must follow foreach_target.h.
 #include <hwy/highway.h>
 
-// Emulated vectors are slower than the scalar engine.
-#if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+// Emulated vectors, and SSE2's emulated byte shuffle, are slower than the scalar engine. The suite
+// has not judged these strategies on any other architecture.
+#if (HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3) || \
+    (HWY_ARCH_ARM && !(HWY_TARGET & (STRIDEWISE_SVE_TARGETS | HWY_EMU128 | HWY_SCALAR)))
 
 #include "copy/vector/moves-inl.h"
 #include "copy/vector/tiles-inl.h"
@@ -59,9 +85,23 @@ void run(const Problem& problem, const Plan& plan, std::byte* to, const std::byt
   }
 }
 
+// Baselines store these names, so they do not follow Highway's, which change with its version.
+constexpr const char* kName = HWY_ARCH_ARM         ? "neon"
+                              : kVectorBytes == 64 ? "avx512"
+                              : kVectorBytes == 32 ? "avx2"
+                                                   : "ssse3";
+
 }  // namespace
 }  // namespace stridewise::internal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
+
+namespace stridewise::internal {
+namespace {
+template <>
+constexpr Backend kBackendOf<HWY_TARGET>{HWY_NAMESPACE::kName, HWY_NAMESPACE::run,
+                                         HWY_NAMESPACE::kVectorConverters};
+}  // namespace
+}  // namespace stridewise::internal
 
 #endif
 
@@ -75,24 +115,23 @@ struct Compiled {
   Backend backend;
 };
 
-constexpr Compiled kCompiled[] = {
-#if HWY_TARGETS & HWY_AVX3_DL
-    {HWY_AVX3_DL, {"avx512-dl", N_AVX3_DL::run, N_AVX3_DL::kVectorConverters}},
-#endif
-#if HWY_TARGETS & HWY_AVX3
-    {HWY_AVX3, {"avx512", N_AVX3::run, N_AVX3::kVectorConverters}},
-#endif
-#if HWY_TARGETS & HWY_AVX2
-    {HWY_AVX2, {"avx2", N_AVX2::run, N_AVX2::kVectorConverters}},
-#endif
-#if HWY_TARGETS & HWY_SSSE3
-    {HWY_SSSE3, {"ssse3", N_SSSE3::run, N_SSSE3::kVectorConverters}},
-#endif
-#if HWY_TARGETS & HWY_NEON
-    {HWY_NEON, {"neon", N_NEON::run, N_NEON::kVectorConverters}},
-#endif
-    {0, {"scalar", nullptr, nullptr}},
-};
+// The backends that were compiled above, and then the scalar one. A lower bit is a better target.
+template <int... Bit>
+consteval auto list_compiled(std::integer_sequence<int, Bit...> /*bits*/) {
+  constexpr size_t kCount = ((kBackendOf<int64_t{1} << Bit>.name != nullptr ? 1U : 0U) + ...);
+  std::array<Compiled, kCount + 1> list{};
+  size_t next = 0;
+  for (const Compiled& each : {Compiled{int64_t{1} << Bit, kBackendOf<int64_t{1} << Bit>}...}) {
+    if (each.backend.name != nullptr) list[next++] = each;
+  }
+  list.back() = {0, {"scalar", nullptr, nullptr}};
+  return list;
+}
+
+constexpr auto kCompiled = list_compiled(std::make_integer_sequence<int, 63>());
+static_assert(kCompiled.size() > 1,
+              "no vector backend was compiled: Stridewise has them for x86 from SSSE3 on, and for "
+              "NEON. Enable one, or pass -DSTRIDEWISE_SIMD=OFF for the scalar build");
 
 std::atomic<const Backend*> best{nullptr};
 

@@ -108,7 +108,7 @@ constexpr Index kWideRunBytes = RunBytes >= 4 || Bytes == kTileBytes ? RunBytes 
 
 // Highway weaves two and four ways well, and three where the CPU has an instruction for it.
 template <Index Ways>
-constexpr bool kByHighway = Ways % 2 == 0 || (Ways == 3 && HWY_TARGET == HWY_NEON);
+constexpr bool kByHighway = Ways % 2 == 0 || (Ways == 3 && HWY_ARCH_ARM);
 
 // Stores `Ways` vectors, which lie `way_step` apart, run by run in turn.
 template <Index Bytes, Index RunBytes, Index Ways>
@@ -126,7 +126,7 @@ HWY_INLINE void interleave_vectors(std::byte* to, const std::byte* from, Index w
     for (Index k = 0; k < Ways; ++k) store(vectors[k], to + k * Bytes);
   } else if constexpr (Ways == 2) {
     hn::StoreInterleaved2(vectors[0], vectors[1], d, woven);
-#if HWY_TARGET == HWY_NEON
+#if HWY_ARCH_ARM
   } else if constexpr (Ways == 3) {
     hn::StoreInterleaved3(vectors[0], vectors[1], vectors[2], d, woven);
 #endif
@@ -149,7 +149,7 @@ HWY_INLINE void deinterleave_vectors(std::byte* to, const std::byte* from, Index
     if constexpr (kWide != RunBytes) OddWeave<Bytes, Ways, RunBytes, kWide>::split(vectors);
   } else if constexpr (Ways == 2) {
     hn::LoadInterleaved2(d, woven, vectors[0], vectors[1]);
-#if HWY_TARGET == HWY_NEON
+#if HWY_ARCH_ARM
   } else if constexpr (Ways == 3) {
     hn::LoadInterleaved3(d, woven, vectors[0], vectors[1], vectors[2]);
 #endif
