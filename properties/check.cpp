@@ -2,7 +2,7 @@
 #include "properties/check.h"
 
 #include <rapidcheck.h>
-#include <rapidcheck/detail/TestListenerAdapter.h>
+#include <rapidcheck/shrinkable/Operations.h>
 
 #include "oracles/specs/table.h"
 #include "properties/law.h"
@@ -48,26 +48,26 @@ rc::Gen<Tape> tapes() {
 
 std::optional<std::string> check_property(const std::function<void(Choices&)>& property,
                                           uint64_t seed, int trials) {
+  std::optional<std::string> violation;
+  const auto is_violated = [&](const Tape& tape) {
+    TapeChoices choices(tape);
+    try {
+      property(choices);
+    } catch (const std::exception& error) {
+      violation = error.what();
+      return true;
+    }
+    return false;
+  };
   // rc::check() takes its seed from the environment, once for the process, and prints.
-  rc::detail::TestParams parameters;
-  parameters.seed = seed;
-  parameters.maxSuccess = trials;
-  rc::detail::TestListenerAdapter silent;
   const rc::Gen<Tape> generator = tapes();
-  const auto result = rc::detail::checkTestable(
-      [&] {
-        const Tape tape = *generator;
-        TapeChoices choices(tape);
-        try {
-          property(choices);
-        } catch (const std::exception& error) {
-          return rc::detail::CaseResult(rc::detail::CaseResult::Type::Failure, error.what());
-        }
-        return rc::detail::CaseResult(rc::detail::CaseResult::Type::Success);
-      },
-      rc::detail::TestMetadata{}, parameters, silent);
-  if (result.is<rc::detail::SuccessResult>()) return std::nullopt;
-  return result.get<rc::detail::FailureResult>().description;
+  rc::Random random(seed);
+  for (int trial = 0; trial < trials && !violation; ++trial) {
+    const rc::Shrinkable<Tape> tape = generator(random.split());
+    // The last tape that the search accepts is the plainest, and its message is the one kept.
+    if (is_violated(tape.value())) rc::shrinkable::findLocalMin(tape, is_violated);
+  }
+  return violation;
 }
 
 LawResult check_law(const Law& law, Subject& subject, uint64_t seed, int trials) {
