@@ -56,6 +56,8 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
+      - name: Install git
+        run: apt-get update -qq && apt-get install -qq -y --no-install-recommends ca-certificates git zstd
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
@@ -63,7 +65,7 @@ jobs:
         with:
           name: inputs
       - name: Install Stridewise
-        run: apt-get update -qq && apt-get install -qq -y ./inputs/*.deb llvm-19 git zstd
+        run: apt-get install -qq -y ./inputs/*.deb llvm-19
       - name: Fuzz
         env:
           SHARD: ${{ matrix.shard }}
@@ -91,6 +93,8 @@ jobs:
       contents: read
       security-events: write
     steps:
+      - name: Install git
+        run: apt-get update -qq && apt-get install -qq -y --no-install-recommends ca-certificates git zstd
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
@@ -98,7 +102,7 @@ jobs:
         with:
           name: inputs
       - name: Install Stridewise
-        run: apt-get update -qq && apt-get install -qq -y ./inputs/*.deb llvm-19 git zstd
+        run: apt-get install -qq -y ./inputs/*.deb llvm-19
       - uses: actions/download-artifact@v7
         with:
           pattern: shard-*

@@ -16,7 +16,9 @@ defaults:
 jobs:
   release:
     runs-on: ubuntu-latest
-    container: debian:12
+    container:
+      image: debian:12
+      options: --privileged # the bare Debian 13 needs mounts of its own
     timeout-minutes: 360
     steps:
       - name: Install git

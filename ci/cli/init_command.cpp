@@ -36,7 +36,7 @@ int init_command(const Request& request) {
       "  cmake -S {} -B {} -DCMAKE_CXX_COMPILER=clang++-19\n"
       "  cmake --build {}\n"
       "  {} gate --target {} --no-corpus --budget 5s\n\n"
-      "Its GitHub workflows need the repository variable STRIDEWISE_DEB: see docs/ci.md.\n",
+      "Its GitHub workflows need a .deb named in stridewise/package.txt: see docs/ci.md.\n",
       folder.string(), shell_quoted(folder.string()), build, build, shell_quoted(request.command),
       shell_quoted((folder / "build/my_kernels.so").string()));
   return 0;

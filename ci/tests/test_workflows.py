@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import textwrap
 
-from command import COMMAND, CommandTest
+from command import COMMAND, ROOT, CommandTest
 
 STEP = re.compile(r"- name: (.+)\n(?: {8}.*\n)*? {8}run: (?:\|\n((?: {10}.*\n)+)|(.+))")
 
@@ -31,7 +31,7 @@ class Workflows(CommandTest):
         self.assertEqual(len(steps), len(re.findall(r"^ {8}run:", text, re.M)))
         settings = {"PATH": f"{COMMAND.parent}:{os.environ['PATH']}", "BUDGET": "100ms"}
         for title, block, line in steps:
-            if title == "Install Stridewise":
+            if title.startswith("Install"):
                 continue
             for shard in ("1", "2") if title == "Fuzz" else ("",):
                 done = subprocess.run(
@@ -52,3 +52,42 @@ class Workflows(CommandTest):
         merged = json.loads((self.folder / "reports/nightly/report.json").read_text())
         self.assertEqual(len(merged["merged"]), 2)
         self.assertIn("permute_copy ", (self.folder / "kept/added.cases").read_text())
+
+    def test_git_is_installed_before_each_checkout(self):
+        """Without git, the checkout is a download with no history and no submodules."""
+        files = [*self.folder.glob(".github/workflows/*"), *ROOT.glob(".github/workflows/*")]
+        jobs = [job for file in files for job in file.read_text().split("    steps:\n")]
+        starts = [job.split("actions/checkout")[0] for job in jobs if "actions/checkout" in job]
+        self.assertGreaterEqual(len(starts), 10)
+        for start in starts:
+            self.assertRegex(start, r"apt-get install .* git\b")
+
+    def test_a_pull_request_from_a_fork_installs_with_no_repository_variable(self):
+        workflow = (self.folder / ".github/workflows/stridewise-pull-request.yml").read_text()
+        self.assertEqual(re.findall(r"(?:vars|secrets)\.(\w+)", workflow), ["CODE_SCANNING"])
+
+        stand_ins = self.folder / "bin"
+        stand_ins.mkdir()
+        for name in ("apt-get", "curl"):
+            (stand_ins / name).write_text(f'#!/bin/sh\necho {name} "$@"\n')
+            (stand_ins / name).chmod(0o755)
+        path = f"{stand_ins}:{COMMAND.parent}:{os.environ['PATH']}"
+        named = self.folder / "stridewise/package.txt"
+        comment = named.read_text()
+
+        def install(line):
+            named.write_text(comment + line)
+            return subprocess.run(
+                ["stridewise/install"],
+                cwd=self.folder,
+                env={"PATH": path, "TMPDIR": self.folder},
+                capture_output=True,
+                text=True,
+            )
+
+        self.assertRegex(install("own.deb").stdout, r"apt-get install .* /\S+/own.deb\n")
+        url = "https://example.invalid/stridewise.deb"
+        self.assertRegex(install(f"{url}\r\n").stdout, f"curl .* {url}\n")
+        unnamed = install("")
+        self.assertEqual(unnamed.returncode, 1)
+        self.assertIn("stridewise/package.txt", unnamed.stderr)

@@ -12,7 +12,6 @@ permissions:
 concurrency: ${{ github.workflow }}
 
 env:
-  STRIDEWISE_DEB: ${{ vars.STRIDEWISE_DEB }}
   BUDGET: 30m
 
 defaults:
@@ -26,6 +25,8 @@ jobs:
     container: debian:12
     timeout-minutes: 30
     steps:
+      - name: Install git
+        run: apt-get update -qq && apt-get install -qq -y --no-install-recommends ca-certificates git zstd
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
@@ -58,6 +59,8 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
+      - name: Install git
+        run: apt-get update -qq && apt-get install -qq -y --no-install-recommends ca-certificates git zstd
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
@@ -94,6 +97,8 @@ jobs:
       contents: read
       security-events: write
     steps:
+      - name: Install git
+        run: apt-get update -qq && apt-get install -qq -y --no-install-recommends ca-certificates git zstd
       - uses: actions/checkout@v6
         with:
           persist-credentials: false

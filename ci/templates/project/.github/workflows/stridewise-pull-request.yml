@@ -14,7 +14,6 @@ concurrency:
   cancel-in-progress: true
 
 env:
-  STRIDEWISE_DEB: ${{ vars.STRIDEWISE_DEB }}
   BUDGET: 60s
 
 defaults:
@@ -31,6 +30,8 @@ jobs:
       contents: read
       security-events: write
     steps:
+      - name: Install git
+        run: apt-get update -qq && apt-get install -qq -y --no-install-recommends ca-certificates git zstd
       - uses: actions/checkout@v6
         with:
           persist-credentials: false

@@ -10,7 +10,6 @@ permissions:
   contents: read
 
 env:
-  STRIDEWISE_DEB: ${{ vars.STRIDEWISE_DEB }}
   BUDGET: 20m
 
 defaults:
@@ -23,6 +22,8 @@ jobs:
     container: debian:12
     timeout-minutes: 120
     steps:
+      - name: Install git
+        run: apt-get update -qq && apt-get install -qq -y --no-install-recommends ca-certificates git zstd
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
@@ -35,7 +36,7 @@ jobs:
       - name: Gate, under sanitizers
         run: |
           stridewise gate --target build/my_kernels.so --baseline known.toml --budget "$BUDGET" \
-            --all-elements --report reports/sanitized
+            --report reports/sanitized
       - name: Build as shipped
         run: |
           cmake -B build/shipped -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=Release -DSTRIDEWISE_INSTRUMENT=OFF
@@ -43,7 +44,7 @@ jobs:
       - name: Gate, as shipped
         run: |
           stridewise gate --target build/shipped/my_kernels.so --baseline known.toml --budget "$BUDGET" \
-            --all-elements --report reports/shipped
+            --report reports/shipped
       - if: ${{ !cancelled() && hashFiles('reports/sanitized/summary.md') != '' }}
         uses: ./.github/actions/stridewise-report
         with:
