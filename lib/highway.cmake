@@ -20,10 +20,11 @@ if(highway)
   set(headers $<TARGET_PROPERTY:${highway},INTERFACE_INCLUDE_DIRECTORIES>)
 else()
   # Headers serve any architecture, so a cross build may use the host's. A link to them keeps the
-  # rest of the host's headers out of it.
+  # rest of the host's headers out of it. Each place has its own link, so that a change rebuilds.
   find_path(STRIDEWISE_HIGHWAY_INCLUDE_DIR hwy/highway.h PATHS /usr/include /usr/local/include
     NO_CMAKE_FIND_ROOT_PATH REQUIRED)
-  set(headers ${CMAKE_CURRENT_BINARY_DIR}/highway/include)
+  string(MD5 place ${STRIDEWISE_HIGHWAY_INCLUDE_DIR})
+  set(headers ${CMAKE_CURRENT_BINARY_DIR}/highway/${place}/include)
   file(MAKE_DIRECTORY ${headers})
   file(CREATE_LINK ${STRIDEWISE_HIGHWAY_INCLUDE_DIR}/hwy ${headers}/hwy SYMBOLIC)
 endif()

@@ -19,6 +19,7 @@ class Round:
     has_every_operator: bool = False
     launcher: tuple[str, ...] = ()
     program: Program = GATE_TARGET
+    operator: str = ""
 
 
 # Without optimisation a file compiles ten times as fast, and for one instruction set three times as
@@ -31,11 +32,13 @@ WHOLE = Round(UNOPTIMISED, [*CORPUS, "--cases=150000"], has_every_operator=True)
 
 # Some narrowed types show only in gigabytes. This is for the kernels that have such a case.
 LARGE_CASES = "ci/machines/large.cases"
-LARGE = Round(
-    UNOPTIMISED,
-    [f"--corpus={LARGE_CASES}", "--stage=replay", "--variant=eager"],
-    launcher=("ci/machines/with-memory",),
-)
+
+
+def large_round(operator: str) -> Round:
+    """A process has room for only one operator's case."""
+    options = [f"--corpus={LARGE_CASES}", "--stage=replay", "--variant=eager"]
+    return Round(UNOPTIMISED, options, launcher=("ci/machines/with-memory",), operator=operator)
+
 
 # The release's other machines see what no gate can: an offset that overflows only in 32 bits, a
 # read of memory that was never set, and code that only NEON compiles.
@@ -79,8 +82,8 @@ def later_rounds(mutant: Mutant) -> list[Round]:
     named = re.findall(r"^\w\S*", (ROOT / LARGE_CASES).read_text(), re.MULTILINE)
     is_narrowed_kernel = mutant.kind == "narrowed type" and mutant.file.startswith("lib/ops/")
     rounds = [WHOLE]
-    if is_narrowed_kernel and set(named) & set(operators_nearest(mutant.file)):
-        rounds.append(LARGE)
+    if is_narrowed_kernel:
+        rounds += [large_round(name) for name in operators_nearest(mutant.file) if name in named]
     if "HWY_ARCH_ARM" in (ROOT / mutant.file).read_text():
         rounds.append(NEON)
     return [*rounds, NARROW, MSAN]
@@ -155,7 +158,9 @@ class Trial:
         report_file.unlink(missing_ok=True)
         words = ["gate", f"--target={target}", f"--seed={self.seed}", "--fail-fast"]
         words += [f"--report={report_file.parent}", *round_.options]
-        if not round_.has_every_operator:
+        if round_.operator:
+            words += [f"--op={round_.operator}"]
+        elif not round_.has_every_operator:
             words += [f"--op={name}" for name in operators_nearest(file)]
         done = run_command(round_, words)
         if done.returncode == 0:

@@ -45,3 +45,12 @@ need_packages() {
       "${as_root[@]}" apt-get install -qq -y --no-install-recommends "${missing[@]}"
   } 8<"${BASH_SOURCE[0]}" </dev/null >&2 || give_up "$advice"
 }
+
+# need_conda_package NAME VERSION: installs it from conda-forge in build/conda/NAME-VERSION.
+need_conda_package() {
+  local prefix=$ROOT/build/conda/$1-$2
+  compgen -G "$prefix/conda-meta/$1-$2-*.json" >/dev/null && return
+  command -v micromamba >/dev/null || give_up "please install micromamba, which fetches $1"
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+    "$1=$2" >&2 || give_up "could not install $1 $2"
+}

@@ -1,6 +1,7 @@
 // An example of each operator that moves data, as a user calls it.
 #include <gtest/gtest.h>
 #include <stridewise/stridewise.h>
+#include <sys/mman.h>
 
 #include <cstring>
 #include <memory>
@@ -228,6 +229,38 @@ TEST_F(Moves, EmptyTensorsOfHugeSizesReturnAtOnce) {
   cat_out(ctx, {self, self}, 1, result);
   constant_pad_nd_out(ctx, self, {1, -1}, 0, result);
   EXPECT_EQ(take_refusal(), "");
+}
+
+// The judge keeps a copy of each input, and so has no room for one this large. Here only the pages
+// that are read take memory.
+TEST_F(Moves, ASourceMayLieOverFourGibibytesFromItsStart) {
+  constexpr int64_t kFar = 1'100'000'000;
+  constexpr SizesType kSize = kFar + 65536;
+  constexpr size_t kBytes = size_t{kSize} * sizeof(int32_t);
+  void* const pages = mmap(nullptr, kBytes, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  ASSERT_NE(pages, MAP_FAILED);
+  auto* const data = static_cast<int32_t*>(pages);
+  std::iota(data + kFar, data + kSize, 1);
+  TensorImpl self(ScalarType::Int, {kSize}, data);
+
+  struct Read {
+    std::vector<SizesType> sizes;
+    std::vector<int64_t> steps;
+  };
+  for (const auto& [sizes, steps] :
+       {Read{{2, 64, 64}, {kFar, 1, 64}}, Read{{64, 64, 2}, {64, 1, kFar}},
+        Read{{64, 2, 64}, {64, kFar, 1}}, Read{{64, 2, 64}, {1, kFar, 0}}}) {
+    Tensor& result = out(sizes);
+    as_strided_copy_out(ctx, Tensor(&self), {sizes[0], sizes[1], sizes[2]}, steps, kNone, result);
+    Values expected;
+    for (int64_t i = 0; i < result.numel(); ++i) {
+      expected.push_back(data[i / sizes[2] / sizes[1] * steps[0] +
+                              i / sizes[2] % sizes[1] * steps[1] + i % sizes[2] * steps[2]]);
+    }
+    EXPECT_EQ(values(result), expected);
+  }
+  munmap(pages, kBytes);
 }
 
 }  // namespace

@@ -2,6 +2,14 @@
 cmake_minimum_required(VERSION 3.25)
 project(consumer LANGUAGES CXX)
 
+# Highway as its own CMake files give it to a project that vendors it: a target that is not imported,
+# has no namespace, and whose headers are not the system's.
+if(VENDORED_HIGHWAY)
+  add_library(hwy INTERFACE)
+  target_include_directories(hwy INTERFACE ${VENDORED_HIGHWAY}/include)
+  target_link_libraries(hwy INTERFACE ${VENDORED_HIGHWAY}/lib/libhwy.so)
+endif()
+
 add_subdirectory(${CMAKE_CURRENT_LIST_DIR}/../../.. stridewise)
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE stridewise::stridewise)
