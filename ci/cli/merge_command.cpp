@@ -24,11 +24,20 @@ std::vector<fs::path> reports_at(const fs::path& path) {
   return files;
 }
 
-// An old merged report must not pass for new, but a shard's may be the only copy of a long run.
-void prepare_merged_report(const fs::path& folder, const std::vector<fs::path>& inputs) {
+// An old merged report must not pass for new. But a shard's may be the only copy of a long run, and
+// so may a merged one that is all that there is to merge.
+void prepare_merged_report(const Request& request, const std::vector<fs::path>& inputs) {
+  const fs::path folder = request.report;
+  std::error_code absent;
+  const auto is_in_folder = [&](const fs::path& path) {
+    return fs::equivalent(path, folder / "report.json", absent);
+  };
+  const bool is_all =
+      inputs.size() == 1 && std::ranges::any_of(request.words, [&](const auto& word) {
+        return is_in_folder(word) || fs::equivalent(word, folder, absent);
+      });
   for (const fs::path& input : inputs) {
-    std::error_code absent;
-    if (fs::equivalent(input, folder / "report.json", absent) && !read_json_report(input).merged) {
+    if (is_in_folder(input) && (is_all || !read_json_report(input).merged)) {
       throw InputError(input.string() + " is to be merged; give --report another folder");
     }
   }
@@ -45,7 +54,7 @@ int merge_command(const Request& request) {
     if (found.empty()) gaps.push_back("there is no report in " + printable(word));
     files.insert(files.end(), found.begin(), found.end());
   }
-  if (!request.report.empty()) prepare_merged_report(request.report, files);
+  if (!request.report.empty()) prepare_merged_report(request, files);
 
   std::vector<ShardResult> shards;
   for (const fs::path& file : files) {

@@ -124,6 +124,13 @@ class Format(CorpusTest):
         status = (self.folder / "a.cases").stat()
         self.assertEqual((status.st_uid, status.st_gid), (1234, 5678))
 
+    def test_what_is_no_regular_file_is_never_replaced(self):
+        pipe = self.folder / "pipe.cases"
+        os.mkfifo(pipe)
+        with subprocess.Popen(["timeout", "60", "tee", pipe], stdin=subprocess.DEVNULL):
+            self.assert_status(self.corpus("add", "--to", pipe, A), 2, "can be rewritten")
+        self.assertTrue(pipe.is_fifo())
+
     def test_one_bad_line_keeps_every_file_as_it_is(self):
         self.write("c/a.cases", f" {A}\n{A}\n")
         self.write("c/b.cases", "repeat\n")

@@ -135,6 +135,14 @@ class ReportFolder(ReportTest):
             self.assertIn("verdict: ", out)
             self.assertCountEqual(self.contents(), fitting)
 
+    def test_a_merged_report_is_not_replaced_by_a_merge_of_itself(self):
+        self.judge(*MERGE)
+        before = self.contents()
+        for given in ("report", "report/report.json"):
+            run = self.run_command("merge", given, "--report", "report")
+            self.assert_status(run, 2, "give --report another folder")
+            self.assertEqual(self.contents(), before)
+
     def test_a_merge_that_cannot_print_still_writes_its_reports(self):
         with open("/dev/full", "w") as full, self.start(MERGE, stdout=full) as job:
             job.communicate()
