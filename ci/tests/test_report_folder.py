@@ -1,6 +1,7 @@
 """--report replaces Stridewise's own files, and never the user's."""
 
 import fcntl
+import json
 import os
 import resource
 import shutil
@@ -144,7 +145,9 @@ class ReportFolder(ReportTest):
             self.assertEqual(self.contents(), before)
 
     def test_a_merge_that_cannot_print_still_writes_its_reports(self):
-        with open("/dev/full", "w") as full, self.start(MERGE, stdout=full) as job:
+        # Its output must be more than a buffer holds.
+        (self.folder / "long.json").write_text(json.dumps(self.made_up_report(50)))
+        with open("/dev/full", "w") as full, self.start(("merge", "long.json"), stdout=full) as job:
             job.communicate()
         self.assertNotEqual(job.returncode, 0)
         self.assertCountEqual(self.contents(), FILES)
