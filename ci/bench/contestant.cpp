@@ -24,7 +24,7 @@ std::string Contestant::judge(const suite::Case& call) const {
   const suite::Outcome outcome =
       suite::Judge(*target_, contract_).judge(call, expectation, {&setting, 1});
   if (outcome.answer != suite::Outcome::Accepted) return "refused";
-  return outcome.failure ? "wrong" : "";
+  return outcome.failures.empty() ? "" : "wrong";
 }
 
 std::function<void()> Contestant::enter(StridewiseCall& call) const {

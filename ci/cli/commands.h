@@ -24,7 +24,6 @@ struct Request {
   double timeout_seconds = 1;
   int64_t memory_mib = 2048;
   int64_t max_case_mib = kDefaultMaxCaseBytes >> 20;
-  bool all_elements = false;
   Severity fail_on = Severity::Low;
   bool fail_fast = false;
   bool exhaustive = false;

@@ -7,7 +7,7 @@
 #include "ci/cli/commands.h"
 #include "ci/cli/installation.h"
 #include "ci/cli/provenance.h"
-#include "ci/gate/corpus.h"
+#include "ci/gate/baseline_update.h"
 #include "ci/gate/files.h"
 #include "ci/gate/gate.h"
 #include "ci/gate/progress.h"
@@ -23,6 +23,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool is_built_in(const fs::path& file) {
+  std::error_code absent;
+  const fs::path inside = fs::relative(file, home_folder() / "corpus", absent);
+  return !inside.empty() && *inside.begin() != "..";
+}
+
 // Workers read a file more than once, so what comes through a pipe is put in `scratch` first.
 std::vector<CorpusFile> corpus_files(const std::vector<std::string>& paths,
                                      const fs::path& scratch) {
@@ -34,6 +40,7 @@ std::vector<CorpusFile> corpus_files(const std::vector<std::string>& paths,
     }
     for (const std::string& path : find_case_files({given == "-" ? "/dev/stdin" : given})) {
       CorpusFile& file = files.emplace_back(CorpusFile{path, given == "-" ? "<stdin>" : path});
+      file.is_built_in = is_built_in(path);
       if (given != "-" && (fs::is_regular_file(path) || !fs::exists(path))) continue;
       file.path = scratch / std::to_string(files.size());
       std::ifstream source(path, std::ios::binary);
@@ -57,13 +64,14 @@ GateOptions gate_options(const Request& request, std::vector<Stage> stages,
           .budget = Seconds(request.budget_seconds),
           .cases = request.cases,
           .jobs = request.jobs,
+          .update_baseline = request.update_baseline,
           .fail_on = request.fail_on,
           .fail_fast = request.fail_fast,
           .exhaustive = request.exhaustive,
           .shard = request.shard};
 }
 
-ReplayCommand replay_command_for(const Request& request, const GateOptions& options) {
+ReplayCommand replay_command_for(const Request& request) {
   const Request defaults;
   std::string flags;
   if (request.target != defaults.target) flags += " --target " + shell_quoted(request.target);
@@ -75,17 +83,11 @@ ReplayCommand replay_command_for(const Request& request, const GateOptions& opti
   if (request.max_case_mib != defaults.max_case_mib) {
     flags += fmt::format(" --max-case-mib {}", request.max_case_mib);
   }
-  return [flags, &request, &options](const Finding& finding) {
-    // Which elements of a large result are compared depends on the seed.
-    const bool sampled = std::ranges::any_of(finding.call().outs(), [](const Tensor& out) {
-      return out.capacity() > kMaxFullyCompared;
-    });
-    return fmt::format("echo {} | {} replay{}{}{} -", shell_quoted(to_text(finding.call())),
-                       shell_quoted(request.command), flags,
-                       finding.variant.empty() ? "" : " --variant " + shell_quoted(finding.variant),
-                       !sampled               ? ""
-                       : request.all_elements ? " --all-elements"
-                                              : fmt::format(" --seed {}", options.host.seed));
+  return [flags, &request](const Finding& finding) {
+    return fmt::format(
+        "echo {} | {} replay{}{} -", shell_quoted(to_text(finding.call())),
+        shell_quoted(request.command), flags,
+        finding.variant.empty() ? "" : " --variant " + shell_quoted(finding.variant));
   };
 }
 
@@ -94,9 +96,8 @@ std::string baseline_text(const Request& request) {
   return request.baseline.empty() || is_new ? "" : read_file(request.baseline);
 }
 
-void add_to_folder(const fs::path& folder, const char* file, CaseDocument cases) {
-  const size_t added = add_to_corpus({folder / file, folder}, {&cases, 1});
-  tell("added {} to {}\n", count_of(added, "case"), (folder / file).string());
+void tell_of_additions(size_t count, const fs::path& file) {
+  tell("added {} to {}\n", count_of(count, "case"), file.string());
 }
 
 void save_findings(const GateResult& result, const fs::path& folder) {
@@ -107,27 +108,40 @@ void save_findings(const GateResult& result, const fs::path& folder) {
       cases.append(to_text(symptom.call));
     }
   }
-  add_to_folder(folder, "findings.cases", std::move(cases));
+  const fs::path file = folder / "findings.cases";
+  tell_of_additions(add_to_corpus({file, folder}, {&cases, 1}), file);
 }
 
-void save_fuzzed_cases(const GateResult& result, const fs::path& folder) {
+size_t save_fuzzed_cases(const std::vector<Case>& found, const Destination& destination) {
   std::set<std::string> in_order;
-  for (const Case& call : result.fuzzed_cases) in_order.insert(to_text(call));
+  for (const Case& call : found) in_order.insert(to_text(call));
   CaseDocument cases;
   for (const std::string& line : in_order) cases.append(line);
-  add_to_folder(folder, "fuzzed.cases", std::move(cases));
+  return add_to_corpus(destination, {&cases, 1});
 }
 
 void update_baseline(GateResult& result, const std::string& path) {
-  update_file(
-      path, [&](const std::string& text) { return updated_baseline(text, path, result.findings); });
-  tell("added {} to {}, and took out {}\n",
-       count_of(std::ranges::count(result.findings, Status::New, &Finding::status), "finding"),
-       path,
-       count_of(std::ranges::count(result.findings, Status::Fixed, &Finding::status), "fixed one"));
+  const BaselineEdits& edits = result.baseline_edits;
+  update_file(path, [&](const std::string& text) { return updated_baseline(text, path, edits); });
+  tell("in {}: {} added, {} rewritten, {} taken out\n", path, count_of(edits.added.size(), "table"),
+       edits.rewritten.size(), edits.removed.size());
   for (Finding& finding : result.findings) {
     if (finding.status == Status::New) finding.status = Status::Known;
   }
+}
+
+// What cannot be written must not take the rest of a run's results with it.
+void try_each_then_throw(std::initializer_list<std::function<void()>> steps) {
+  std::exception_ptr first;
+  for (const auto& step : steps) {
+    try {
+      step();
+    } catch (const std::exception& error) {
+      if (first) tell("stridewise: {}\n", error.what());
+      if (!first) first = std::current_exception();
+    }
+  }
+  if (first) std::rethrow_exception(first);
 }
 
 // A place that cannot be added to is refused before the run, and an old report cannot pass for new.
@@ -145,14 +159,21 @@ GateResult run_and_report(const Request& request, const GateOptions& options) {
   GateResult result = run_gate(options, baseline);
   provenance.options.merge(result.provenance.options);
   result.provenance = std::move(provenance);
-  const ReplayCommand replay = replay_command_for(request, options);
-  // Findings cut short by an interrupt are not minimal, so their ids would not last.
-  if (request.update_baseline && !was_interrupted() && !result.stages.empty()) {
-    update_baseline(result, request.baseline);
-  }
-  if (!request.report.empty()) write_reports(request.report, result, replay);
-  fmt::print("{}", console_report(result, replay));
-  if (!request.save.empty()) save_findings(result, request.save);
+  const ReplayCommand replay = replay_command_for(request);
+  try_each_then_throw({
+      [&] {
+        // Findings cut short by an interrupt are not minimal, and their extents not measured.
+        if (request.update_baseline && !was_interrupted() && !result.stages.empty())
+          update_baseline(result, request.baseline);
+      },
+      [&] {
+        if (!request.save.empty()) save_findings(result, request.save);
+      },
+      [&] {
+        if (!request.report.empty()) write_reports(request.report, result, replay);
+      },
+      [&] { fmt::print("{}", console_report(result, replay)); },
+  });
   return result;
 }
 
@@ -191,10 +212,16 @@ int fuzz_command(const Request& request) {
   if (!request.no_corpus) seeds.push_back(bundled("corpus"));
   const ScratchFolder scratch;
   GateOptions options = gate_options(request, {Stage::Fuzzing}, seeds, scratch);
-  options.keep_fuzzed_cases = !request.corpus.empty();
-  const GateResult result = run_and_report(request, options);
-  if (options.keep_fuzzed_cases) save_fuzzed_cases(result, request.corpus.front());
-  return static_cast<int>(result.verdict());
+  if (request.corpus.empty()) return static_cast<int>(run_and_report(request, options).verdict());
+  const Destination destination{fs::path(request.corpus.front()) / "fuzzed.cases",
+                                request.corpus.front()};
+  size_t added = 0;
+  options.keep_fuzzed_cases = [&](const std::vector<Case>& found) {
+    added += save_fuzzed_cases(found, destination);
+  };
+  const GateVerdict verdict = run_and_report(request, options).verdict();
+  tell_of_additions(added, destination.file);
+  return static_cast<int>(verdict);
 }
 
 int shrink_command(const Request& request) {
@@ -208,7 +235,7 @@ int shrink_command(const Request& request) {
   GateResult result = run_gate(options, {});
   for (Finding& finding : result.findings) {
     finding.origin.clear();
-    tell("{}", finding_text(finding, replay_command_for(request, options)));
+    tell("{}", finding_text(finding, replay_command_for(request)));
     fmt::print("{}\n", to_text(finding.call()));
   }
   for (const std::string& gap : result.gaps) tell("gap: {}\n", gap);

@@ -56,8 +56,7 @@ void add_target(CLI::App& verb, Request& request) {
   verb.add_option("--variant", request.variant, "Only this variant of the target")
       ->type_name("NAME");
   add_seed(verb, request);
-  verb.add_flag("--all-elements", request.all_elements,
-                "Compare every element of a large result, not a sample");
+  verb.add_flag("--all-elements")->description("Compare every element, as is always done");
 }
 
 void add_jobs(CLI::App& verb, Request& request) {
@@ -72,7 +71,7 @@ void add_judging(CLI::App& verb, Request& request) {
       verb.add_option("--baseline", request.baseline, "Known findings and restrictions")
           ->type_name("FILE");
   verb.add_flag("--update-baseline", request.update_baseline,
-                "Add new findings to the baseline, and take out fixed ones")
+                "Add new findings to the baseline, narrow old ones, and take out fixed ones")
       ->needs(baseline);
   verb.add_option("--shard", "Run only part I of N, from 1; `merge` joins their reports")
       ->type_name("I/N")

@@ -24,11 +24,9 @@ Provenance provenance_of(const Request& request, const GateOptions& options,
   const bool draws = options.stages != std::vector{Stage::Replay};
 
   std::map<std::string, std::string> flags{
-      {"all-elements", request.all_elements ? "yes" : ""},
       {"baseline", request.baseline.empty() ? "" : digest_of(baseline_text)},
       {"budget", draws && !request.cases ? fmt::format("{}s", request.budget_seconds) : ""},
       {"cases", request.cases ? concat(*request.cases) : ""},
-      {"exhaustive", request.exhaustive ? "yes" : ""},
       {"fail-on", request.fail_on == Severity::Low ? "" : concat(severity_name(request.fail_on))},
       {"max-case-mib", concat(request.max_case_mib)},
       {"memory-mib", concat(request.memory_mib)},

@@ -7,7 +7,7 @@
 namespace stridewise::suite {
 
 // Files count by their contents, and what only sets the pace or the outputs does not count. The
-// gate adds the corpus, which it reads anyway.
+// gate adds the corpus and --exhaustive, which it needs anyway.
 Provenance provenance_of(const Request& request, const GateOptions& options,
                          const std::string& baseline_text);
 

@@ -30,7 +30,6 @@ HostOptions Request::host_options() const {
           .timeout_seconds = timeout_seconds,
           .memory_limit_bytes = memory_mib << 20,
           .max_case_bytes = max_case_mib << 20,
-          .all_elements = all_elements,
           .seed = seed_or_random()};
 }
 

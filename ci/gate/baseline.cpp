@@ -1,27 +1,51 @@
 #include "ci/gate/baseline.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
-#include <sstream>
-
 #include "oracles/case/parse.h"
-#include "oracles/case/print.h"
 #include "oracles/case/text.h"
 #include "oracles/expect/outs.h"
+#include "oracles/shrink/identity.h"
 
 namespace stridewise::suite {
 namespace {
 
-constexpr int64_t kBaselineFormat = 1;
+// toml++ limits the depth of brackets, but overflows the stack on a key with very many parts. A
+// baseline has no use for such keys, nor for any other dot outside strings and comments.
+constexpr int kMostDots = 64;
+
+// The position of the dot that passes the limit, if there is one.
+std::optional<size_t> excess_dot(std::string_view text) {
+  int dots = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '.' && ++dots > kMostDots) return at;
+    if (letter == '#') at = std::min(text.find('\n', at), text.size());
+    if (letter != '"' && letter != '\'') continue;
+    const std::string triple(3, letter);
+    const std::string_view quote =
+        std::string_view(triple).substr(0, text.substr(at, 3) == triple ? 3 : 1);
+    for (at += quote.size(); at < text.size() && !text.substr(at).starts_with(quote); ++at) {
+      if (letter == '"' && text[at] == '\\') ++at;
+    }
+    // A long string may end in quotes of its own.
+    while (quote.size() > 1 && at + 1 < text.size() && text[at + 1] == letter) ++at;
+  }
+  return std::nullopt;
+}
 
 class BaselineReader {
  public:
-  BaselineReader(const std::string& name, int64_t max_case_bytes)
-      : name_(name), max_case_bytes_(max_case_bytes) {}
+  BaselineReader(const std::string& text, const std::string& name, int64_t max_case_bytes)
+      : text_(text), name_(name), max_case_bytes_(max_case_bytes) {
+    for (size_t end = 0; (end = text.find('\n', end)) != std::string::npos;)
+      line_starts_.push_back(++end);
+  }
 
-  Baseline read(const std::string& text) const {
-    const toml::table root = parse(text);
+  Baseline read() const {
+    const toml::table root = parse(text_);
     check_keys(root, {"format", "finding", "restriction"});
     if (const toml::node* format = root.get("format");
         format != nullptr && format->value<int64_t>() != kBaselineFormat) {
@@ -46,6 +70,11 @@ class BaselineReader {
   toml::table parse(const std::string& text) const {
     if (text.find('\0') != std::string::npos) {
       throw InputError(name_ + ": expected UTF-8 text, found a NUL byte; is the file UTF-16?");
+    }
+    if (const std::optional<size_t> dot = excess_dot(text)) {
+      throw InputError(fmt::format(
+          "{}:{}: keys are nested too deeply; the limit is {} dots in all", name_,
+          std::ranges::upper_bound(line_starts_, *dot) - line_starts_.begin(), kMostDots));
     }
     try {
       return toml::parse(text);
@@ -81,8 +110,80 @@ class BaselineReader {
     return node == nullptr ? "" : node->as_string()->get();
   }
 
+  // The place in `names` of the one that `key` gives, if the table has that key.
+  template <class Value>
+  std::optional<Value> choice_at(const toml::table& table, std::string_view key,
+                                 std::span<const std::string_view> names) const {
+    const std::string name = text_at(table, key, false);
+    if (name.empty()) return std::nullopt;
+    const auto found = std::ranges::find(names, name);
+    if (found != names.end()) return static_cast<Value>(found - names.begin());
+    fail(*table.get(key),
+         fmt::format("unknown {} '{}'; expected one of: {}{}", key, printable(name),
+                     fmt::join(names, ", "), did_you_mean(name, {names.begin(), names.end()})));
+  }
+
+  std::optional<int64_t> number_at(const toml::table& table, std::string_view key,
+                                   int64_t most) const {
+    const toml::node* node = table.get(key);
+    if (node == nullptr) return std::nullopt;
+    const int64_t number = node->is_integer() ? node->as_integer()->get() : 0;
+    if (number < 1 || number > most)
+      fail(*node, fmt::format("'{}' must be a whole number from 1 to {}", key, most));
+    return number;
+  }
+
+  // A list of names, or just one.
+  std::vector<std::string> names_at(const toml::table& table, std::string_view key) const {
+    const toml::node* node = table.get(key);
+    if (node == nullptr) return {};
+    if (node->is_string()) return {node->as_string()->get()};
+    const toml::array* list = node->as_array();
+    if (list == nullptr || !list->is_homogeneous<std::string>())
+      fail(*node, fmt::format("'{}' must be a list of one or more names in quotes", key));
+    std::vector<std::string> names;
+    for (const toml::node& each : *list) names.push_back(each.as_string()->get());
+    return names;
+  }
+
+  DtypeSet dtypes_at(const toml::table& table, std::string_view key, DtypeSet if_absent) const {
+    if (!table.contains(key)) return if_absent;
+    DtypeSet dtypes;
+    for (const std::string& name : names_at(table, key)) {
+      if (name == "all") {
+        dtypes = dtypes | DtypeSet::all();
+      } else if (!dtypes.add(name)) {
+        const std::vector<std::string> known = DtypeSet::all().names();
+        fail(*table.get(key), concat("unknown dtype '", printable(name), "'",
+                                     did_you_mean(name, {known.begin(), known.end()})));
+      }
+    }
+    return dtypes;
+  }
+
+  std::optional<Extent> extent_in(const toml::table& table, const Case& call) const {
+    if (std::ranges::none_of(std::array{"dtypes", "mixed_with", "variants", "max_rank"},
+                             [&](const char* key) { return table.contains(key); })) {
+      return std::nullopt;
+    }
+    const Profile own = Profile::of(call);
+    return Extent{dtypes_at(table, "dtypes", own.dtype),
+                  dtypes_at(table, "mixed_with", own.other_dtypes), names_at(table, "variants"),
+                  number_at(table, "max_rank", kMaxRank).value_or(kMaxRank)};
+  }
+
+  // toml++ counts columns in code points.
+  size_t offset_of(toml::source_position position) const {
+    size_t offset = line_starts_[position.line - 1];
+    for (size_t column = 1; column < position.column; ++column) {
+      for (++offset; offset < text_.size() && (text_[offset] & 0xc0) == 0x80;) ++offset;
+    }
+    return offset;
+  }
+
   Baseline::Entry read_entry(const toml::table& table) const {
-    check_keys(table, {"id", "kind", "case", "reason"});
+    check_keys(table, {"id", "kind", "severity", "calls", "dtypes", "mixed_with", "variants",
+                       "max_rank", "says", "one_in", "case", "reason"});
     Baseline::Entry entry{.id = text_at(table, "id", false),
                           .reason = text_at(table, "reason", false),
                           .first_line = table.source().begin.line};
@@ -92,24 +193,24 @@ class BaselineReader {
     } catch (const InputError& error) {
       fail(*table.get("case"), fmt::format("in the case: {}", error.what()));
     }
-    // Such an id could never match, and the finding would be called new with no reason given.
+    // Such an id was likely copied from another entry, and would mislead whoever reads this one.
     if (!entry.id.empty() && (printable(entry.id) != entry.id ||
                               !entry.id.starts_with(concat(entry.call.spec->name, ": ")))) {
       fail(*table.get("id"),
            concat("'", printable(entry.id), "' is no id of a finding in ", entry.call.spec->name,
                   "; copy it as the gate prints it, or leave it out"));
     }
-    if (const std::string kind = text_at(table, "kind", false); !kind.empty()) {
-      const auto* found = std::ranges::find(kKindNames, kind);
-      if (found == kKindNames.end()) {
-        fail(*table.get("kind"),
-             concat("unknown kind '", printable(kind), "'",
-                    did_you_mean(kind, {kKindNames.begin(), kKindNames.end()})));
-      }
-      entry.kind = static_cast<Kind>(found - kKindNames.begin());
-    }
+    entry.kind = choice_at<Kind>(table, "kind", kKindNames);
+    entry.severity = choice_at<Severity>(table, "severity", kSeverityNames);
+    entry.valid =
+        choice_at<bool>(table, "calls", std::array<std::string_view, 2>{"invalid", "valid"});
+    entry.extent = extent_in(table, entry.call);
+    entry.says = text_at(table, "says", false);
+    entry.one_in = number_at(table, "one_in", INT64_MAX);
     for (const auto& [key, node] : table) {
       entry.last_line = std::max<size_t>(entry.last_line, node.source().end.line);
+      entry.values[std::string(key.str())] = {offset_of(node.source().begin),
+                                              offset_of(node.source().end)};
     }
     return entry;
   }
@@ -130,64 +231,16 @@ class BaselineReader {
     }
   }
 
+  const std::string& text_;
   const std::string& name_;
   int64_t max_case_bytes_;
+  std::vector<size_t> line_starts_{0};
 };
-
-// Ids and cases are the suite's own text, with nothing in them to escape.
-std::string entry_text(const Finding& finding) {
-  return fmt::format("\n[[finding]]\nid = \"{}\"\nkind = \"{}\"\ncase = \"{}\"\nreason = \"\"\n",
-                     finding.id, kind_name(finding.failure().kind), to_text(finding.call()));
-}
 
 }  // namespace
 
 Baseline parse_baseline(const std::string& text, const std::string& name, int64_t max_case_bytes) {
-  return BaselineReader(name, max_case_bytes).read(text);
-}
-
-std::string updated_baseline(const std::string& text, const std::string& name,
-                             const std::vector<Finding>& findings) {
-  std::vector<Baseline::Entry> entries = parse_baseline(text, name, INT64_MAX).entries;
-  const auto is_fixed = [&](const Baseline::Entry& entry) {
-    return std::ranges::any_of(findings, [&](const Finding& finding) {
-      return finding.status == Status::Fixed && finding.call() == entry.call;
-    });
-  };
-
-  std::string result;
-  std::istringstream lines(text);
-  size_t number = 0;
-  for (std::string line; std::getline(lines, line);) {
-    ++number;
-    const auto owner = std::ranges::find_if(entries, [&](const Baseline::Entry& entry) {
-      return number >= entry.first_line && number <= entry.last_line;
-    });
-    if (owner == entries.end() || !is_fixed(*owner)) {
-      result += line + "\n";
-    } else if (number == owner->first_line && result.ends_with("\n\n")) {
-      result.pop_back();
-    }
-  }
-  if (result.empty()) {
-    result = fmt::format(
-        "# Findings that are known and accepted. Give each a reason; updates keep it.\n"
-        "format = {}\n",
-        kBaselineFormat);
-  }
-  for (const Finding& finding : findings) {
-    if (finding.status != Status::New ||
-        std::ranges::count(entries, finding.id, &Baseline::Entry::id) > 0) {
-      continue;
-    }
-    result += entry_text(finding);
-  }
-  try {
-    parse_baseline(result, name, INT64_MAX);
-  } catch (const InputError&) {
-    throw InputError(name + ": to be updated, each finding must be a [[finding]] table of its own");
-  }
-  return result;
+  return BaselineReader(text, name, max_case_bytes).read();
 }
 
 }  // namespace stridewise::suite

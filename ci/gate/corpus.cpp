@@ -36,7 +36,10 @@ CorpusSummary check_corpus(const GateOptions& options) {
       }
       if (!options.specs.empty() && !contains(options.specs, call->spec)) continue;
       to_text(*call, text);
-      summary = {summary.cases + 1, mix(summary.digest, hash_text(text))};
+      ++summary.cases;
+      summary.digest = mix(summary.digest, hash_text(text));
+      if (!each.is_built_in && !summary.own_operators.contains(call->spec))
+        summary.own_operators[call->spec] = file.where();
     }
   }
   return summary;
@@ -57,19 +60,23 @@ void plant_seeds(const std::vector<CorpusFile>& corpus, const std::vector<const 
   }
 }
 
-std::vector<Case> harvest(const std::filesystem::path& folder,
-                          const std::vector<const Spec*>& specs) {
+void Harvest::gather() {
+  const Clock::time_point start = Clock::now();
   std::vector<Case> cases;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    if (entry.path().filename().string().starts_with(kSeedPrefix)) continue;
+  for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
+    if (entry.path().filename().string().starts_with(kSeedPrefix) ||
+        gathered_.contains(entry.path()))
+      continue;
     const std::string text = read_file(entry.path());
-    if (!text.ends_with('\n')) continue;  // its writer was killed
-    for (Case& call :
-         cases_in({reinterpret_cast<const uint8_t*>(text.data()), text.size()}, specs)) {
-      cases.push_back(std::move(call));
-    }
+    if (!text.ends_with('\n')) continue;  // its writer is not done, or was killed
+    gathered_.insert(entry.path());
+    std::ranges::move(
+        cases_in({reinterpret_cast<const uint8_t*>(text.data()), text.size()}, specs_),
+        std::back_inserter(cases));
   }
-  return cases;
+  if (!cases.empty()) options_.keep_fuzzed_cases(cases);
+  due_ = Clock::now() +
+         std::max<Clock::duration>(std::chrono::milliseconds(500), 20 * (Clock::now() - start));
 }
 
 }  // namespace stridewise::suite

@@ -18,6 +18,16 @@ void add_to_each(std::span<Counter> counters, const ClassSet& classes, int64_t s
   }
 }
 
+// The counter of the rule that a call breaks, if it breaks one.
+Counter* rule_counter(Tally& tally, const Profile& profile) {
+  if (profile.is_valid()) return nullptr;
+  const std::vector<Rule>& rules = rules_of(*profile.spec);
+  const size_t place = std::ranges::find(rules, profile.rule, &Rule::name) - rules.begin();
+  return place < std::min(rules.size(), kMaxRules)
+             ? &tally.operators[profile.spec->number].rules[place]
+             : nullptr;
+}
+
 }  // namespace
 
 Examiner::Examiner(const Run& run, Stage stage, Allowance allowance, Worker& worker)
@@ -26,7 +36,7 @@ Examiner::Examiner(const Run& run, Stage stage, Allowance allowance, Worker& wor
       allowance_(allowance),
       worker_(worker),
       generation_(run.tally.generation),
-      target_(run.options.host, run.contract, worker.mailbox(),
+      target_(run.options.host, run.contract, worker,
               [this](auto... heard) { count_answer(heard...); }) {}
 
 void Examiner::leave_if_due() const {
@@ -47,24 +57,23 @@ int64_t Examiner::claim() {
   return is_shared_out(stage_) ? run_.options.shard.item_in(round) : round;
 }
 
-uint64_t Examiner::take_in_hand(const Case& call, double timeout_seconds) {
-  to_text(call, text_);
-  hand_over(call, text_, timeout_seconds, run_.options.host, worker_.mailbox());
-  return hash_text(text_);
+// A case is counted before it runs, since the worker may not outlive it.
+void Examiner::count_reach(const Profile& profile, const ClassSet& classes, int64_t step) {
+  add_to_each(run_.tally.operators[profile.spec->number].classes, classes, step);
+  if (Counter* rule = rule_counter(run_.tally, profile)) *rule += step;
 }
 
-// A case is counted before it runs, since the worker may not outlive it.
-void Examiner::count_reach(const Case& call, const Profile& profile, const ClassSet& classes,
-                           int64_t step) {
-  Tally::Operator& counts = run_.tally.operators[call.spec->number];
-  add_to_each(counts.classes, classes, step);
-  const std::vector<Rule>& rules = rules_of(*call.spec);
-  for (size_t i = 0; !profile.rule.empty() && i < std::min(rules.size(), kMaxRules); ++i) {
-    if (rules[i].name == profile.rule) counts.rules[i] += step;
+bool Examiner::reaches_something_new(const Profile& profile, const ClassSet& classes) const {
+  const Tally::Operator& counts = run_.tally.operators[profile.spec->number];
+  for (size_t i = 0; i < classes.size(); ++i) {
+    if (classes[i] && counts.classes[i] == 0) return true;
   }
+  const Counter* rule = rule_counter(run_.tally, profile);
+  return rule != nullptr && *rule == 0;
 }
 
 void Examiner::count_answer(size_t variant, StridewiseAnswer answer, const char* path) {
+  heard_unsupported_ |= answer == STRIDEWISE_UNSUPPORTED;
   if (answer == STRIDEWISE_ACCEPTED) add_one(run_.tally.accepted_in_variant[variant]);
   if (path == nullptr) return;
   const std::vector<std::string>& paths = contract().declaration().variants[variant].paths;
@@ -72,45 +81,96 @@ void Examiner::count_answer(size_t variant, StridewiseAnswer answer, const char*
   if (found != paths.end()) add_one(run_.tally.paths[variant][found - paths.begin()]);
 }
 
+std::vector<Setting> Examiner::settings_for(const Case& call, Settings settings,
+                                            uint64_t hash) const {
+  if (settings == Settings::One) {
+    Setting setting = one_setting(contract(), hash);
+    setting.variant = run_.variant.value_or(setting.variant);
+    return {setting};
+  }
+  std::vector<Setting> list = every_setting(contract(), call, run_.variant);
+  if (settings == Settings::EachVariant && list.size() > 2) {
+    std::erase_if(list, [&](Setting each) {
+      return (each.placement == Placement::AtEnd) == ((each.variant + hash) % 2 == 0);
+    });
+  }
+  return list;
+}
+
+// Patience is for a target that sets itself up, which extreme integers are no special cause of.
+TimeLimit Examiner::limit_for(const Profile& profile) {
+  const HostOptions& host = run_.options.host;
+  if (run_.ledger.may_hang(profile))
+    return stage_ == Stage::Replay ? TimeLimit::full(host) : TimeLimit::quick(host);
+  const bool is_first = !has_called_[profile.spec->number];
+  has_called_.set(profile.spec->number);
+  return is_first || !profile.traits.has(Trait::Extreme) ? TimeLimit::patient(host)
+                                                         : TimeLimit::full(host);
+}
+
 Examiner::Judged Examiner::examine_with(const Case& call, const Expectation& expectation,
-                                        const RunCase& run_case) {
+                                        Settings settings, const RunCase& run_case) {
   BasicCounts<Counter>& counts = run_.tally.counts(*call.spec, stage_);
   add_one(run_.tally.offered);
-  Judged judged;
-  const bool is_drawn = stage_ != Stage::Replay;
   if (const auto objection = contract().objection(call, expectation); !objection.empty()) {
     add_one(counts.skipped);
     const auto number = std::ranges::find(kObjections, objection) - kObjections.begin();
-    if (!is_drawn) add_one(run_.tally.stored_but_not_sent[number]);
-    return judged;
+    if (stage_ == Stage::Replay) add_one(run_.tally.stored_but_not_sent[number]);
+    return {};
   }
   const Profile profile = Profile::of(call, expectation);
-  judged.classes = classify(call, expectation);
-  count_reach(call, profile, judged.classes, 1);
+  Judged judged{.classes = classify(call, expectation)};
+  to_text(call, text_);
+  const uint64_t hash = hash_text(text_);
+  const std::vector<Setting> list = settings_for(call, settings, hash);
 
-  // A case that somebody stored is always run, and given its full time.
-  if (is_drawn && run_.ledger.should_skip(call, profile, judged.classes)) {
-    add_one(counts.skipped);
-    return judged;
+  // A case that somebody stored, or that is worth every variant, is always run.
+  Holdback::Suspicion suspicion;
+  if (settings == Settings::One) {
+    suspicion = run_.holdback.suspicion_of(call, profile, judged.classes, list.front().variant);
+    const std::optional<size_t> reason = run_.holdback.reason_to_hold(suspicion, hash);
+    if (reason && !reaches_something_new(profile, judged.classes)) {
+      add_one(counts.skipped);
+      add_one(run_.tally.held_back[*reason]);
+      if (stage_ == Stage::Enumeration)
+        run_.tally.operators[call.spec->number].held_back_enumerated = true;
+      return {.failed = true};
+    }
   }
-  const double timeout = run_.options.host.timeout_seconds;
-  const bool be_quick = is_drawn && run_.ledger.may_hang(profile);
-  const uint64_t hash =
-      take_in_hand(call, be_quick ? std::min(timeout, kShortTimeoutSeconds) : timeout);
+  count_reach(profile, judged.classes, 1);
+  hand_over(call, text_, limit_for(profile), worker_.mailbox());
+  worker_.mailbox().runs_every_variant = settings != Settings::One && !run_.variant;
   add_one(run_.tally.run);
+  heard_unsupported_ = false;
 
-  const Outcome outcome = run_case(hash);
-  judged.failed = outcome.failure.has_value();
-  judged.accepted = !judged.failed && outcome.answer == Outcome::Accepted;
+  Outcome outcome = run_case(list);
+  if (std::ranges::none_of(outcome.failures, &Failure::costly))
+    run_.holdback.count_survival(suspicion);
+  count_outcome(call, profile, outcome, judged);
+  if (judged.failed) {
+    deal_with(call, profile, std::move(outcome.failures));
+    add_one(counts.failed);
+  }
+  return judged;
+}
+
+void Examiner::count_outcome(const Case& call, const Profile& profile, const Outcome& outcome,
+                             Judged& judged) {
+  BasicCounts<Counter>& counts = run_.tally.counts(*call.spec, stage_);
   Tally::Operator& op = run_.tally.operators[call.spec->number];
-  if (outcome.answer == Outcome::Accepted && profile.rule.empty() &&
+  judged.failed = !outcome.failures.empty();
+  judged.accepted = !judged.failed && outcome.answer == Outcome::Accepted;
+  if (profile.is_valid() && outcome.answer == Outcome::Accepted &&
       !profile.traits.has(Trait::Empty)) {
     add_one(op.ran_with_elements);
   }
+  if (profile.is_valid() && !judged.failed && !judged.accepted) add_one(op.declined_valid);
+  const bool is_restricted = heard_unsupported_ && contract().may_refuse(call);
+  if (heard_unsupported_ && !is_restricted && op.unrestricted++ == 0)
+    op.unrestricted_case.set(text_);
+
   if (judged.failed) {
     add_to_each(op.classes_failed, judged.classes);
-    deal_with(call, profile, *outcome.failure);
-    add_one(counts.failed);
   } else if (outcome.answer != Outcome::Unsupported) {
     add_one(judged.accepted ? counts.accepted : counts.refused);
     add_to_each(judged.accepted ? op.classes_accepted : op.classes_refused, judged.classes);
@@ -118,67 +178,71 @@ Examiner::Judged Examiner::examine_with(const Case& call, const Expectation& exp
     // It reached nothing, unless a restriction says why. An operator's own rules have no excuse.
     add_one(counts.unsupported);
     const bool is_own_rule = std::ranges::count(call.spec->rules, profile.rule, &Rule::name) > 0;
-    if (is_own_rule || !contract().may_refuse(call)) count_reach(call, profile, judged.classes, -1);
+    if (is_own_rule || !is_restricted) count_reach(profile, judged.classes, -1);
   }
-  return judged;
 }
 
-void Examiner::deal_with(const Case& call, const Profile& profile, const Failure& failure) {
+// Counts the failures that are known, and leaves with the others.
+void Examiner::deal_with(const Case& call, const Profile& profile, std::vector<Failure> failures) {
+  if (failures.front().costly) worker_.leave(to_note(failures));
   const Ledger& ledger = run_.ledger;
-  if (failure.costly) worker_.leave(to_note(failure));
-  std::optional<size_t> number = ledger.explaining(profile, failure);
-  if (number && ledger.lists_symptom(*number, failure)) return ledger.count_hit(*number);
-  if (stage_ != Stage::Replay && !ledger.is_due(profile, failure)) return;
-  if (!number && profile.rule.empty() && ledger.has_traitless(profile, failure)) {
-    number = explain_by_shrinking({call, failure});
-    if (number) return ledger.count_hit(*number);
-    take_in_hand(call, run_.options.host.timeout_seconds);
-  }
-  worker_.leave(to_note(failure));
+  worker_.mailbox().runs_every_variant = false;
+  std::erase_if(failures, [&](Failure located) {
+    run_.symbolizer.locate_as_known(located);
+    const std::optional<Ledger::Attribution> attribution = ledger.attribute(profile, located);
+    std::optional<size_t> number;
+    if (attribution && !ledger.is_due(attribution, stage_)) {
+      number = attribution->number;
+    } else if (ledger.covering(profile, located)) {
+      number = explain_by_shrinking({call, located});
+    }
+    if (number) ledger.count_hit(*number);
+    return number.has_value();
+  });
+  if (failures.empty()) return;
+  worker_.mailbox().case_text.set(text_);
+  worker_.leave(to_note(failures));
 }
 
-// Most failures beside a finding with no traits are that finding again. Shrinking them here spares
-// a restart each.
+// Most failures that a vague symptom covers are that symptom again. Shrinking them here spares a
+// restart each.
 std::optional<size_t> Examiner::explain_by_shrinking(const FailingCase& seen) {
+  const HostOptions& host = run_.options.host;
   const std::vector<Setting> settings = every_setting(contract(), seen.call, seen.failure.variant);
-  bool lost_all_traits = false;
+  std::optional<size_t> owner = run_.ledger.owner_of(Profile::of(seen.call), seen.failure);
   const auto probe = [&](const Case& call) -> std::optional<Failure> {
     const Expectation expectation = expect(call);
     const Profile profile = Profile::of(call, expectation);
-    if (!contract().objection(call, expectation).empty()) return std::nullopt;
-    const double timeout = run_.options.host.timeout_seconds;
-    take_in_hand(call, run_.ledger.may_hang(profile) ? kShortTimeoutSeconds : timeout);
-    std::optional<Failure> failure = target_.judge().judge(call, expectation, settings).failure;
-    if (failure && failure->costly) worker_.leave(to_note(*failure));
-    lost_all_traits = failure && failure->family == seen.failure.family && profile.traits.none();
-    return failure;
+    if (call.bytes() > host.max_case_bytes || !contract().objection(call, expectation).empty())
+      return std::nullopt;
+    hand_over(call, to_text(call),
+              run_.ledger.may_hang(profile) ? TimeLimit::quick(host) : TimeLimit::full(host),
+              worker_.mailbox());
+    std::vector<Failure> failures = target_.run(call, expectation, settings).failures;
+    if (!failures.empty() && failures.front().costly) worker_.leave(to_note(failures));
+    for (Failure& failure : failures) {
+      run_.symbolizer.locate_as_known(failure);
+      if (!failure.is_like(seen.failure)) continue;
+      owner = run_.ledger.owner_of(profile, failure);
+      return failure;
+    }
+    return std::nullopt;
   };
-  const FailingCase minimal = shrink(
-      seen, probe,
-      {.should_stop = [&] { return lost_all_traits || Profile::of(seen.call).traits.none(); }});
-  return run_.ledger.with_id(Identity(minimal).title());
-}
-
-Setting Examiner::single_setting(uint64_t hash) const {
-  Setting setting = one_setting(contract(), hash);
-  setting.variant = run_.variant.value_or(setting.variant);
-  return setting;
+  shrink(seen, probe, [&] { return owner.has_value(); });
+  return owner;
 }
 
 Examiner::Judged Examiner::examine(const Case& call, const Expectation& expectation,
                                    Settings settings) {
-  return examine_with(call, expectation, [&](uint64_t hash) {
-    if (settings == Settings::One) {
-      return target_.judge().judge(call, expectation, std::array{single_setting(hash)});
-    }
-    std::vector<Setting> list = every_setting(contract(), call, run_.variant);
-    if (settings == Settings::EachVariant && list.size() > 2) {
-      std::erase_if(list, [&](Setting each) {
-        return (each.placement == Placement::AtEnd) == ((each.variant + hash) % 2 == 0);
-      });
-    }
-    return target_.judge().judge(call, expectation, list);
+  return examine_with(call, expectation, settings, [&](std::span<const Setting> list) {
+    return target_.run(call, expectation, list);
   });
+}
+
+Examiner::Judged Examiner::examine_seed(const Case& call, const Expectation& expectation) {
+  const Judged judged = examine(call, expectation, Settings::One);
+  ++run_.tally.seeds;
+  return judged;
 }
 
 bool Examiner::examine(const Case& call) {
@@ -189,12 +253,10 @@ bool Examiner::examine(const Case& call) {
 bool Examiner::examine(const Case& call, const Contents& inputs, Contents& results) {
   leave_if_due();
   const Expectation expectation = expect(call);
-  return examine_with(call, expectation,
-                      [&](uint64_t hash) {
-                        return target_.judge().judge_supplied(
-                            call, expectation, single_setting(hash), inputs, results);
-                      })
-      .accepted;
+  const auto run_case = [&](std::span<const Setting> list) {
+    return target_.run_supplied(call, expectation, list.front(), inputs, results);
+  };
+  return examine_with(call, expectation, Settings::One, run_case).accepted;
 }
 
 }  // namespace stridewise::suite

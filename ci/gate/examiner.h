@@ -1,7 +1,8 @@
 // The inside of a stage's worker: judges cases, counts them, and leaves when one needs triage.
 #pragma once
 
-#include "ci/gate/ledger.h"
+#include "ci/gate/holdback.h"
+#include "ci/workers/symbolizer.h"
 #include "properties/lab.h"
 
 namespace stridewise::suite {
@@ -22,9 +23,11 @@ struct Run {
   std::optional<size_t> variant;
   Tally& tally;
   Ledger& ledger;
+  Holdback& holdback;
+  Symbolizer& symbolizer;
 };
 
-// A worker leaves with one of these notes, or with a failure's.
+// A worker leaves with one of these notes, or with that of some failures.
 constexpr std::string_view kFinishedNote = "finished";
 constexpr std::string_view kStaleNote = "stale";
 
@@ -55,21 +58,26 @@ class Examiner : public Subject {
   bool examine(const Case& call) override;
   bool examine(const Case& call, const Contents& inputs, Contents& results) override;
 
-  // The next case is a fuzzer's seed, and uses up none of the allowance.
-  void count_seed() const { ++run_.tally.seeds; }
+  // The case is a fuzzer's seed. It uses up none of the allowance unless it ends the worker, since
+  // the next one has to read all the seeds again.
+  Judged examine_seed(const Case& call, const Expectation& expectation);
 
   void set_origin(std::string_view origin) { worker_.mailbox().origin.set(origin); }
 
  private:
-  using RunCase = std::function<Outcome(uint64_t hash)>;
+  using RunCase = std::function<Outcome(std::span<const Setting>)>;
 
-  Judged examine_with(const Case& call, const Expectation& expectation, const RunCase& run_case);
-  uint64_t take_in_hand(const Case& call, double timeout_seconds);
-  void count_reach(const Case& call, const Profile& profile, const ClassSet& classes, int64_t step);
+  Judged examine_with(const Case& call, const Expectation& expectation, Settings settings,
+                      const RunCase& run_case);
+  std::vector<Setting> settings_for(const Case& call, Settings settings, uint64_t hash) const;
+  TimeLimit limit_for(const Profile& profile);
+  bool reaches_something_new(const Profile& profile, const ClassSet& classes) const;
+  void count_reach(const Profile& profile, const ClassSet& classes, int64_t step);
   void count_answer(size_t variant, StridewiseAnswer answer, const char* path);
-  void deal_with(const Case& call, const Profile& profile, const Failure& failure);
+  void count_outcome(const Case& call, const Profile& profile, const Outcome& outcome,
+                     Judged& judged);
+  void deal_with(const Case& call, const Profile& profile, std::vector<Failure> failures);
   std::optional<size_t> explain_by_shrinking(const FailingCase& seen);
-  Setting single_setting(uint64_t hash) const;
 
   const Run& run_;
   Stage stage_;
@@ -78,6 +86,8 @@ class Examiner : public Subject {
   int64_t generation_;
   HostedTarget target_;
   std::string text_;
+  bool heard_unsupported_ = false;  // in any variant, of the case in hand
+  std::bitset<kMaxOperators> has_called_;
 };
 
 }  // namespace stridewise::suite

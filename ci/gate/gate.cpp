@@ -9,9 +9,9 @@
 #include "ci/gate/reach.h"
 #include "ci/gate/supervisor.h"
 #include "ci/gate/wording.h"
-#include "ci/workers/autopsy.h"
 #include "oracles/case/scanner.h"
 #include "oracles/case/text.h"
+#include "oracles/specs/table.h"
 
 namespace stridewise::suite {
 namespace {
@@ -94,61 +94,86 @@ void run_stages(const Run& run, Supervisor& supervisor, Clock::time_point start,
       folder = scratch.emplace().path() / "corpus";
       plant_seeds(run.options.corpus, run.specs, folder);
     }
-    supervisor.run_stage(stage, allowance_for(run, stage, deadline, cases_run), folder);
+    std::optional<Harvest> harvest;
+    if (scratch && run.options.keep_fuzzed_cases) harvest.emplace(folder, run.options, run.specs);
+    supervisor.run_stage(stage, allowance_for(run, stage, deadline, cases_run), folder, [&] {
+      if (harvest) harvest->gather_if_due();
+    });
+    if (harvest) harvest->gather();
     if (stage <= (run.options.exhaustive ? Stage::Enumeration : Stage::Replay)) {
       deadline = std::max(deadline, Clock::now() + part_of_budget(kLeastSearchShare));
     }
-    result.gaps = supervisor.gaps();
     cases_run += run.tally.run;
-    if (scratch && run.options.keep_fuzzed_cases) result.fuzzed_cases = harvest(folder, run.specs);
   }
 }
 
-void judge_target(const GateOptions& options, const Baseline& baseline, Clock::time_point start,
-                  GateResult& result) {
+// A kernel that has been dropped by mistake must not pass for one that is right.
+void note_undeclared(const GateOptions& options, const Contract& contract, const Baseline& baseline,
+                     const CorpusSummary& corpus, std::vector<std::string>& gaps) {
+  for (const Spec& spec : all_specs()) {
+    if (contract.supports(spec) || !options.specs.empty()) continue;
+    const auto note = [&](std::string_view holder) {
+      gaps.push_back(
+          fmt::format("{}: the target does not declare it, but {}; take that out, or choose "
+                      "operators with --op",
+                      spec.name, holder));
+    };
+    const auto entry =
+        std::ranges::find(baseline.entries, &spec, [](const auto& each) { return each.call.spec; });
+    if (entry != baseline.entries.end())
+      note(concat("line ", entry->first_line, " of the baseline has a finding in it"));
+    if (const auto stored = corpus.own_operators.find(&spec); stored != corpus.own_operators.end())
+      note(printable(stored->second) + " has a case of it");
+  }
+}
+
+// Returns whether the run came to its end.
+bool judge_target(const GateOptions& options, const Baseline& baseline, const CorpusSummary& corpus,
+                  Clock::time_point start, GateResult& result) {
   Crew crew(options.host.memory_limit_bytes);
   Contract contract(fetch_declaration(options.host.target_path, crew));
   for (const Restriction& restriction : baseline.restrictions)
     contract.add_restriction(restriction);
   const Declaration& declaration = contract.declaration();
   result.target = declaration.name;
+  result.instrumentation = declaration.instrumentation;
 
   const std::vector<const Spec*> specs = chosen_specs(options, contract);
   const Shared<Tally> tally;
-  Ledger ledger(*tally);
-  const Run run{options, contract, specs, variant_number(declaration, options.variant),
-                *tally,  ledger};
-  Prober prober(options.host, contract, crew);
-  Triage triage(options.host, prober, ledger);
-  KnownFindings known(baseline);
+  Ledger ledger(declaration, *tally);
+  Holdback holdback(ledger);
+  Symbolizer symbolizer(crew);
+  const Run run{options, contract, specs,    variant_number(declaration, options.variant),
+                *tally,  ledger,   holdback, symbolizer};
+  Prober prober(options.host, contract, crew, symbolizer);
+  Triage triage(options.host, prober, ledger, run.variant);
+  KnownFindings known(baseline, run);
   const auto has_failed = [&] {
-    return options.fail_fast && std::ranges::count(known.with_statuses(ledger.findings()),
-                                                   Status::New, &Finding::status) > 0;
+    return options.fail_fast && known.leaves_any_unexcused(options.fail_on);
   };
   Supervisor supervisor(run, crew, prober, triage, start, has_failed);
 
+  std::vector<std::string> mishaps;
   try {
-    known.try_each(run, prober, triage);
+    known.try_each(prober, triage);
     run_stages(run, supervisor, start, result);
   } catch (const std::runtime_error& error) {
-    result.gaps.emplace_back(error.what());
+    mishaps.emplace_back(error.what());
   }
+  result.gaps = supervisor.gaps();
+  result.gaps.insert(result.gaps.end(), mishaps.begin(), mishaps.end());
   if (was_interrupted()) result.gaps.emplace_back("the run was interrupted");
   if (has_failed()) result.gaps.emplace_back("the run stopped at its first new finding");
+  const bool came_to_its_end = result.gaps.empty();
+  note_undeclared(options, contract, baseline, corpus, result.gaps);
 
-  result.findings = known.with_statuses(ledger.findings());
-  Worker& helper = crew.hire();
-  for (Finding& finding : result.findings) {
-    finding.title = finding.id;
-    for (Symptom& each : finding.symptoms)
-      each.severity = severity_of(each.failure.family, Profile::of(each.call).rule.empty());
-    finding.source_file = declaration.source_file_of(finding.call().spec->name);
-    if (finding.status == Status::Fixed) continue;
-    finding.variant = declaration.variants[finding.failure().variant].name;
-    if (finding.status == Status::New)
-      finding.stack = symbolize(finding.failure().stack, crew, helper);
-  }
   read_tally(run, result);
+  known.write_findings(result);
+  for (Finding& finding : result.findings) {
+    finding.source_file = declaration.source_file_of(finding.call().spec->name);
+    if (finding.status == Status::New) finding.stack = symbolizer.describe(finding.failure().stack);
+  }
+  return came_to_its_end;
 }
 
 }  // namespace
@@ -165,15 +190,16 @@ GateResult run_gate(const GateOptions& options, const Baseline& baseline) {
     result.provenance.options["corpus"] =
         fmt::format("{}, {:016x}", count_of(corpus.cases, "case"), corpus.digest);
   }
+  if (options.exhaustive) result.provenance.options["exhaustive"] = "yes";
   try {
-    judge_target(options, baseline, start, result);
+    // If the run was cut short, whatever it did not reach follows from that.
+    if (judge_target(options, baseline, corpus, start, result)) {
+      std::ranges::move(
+          options.shard.is_whole() ? gaps_in_reach(result) : gaps_in_shard(result, corpus.cases),
+          std::back_inserter(result.gaps));
+    }
   } catch (const TargetError& error) {
     result.gaps.emplace_back(error.what());
-  }
-  // If the run was cut short, whatever it did not reach follows from that.
-  if (result.gaps.empty()) {
-    result.gaps =
-        options.shard.is_whole() ? gaps_in_reach(result) : gaps_in_shard(result, corpus.cases);
   }
   result.sort_findings();
   result.seconds = Seconds(Clock::now() - start).count();

@@ -1,52 +1,288 @@
 #include "ci/gate/known.h"
 
-#include "oracles/case/text.h"
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "ci/gate/excuses.h"
+#include "ci/gate/grouping.h"
+#include "ci/gate/titles.h"
+#include "ci/gate/wording.h"
+#include "oracles/shrink/measure.h"
 
 namespace stridewise::suite {
+namespace {
 
-void KnownFindings::try_each(const Run& run, Prober& prober, Triage& triage) {
+int64_t cases_run(const Tally& tally, const Spec& spec) {
+  int64_t cases = 0;
+  for (const BasicCounts<Counter>& counts : tally.operators[spec.number].stages)
+    cases += counts.accepted + counts.refused + counts.failed;
+  return cases;
+}
+
+// The entry's case, and the same in each other dtype that the entry names.
+std::vector<Case> cases_to_try(const Baseline::Entry& entry) {
+  std::vector<Case> calls{entry.call};
+  for (const Dtype dtype : (entry.extent ? entry.extent->dtypes : DtypeSet()).list()) {
+    std::optional<Case> other = in_dtype(entry.call, dtype);
+    if (other && *other != entry.call) calls.push_back(std::move(*other));
+  }
+  return calls;
+}
+
+Extent shared_part(Extent extent, const Extent& other) {
+  extent.dtypes = extent.dtypes & other.dtypes;
+  extent.mixed_with = extent.mixed_with & other.mixed_with;
+  extent.max_rank = std::min(extent.max_rank, other.max_rank);
+  std::erase_if(extent.variants, [&](const std::string& name) { return !other.has_variant(name); });
+  return extent;
+}
+
+Finding fixed_finding(const Baseline::Entry& entry) {
+  const Kind kind = entry.kind.value_or(Kind::Crash);
+  const std::string id = !entry.id.empty() ? entry.id
+                                           : concat(entry.call.spec->name, ": line ",
+                                                    entry.first_line, " of the baseline");
+  return {.id = id,
+          .title = id,
+          .status = Status::Fixed,
+          .symptoms = {{{entry.call, {kind, "its case now passes"}},
+                        entry.severity.value_or(
+                            severity_of(kind, Profile::of(entry.call).is_valid()))}},
+          .reason = entry.reason,
+          .stage = "baseline"};
+}
+
+}  // namespace
+
+KnownFindings::KnownFindings(const Baseline& baseline, const Run& run) : run_(run) {
+  for (const Baseline::Entry& entry : baseline.entries) trials_.push_back({&entry});
+}
+
+std::vector<size_t> KnownFindings::variants_to_try(Trial& trial) const {
+  const std::vector<std::string>& names = run_.ledger.variant_names();
+  const std::optional<Extent>& extent = trial.entry->extent;
+  std::vector<size_t> numbers;
+  for (size_t number = 0; number < names.size(); ++number) {
+    if (!extent ||
+        (extent->variants.empty() ? number == 0 : contains(extent->variants, names[number])))
+      numbers.push_back(number);
+  }
+  for (const std::string& name : extent ? extent->variants : std::vector<std::string>()) {
+    if (!contains(names, name)) trial.absent.push_back(name);
+  }
+  return numbers;
+}
+
+void KnownFindings::take_in(Trial& trial, const FailingCase& failing, Triage& triage) const {
   const Sighting sighting{.stage = "baseline"};
-  for (Baseline::Entry& entry : entries_) {
-    // One passing run says nothing of a flaky finding, nor one variant of the others.
-    if (!contains(run.specs, entry.call.spec) ||
-        entry.id == flaky_id(*entry.call.spec, entry.kind.value_or(Kind::Crash))) {
+  trial.result = Trial::StillFails;
+  if (std::optional<Extent> extent = trial.entry->extent) {
+    const std::string& first_variant = run_.ledger.variant_names().front();
+    if (extent->variants.empty() && !first_variant.empty()) extent->variants = {first_variant};
+    trial.number = run_.ledger.add(failing, std::move(*extent), sighting);
+    if (run_.options.update_baseline) trial.measured = triage.measure(failing);
+  } else {
+    const size_t number = triage.file(failing, sighting);
+    if (!run_.ledger.records()[number].flaky) trial.number = number;
+  }
+  if (trial.number) run_.ledger.pin(*trial.number);
+}
+
+void KnownFindings::try_one(Trial& trial, Prober& prober, Triage& triage) const {
+  const Baseline::Entry& entry = *trial.entry;
+  const HostOptions& host = run_.options.host;
+  const TimeLimit limit =
+      entry.kind == Kind::Timeout ? TimeLimit{host.timeout_seconds / 4} : TimeLimit::patient(host);
+  const std::vector<size_t> variants = variants_to_try(trial);
+  bool judged_all = !variants.empty();
+  std::vector<FailingCase> others;
+  for (const size_t variant : variants) {
+    if (variant != run_.variant.value_or(variant)) {
+      judged_all = false;
       continue;
     }
-    const std::optional<Failure> failure = triage.run_fresh(entry.call, run.variant);
-    if (was_interrupted()) return;
-    if (!failure) {
-      if (!run.variant && prober.was_judged()) passing_.push_back(&entry);
-      continue;
+    for (const Case& call : cases_to_try(entry)) {
+      const bool is_own = call == entry.call;
+      const ProbeResult result =
+          is_own ? prober.probe_afresh(call, variant, limit) : prober.probe(call, variant, limit);
+      judged_all &= result.was_judged || !is_own;
+      for (const Failure& failure : result.failures) {
+        if (records(entry, failure)) return take_in(trial, {call, failure}, triage);
+        others.push_back({call, failure});
+      }
     }
-    const FailingCase seen{entry.call, *failure};
-    const size_t number = Identity(seen).title() == entry.id ? triage.file_minimal(seen, sighting)
-                                                             : triage.file(seen, sighting);
-    if (entry.id.empty() && entry.kind.value_or(failure->kind) == failure->kind)
-      entry.id = run.ledger.pin(number);
-    if (failure->costly) run.ledger.count_costly_hit(number, entry.call);
+  }
+  trial.result = !others.empty() ? Trial::FailsOtherwise
+                 : judged_all    ? Trial::Passes
+                                 : Trial::NotRun;
+  trial.others = std::move(others);
+}
+
+void KnownFindings::try_each(Prober& prober, Triage& triage) {
+  // Those with an extent come first, so that nothing that they cover is filed as another symptom.
+  for (const bool has_extent : {true, false}) {
+    for (Trial& trial : trials_) {
+      // One passing run says nothing of a flaky finding.
+      if (trial.entry->extent.has_value() == has_extent &&
+          contains(run_.specs, trial.entry->call.spec) && !is_flaky(*trial.entry) &&
+          !was_interrupted()) {
+        try_one(trial, prober, triage);
+      }
+    }
+  }
+  for (const Trial& trial : trials_) {
+    for (const FailingCase& other : trial.others) {
+      if (!run_.ledger.attribute(Profile::of(other.call), other.failure))
+        triage.file(other, {.stage = "baseline"});
+    }
   }
 }
 
-std::vector<Finding> KnownFindings::with_statuses(std::vector<Finding> findings) const {
-  for (Finding& finding : findings) {
-    const auto entry = std::ranges::find(entries_, finding.id, &Baseline::Entry::id);
-    if (entry == entries_.end()) continue;
-    finding.status = Status::Known;
-    finding.reason = entry->reason;
+const KnownFindings::Trial* KnownFindings::trial_excusing(size_t number) const {
+  const std::vector<Ledger::Record>& records = run_.ledger.records();
+  auto found = std::ranges::find(trials_, number, &Trial::number);
+  if (found != trials_.end()) return &*found;
+  const int64_t cases = cases_run(run_.tally, *records[number].symptom.call.spec);
+  found = std::ranges::find_if(trials_, [&](const Trial& trial) {
+    return also_excuses(*trial.entry, trial.number ? &records[*trial.number] : nullptr,
+                        records[number], run_.ledger.hits(number), cases);
+  });
+  return found == trials_.end() ? nullptr : &*found;
+}
+
+bool KnownFindings::leaves_any_unexcused(Severity severity) const {
+  const std::vector<Ledger::Record>& records = run_.ledger.records();
+  for (size_t number = 0; number < records.size(); ++number) {
+    const Ledger::Record& record = records[number];
+    if (!record.folded && record.symptom.severity <= severity && trial_excusing(number) == nullptr)
+      return true;
   }
-  for (const Baseline::Entry* entry : passing_) {
-    if (std::ranges::count(findings, entry->id, &Finding::id) > 0) continue;
-    findings.push_back({
-        .id = entry->id.empty()
-                  ? concat(entry->call.spec->name, ": line ", entry->first_line, " of the baseline")
-                  : entry->id,
-        .status = Status::Fixed,
-        .symptoms = {{{entry->call, {entry->kind.value_or(Kind::Crash), "its case now passes"}}}},
-        .reason = entry->reason,
-        .stage = "baseline",
-    });
+  return false;
+}
+
+// An entry that names no variants may be of one that this machine lacks.
+bool KnownFindings::is_fixed(const Trial& trial) const {
+  return trial.result == Trial::Passes && trial.absent.empty() &&
+         (trial.entry->extent || run_.ledger.variant_names().front().empty());
+}
+
+Finding KnownFindings::finding_of(size_t number) const {
+  const Ledger::Record& record = run_.ledger.records()[number];
+  const Trial* trial = trial_excusing(number);
+  return {.id = id_of(record),
+          .title = title_of(record, run_.contract.declaration()),
+          .status = trial != nullptr ? Status::Known : Status::New,
+          .flaky = record.flaky,
+          .symptoms = {record.symptom},
+          .variant = run_.ledger.variant_names()[record.symptom.failure.variant],
+          .reason = trial != nullptr ? trial->entry->reason : "",
+          .cause = cause_of(record.symptom.failure),
+          .stage = record.sighting.stage,
+          .origin = record.sighting.origin,
+          .first_seen_seconds = record.sighting.seconds,
+          .hits = run_.ledger.hits(number)};
+}
+
+Baseline::Excuse KnownFindings::excuse_for(size_t number) const {
+  const Ledger::Record& record = run_.ledger.records()[number];
+  const Symptom& symptom = record.symptom;
+  const Kind family = symptom.failure.family;
+  Baseline::Excuse excuse{.call = symptom.call,
+                          .kind = symptom.failure.kind,
+                          .severity = symptom.severity,
+                          .valid = record.identity.profile().is_valid()};
+  // The wording of a refusal changes too easily to be held to.
+  if (family == Kind::Crash || family == Kind::SideEffect) excuse.says = symptom.failure.site.says;
+  if (record.flaky) {
+    const int64_t hits = std::max<int64_t>(run_.ledger.hits(number), 1);
+    excuse.one_in = std::max<int64_t>(cases_run(run_.tally, *symptom.call.spec) / hits, 1);
+  } else {
+    excuse.extent = symptom.extent;
   }
-  return findings;
+  return excuse;
+}
+
+// An entry is only ever made narrower. What it does not excuse gets an entry of its own.
+void KnownFindings::write_edits(BaselineEdits& edits) const {
+  for (const Trial& trial : trials_) {
+    if (is_fixed(trial)) edits.removed.push_back(*trial.entry);
+    if (!trial.number || !trial.absent.empty()) continue;
+    Baseline::Excuse after = excuse_for(*trial.number);
+    if (trial.measured) after.extent = shared_part(after.extent.value(), *trial.measured);
+    if (after != *trial.entry) edits.rewritten.emplace_back(*trial.entry, std::move(after));
+  }
+  const std::vector<Ledger::Record>& records = run_.ledger.records();
+  std::multimap<std::string, Baseline::Entry> added;
+  for (size_t number = 0; number < records.size(); ++number) {
+    const Trial* trial = trial_excusing(number);
+    if (records[number].folded || records[number].pinned) continue;
+    const bool is_recorded = trial != nullptr && (trial->entry->extent || trial->entry->one_in);
+    if (is_recorded) continue;
+    const auto is_its = [&](const auto& pair) { return pair.first == *trial->entry; };
+    if (trial != nullptr && records[number].flaky &&
+        std::ranges::none_of(edits.rewritten, is_its)) {
+      edits.rewritten.emplace_back(*trial->entry, excuse_for(number));
+      continue;
+    }
+    const std::string id = id_of(records[number]);
+    added.emplace(
+        id, Baseline::Entry{excuse_for(number), id, trial != nullptr ? trial->entry->reason : ""});
+  }
+  for (auto& [id, entry] : added) edits.added.push_back(std::move(entry));
+}
+
+void KnownFindings::write_notices(std::vector<std::string>& notices) const {
+  int64_t unmeasured = 0;
+  for (const Trial& trial : trials_) {
+    const Baseline::Entry& entry = *trial.entry;
+    const auto note = [&](std::string_view text) {
+      notices.push_back(
+          concat("the finding at line ", entry.first_line, " of the baseline ", text));
+    };
+    if (!contains(run_.specs, entry.call.spec)) continue;
+    if (!trial.absent.empty()) {
+      note(fmt::format("is of variants that the target lacks here, and stays: {}",
+                       printable(fmt::to_string(fmt::join(trial.absent, ", ")))));
+    } else if (trial.result == Trial::FailsOtherwise) {
+      note("has a case that now fails in another way");
+    } else if (trial.result == Trial::Passes && !is_fixed(trial)) {
+      note(
+          "passes here, but names no variants, and may be of one that the target lacks here; if it "
+          "is fixed, delete it");
+    } else if (!entry.extent && !entry.one_in && !is_fixed(trial) &&
+               !(trial.number && run_.options.update_baseline)) {
+      ++unmeasured;
+    }
+  }
+  if (unmeasured == 0) return;
+  notices.push_back(
+      fmt::format("the baseline has {} with no dtypes, variants or rate recorded, excused in all "
+                  "of them until --update-baseline writes those down",
+                  count_of(unmeasured, "finding")));
+}
+
+void KnownFindings::write_findings(GateResult& result) const {
+  std::vector<Finding> findings;
+  std::vector<const Trial*> excusing;
+  for (size_t number = 0; number < run_.ledger.records().size(); ++number) {
+    const Ledger::Record& record = run_.ledger.records()[number];
+    if (const int64_t count = run_.tally.held_back[number]; count > 0) {
+      const std::string title = title_of(record, run_.contract.declaration());
+      auto same = std::ranges::find(result.held_back, title, &Reach::name);
+      if (same == result.held_back.end()) same = result.held_back.insert(same, {title});
+      same->cases += count;
+    }
+    if (record.folded) continue;
+    findings.push_back(finding_of(number));
+    excusing.push_back(trial_excusing(number));
+  }
+  for (const Trial& trial : trials_) {
+    if (is_fixed(trial) && !contains(excusing, &trial))
+      findings.push_back(fixed_finding(*trial.entry));
+  }
+  result.findings = grouped(std::move(findings));
+  write_notices(result.notices);
+  write_edits(result.baseline_edits);
 }
 
 }  // namespace stridewise::suite

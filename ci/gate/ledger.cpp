@@ -2,136 +2,134 @@
 
 #include <bit>
 
-#include "oracles/expect/shared_rules.h"
-
 namespace stridewise::suite {
 namespace {
 
-// After each costly hit, so many suspect cases are passed over: four times more each time, up to
-// about as many as could have run in the time that a restart takes.
-constexpr int64_t kSkipGrowth = 4;
-constexpr int64_t kLongestSkip = 2048;
+Symptom symptom_of(const FailingCase& failing, Extent extent) {
+  return {failing, severity_of(failing.failure.family, Profile::of(failing.call).is_valid()),
+          std::move(extent)};
+}
+
+uint64_t sort_of(size_t number, const Profile& profile, const Failure& failure) {
+  const uint64_t size_class = std::bit_width(static_cast<uint64_t>(profile.volume)) / 3;
+  return mix(mix(number, failure.variant), profile.is_valid()
+                                               ? mix(profile.telling_traits().bits(), size_class)
+                                               : hash_text(profile.rule));
+}
 
 }  // namespace
 
-std::optional<size_t> Ledger::explaining(const Profile& profile, const Failure& failure) const {
-  // One that already lists such a symptom comes first.
+Ledger::Ledger(const Declaration& declaration, Tally& tally) : tally_(tally) {
+  for (const auto& variant : declaration.variants) variant_names_.push_back(variant.name);
+}
+
+// One that is not vague comes first.
+std::optional<size_t> Ledger::covering(const Profile& profile, const Failure& failure) const {
   std::optional<size_t> found;
   for (const size_t number : active(*profile.spec)) {
-    if (!entries_[number].identity.explains(profile, failure)) continue;
-    if (lists_symptom(number, failure)) return number;
-    found = found.value_or(number);
+    if (!covers(records_[number].identity, profile, failure)) continue;
+    if (!records_[number].identity.is_vague()) return number;
+    found = number;
   }
   return found;
 }
 
-std::optional<size_t> Ledger::with_id(std::string_view id) const {
-  for (size_t number = 0; number < entries_.size(); ++number) {
-    if (entries_[number].finding.id == id && !entries_[number].folded) return number;
+std::optional<Ledger::Attribution> Ledger::attribute(const Profile& profile,
+                                                     const Failure& failure) const {
+  if (const auto number = covering(profile, failure)) {
+    // Shrinking a failure that costs a restart takes too long to be done on a doubt.
+    if (!records_[*number].identity.is_vague() || failure.costly) return Attribution{*number};
+    return Attribution{*number, sort_of(*number, profile, failure)};
+  }
+  for (const auto& [identity, number] : lookalikes_.at(profile.spec->number)) {
+    if (!covers(identity, profile, failure)) continue;
+    // Behind a flaky failure may lie one that always recurs, in some dtype.
+    const uint64_t dtype = records_[number].flaky ? profile.dtype.bits() : 0;
+    return Attribution{number, mix(sort_of(number, profile, failure), dtype)};
   }
   return std::nullopt;
 }
 
-bool Ledger::lists_symptom(size_t number, const Failure& failure) const {
-  return std::ranges::any_of(entries_[number].finding.symptoms, [&](const FailingCase& symptom) {
-    return symptom.failure.family == failure.family;
-  });
-}
-
-bool Ledger::has_traitless(const Profile& profile, const Failure& failure) const {
-  return std::ranges::any_of(active(*profile.spec), [&](size_t number) {
-    return entries_[number].identity.is_traitless() && lists_symptom(number, failure);
-  });
-}
-
-bool Ledger::is_due(const Profile& profile, const Failure& failure) const {
-  const uint64_t sort = mix(mix(profile.spec->number, static_cast<uint64_t>(failure.family)),
-                            profile.rule.empty() ? profile.traits.bits() : hash_text(profile.rule));
-  return std::has_single_bit(
-      static_cast<uint64_t>(++tally_.unexplained[sort % std::size(tally_.unexplained)]));
-}
-
-bool Ledger::should_skip(const Case& call, const Profile& profile, const ClassSet& classes) const {
-  std::optional<Fingerprint> own;
-  for (const size_t number : active(*call.spec)) {
-    const Entry& entry = entries_[number];
-    if (!entry.common || tally_.skips_left[number] <= 0 || !entry.identity.covers(profile))
-      continue;
-    if (!own) own = fingerprint_of(call, classes, profile.rule.empty());
-    if ((*own & *entry.common) == *entry.common) return --tally_.skips_left[number] >= 0;
+std::optional<size_t> Ledger::owner_of(const Profile& minimal, const Failure& failure) const {
+  for (const size_t number : active(*minimal.spec)) {
+    const Identity& identity = records_[number].identity;
+    if (covers(identity, minimal, failure) && identity.resembles(minimal)) return number;
   }
-  return false;
+  return std::nullopt;
+}
+
+bool Ledger::is_due(const std::optional<Attribution>& attribution, Stage stage) const {
+  if (!attribution) return true;
+  if (!attribution->sort) return false;
+  Counter& sightings = tally_.doubtful[*attribution->sort % std::size(tally_.doubtful)];
+  return std::has_single_bit(static_cast<uint64_t>(++sightings)) || stage == Stage::Replay;
 }
 
 bool Ledger::may_hang(const Profile& profile) const {
-  return std::ranges::any_of(active(*profile.spec), [&](size_t number) {
-    return lists_symptom(number, {Kind::Timeout}) && entries_[number].identity.covers(profile);
+  const auto hangs = [&](size_t number, const Identity& identity) {
+    return records_[number].symptom.failure.family == Kind::Timeout && !records_[number].flaky &&
+           identity.covers(profile);
+  };
+  return std::ranges::any_of(
+             active(*profile.spec),
+             [&](size_t number) { return hangs(number, records_[number].identity); }) ||
+         std::ranges::any_of(lookalikes_.at(profile.spec->number), [&](const Lookalike& each) {
+           return hangs(each.number, each.identity);
+         });
+}
+
+size_t Ledger::append(Record record) {
+  if (records_.size() == kMaxSymptoms)
+    throw std::runtime_error("there are too many findings to keep apart");
+  records_.push_back(std::move(record));
+  return records_.size() - 1;
+}
+
+size_t Ledger::add(const FailingCase& minimal, Extent extent, Sighting sighting) {
+  const size_t number =
+      append({symptom_of(minimal, extent), Identity(minimal, extent), std::move(sighting)});
+  Record& added = records_.back();
+  std::vector<size_t>& others = active_.at(minimal.call.spec->number);
+  std::erase_if(others, [&](size_t other) {
+    Record& old = records_[other];
+    old.folded =
+        !old.pinned && covers(added.identity, old.identity.profile(), old.symptom.failure) &&
+        added.identity.resembles(old.identity.profile()) && extent.includes(old.symptom.extent);
+    if (!old.folded) return false;
+    tally_.hits[number] += tally_.hits[other];
+    added.sighting.seconds = std::min(added.sighting.seconds, old.sighting.seconds);
+    for (Lookalike& each : lookalikes_.at(minimal.call.spec->number)) {
+      if (each.number == other) each.number = number;
+    }
+    return true;
   });
-}
-
-void Ledger::count_costly_hit(size_t number, const Case& call) {
-  Entry& entry = entries_[number];
-  const Expectation expectation = expect(call);
-  const Fingerprint own = fingerprint_of(call, classify(call, expectation), expectation.is_valid());
-  const std::optional<Fingerprint> before =
-      std::exchange(entry.common, entry.common.value_or(own) & own);
-  if (entry.common != before) ++tally_.generation;
-  entry.skip_length = std::clamp(entry.skip_length * kSkipGrowth, kSkipGrowth, kLongestSkip);
-  tally_.skips_left[number] = entry.skip_length;
-}
-
-void Ledger::add_symptom(size_t number, FailingCase symptom) {
-  if (!lists_symptom(number, symptom.failure)) {
-    entries_[number].finding.symptoms.push_back({std::move(symptom)});
-  }
-}
-
-size_t Ledger::add(Finding finding, bool pinned) {
-  const size_t number = entries_.size();
-  if (number == kMaxFindings) throw std::length_error("too many findings to keep apart");
-  std::vector<size_t>& others = active_.at(finding.call().spec->number);
-  const Identity identity(finding.symptoms.front());
-  if (!finding.flaky) {
-    std::erase_if(others, [&](size_t other) {
-      Entry& entry = entries_[other];
-      if (entry.pinned) return false;
-      // A finding with several symptoms gives up those that are explained, and lives on in the
-      // rest.
-      std::vector<Symptom> rest = entry.finding.symptoms;
-      std::erase_if(rest, [&](const FailingCase& symptom) {
-        return identity.explains(Profile::of(symptom.call), symptom.failure);
-      });
-      entry.folded = rest.empty();
-      if (!entry.folded) {
-        // A baseline stores the first symptom, which must still give the id.
-        if (Identity(rest.front()).title() == entry.finding.id)
-          entry.finding.symptoms = std::move(rest);
-        return false;
-      }
-      tally_.hits[number] += tally_.hits[other];
-      finding.first_seen_seconds =
-          std::min(finding.first_seen_seconds, entry.finding.first_seen_seconds);
-      return true;
-    });
-    others.push_back(number);
-  }
-  entries_.push_back({std::move(finding), identity, pinned});
+  others.push_back(number);
+  if (minimal.failure.costly) ++tally_.generation;
   return number;
 }
 
-const std::string& Ledger::pin(size_t number) {
-  entries_[number].pinned = true;
-  return entries_[number].finding.id;
+// What does not recur does not depend on the call alone, so those alike are one whatever the call.
+size_t Ledger::add_flaky(const FailingCase& seen, Sighting sighting) {
+  Record record{symptom_of(seen, {}), Identity::of_all_like(seen), std::move(sighting), true};
+  const auto alike = std::ranges::find_if(records_, [&](const Record& each) {
+    return each.flaky && each.symptom.call.spec == seen.call.spec &&
+           each.symptom.failure.is_like(seen.failure);
+  });
+  if (alike == records_.end()) return append(std::move(record));
+  if (record.identity.profile().is_valid() && !alike->identity.profile().is_valid()) {
+    record.sighting.seconds = alike->sighting.seconds;
+    *alike = std::move(record);
+  }
+  return alike - records_.begin();
 }
 
-std::vector<Finding> Ledger::findings() const {
-  std::vector<Finding> result;
-  for (size_t number = 0; number < entries_.size(); ++number) {
-    if (entries_[number].folded) continue;
-    result.push_back(entries_[number].finding);
-    result.back().hits = tally_.hits[number];
-  }
-  return result;
+void Ledger::add_lookalike(size_t number, const FailingCase& seen) {
+  const Profile profile = Profile::of(seen.call);
+  if (attribute(profile, seen.failure)) return;
+  const Identity& owner = records_[number].identity;
+  lookalikes_.at(profile.spec->number)
+      .push_back({owner.stretched_to(profile, seen.failure, variant_names_[seen.failure.variant]),
+                  number});
 }
 
 }  // namespace stridewise::suite

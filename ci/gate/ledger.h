@@ -1,66 +1,87 @@
-// The findings of a run, and what they say of each further case and failure.
+// The symptoms of a run, and which of them each further failure is.
 #pragma once
 
 #include "ci/gate/finding.h"
-#include "ci/gate/fingerprint.h"
 #include "ci/gate/tally.h"
 #include "oracles/shrink/identity.h"
 
 namespace stridewise::suite {
 
+// Where and when a failure was met.
+struct Sighting {
+  std::string stage;
+  std::string origin;
+  double seconds = 0;
+};
+
 // Only the supervisor adds to it. A worker holds the copy that it was forked with, and counts
 // through the shared tally.
 class Ledger {
  public:
-  explicit Ledger(Tally& tally) : tally_(tally) {}
+  struct Record {
+    Symptom symptom;
+    Identity identity;
+    Sighting sighting;
+    bool flaky = false;   // it did not recur in a fresh process
+    bool pinned = false;  // it is a baseline's, and folds into no other
+    bool folded = false;  // into a later one that covers all of it
+  };
 
-  // The number of the finding that a failure belongs to, if that is clear without shrinking.
-  std::optional<size_t> explaining(const Profile& profile, const Failure& failure) const;
-  std::optional<size_t> with_id(std::string_view id) const;
+  // The record that a failure belongs to. Where that is only likely, `sort` is a hash of all that
+  // might make a difference.
+  struct Attribution {
+    size_t number;
+    std::optional<uint64_t> sort;
+  };
 
-  // Whether the finding has a symptom of this family yet.
-  bool lists_symptom(size_t number, const Failure& failure) const;
+  Ledger(const Declaration& declaration, Tally& tally);
 
-  // Whether a finding with no traits might be the cause, so that shrinking would find nothing new.
-  bool has_traitless(const Profile& profile, const Failure& failure) const;
+  const std::vector<Record>& records() const { return records_; }
+  const std::vector<std::string>& variant_names() const { return variant_names_; }
 
-  // True for the 1st, 2nd, 4th, ... time that a failure of this sort goes unexplained.
-  bool is_due(const Profile& profile, const Failure& failure) const;
+  // The numbers of an operator's records that recur and are not folded.
+  const std::vector<size_t>& active(const Spec& spec) const { return active_.at(spec.number); }
 
-  // Whether to pass over a case that would likely cost a restart for a bug that is known.
-  bool should_skip(const Case& call, const Profile& profile, const ClassSet& classes) const;
+  std::optional<size_t> covering(const Profile& profile, const Failure& failure) const;
+  std::optional<Attribution> attribute(const Profile& profile, const Failure& failure) const;
+
+  // The record that a shrunk failure is. Unlike attribute(), it is sure.
+  std::optional<size_t> owner_of(const Profile& minimal, const Failure& failure) const;
+
+  // Whether a failure should be confirmed and shrunk: if it has no record, and otherwise the 1st,
+  // 2nd, 4th, ... time that one of its sort is only likely.
+  bool is_due(const std::optional<Attribution>& attribution, Stage stage) const;
+
   bool may_hang(const Profile& profile) const;
 
   void count_hit(size_t number) const { ++tally_.hits[number]; }
+  int64_t hits(size_t number) const { return tally_.hits[number]; }
 
-  // For the supervisor.
-  void count_costly_hit(size_t number, const Case& call);
-  void add_symptom(size_t number, FailingCase symptom);
+  // For the supervisor. These two give the record's number.
+  size_t add(const FailingCase& minimal, Extent extent, Sighting sighting);
+  size_t add_flaky(const FailingCase& seen, Sighting sighting);
+  void pin(size_t number) { records_[number].pinned = true; }
 
-  // Adds a finding with a new id. Earlier ones that it explains fold into it, unless `pinned`.
-  size_t add(Finding finding, bool pinned);
-
-  // Keeps a finding from folding into another, and gives its id.
-  const std::string& pin(size_t number);
-
-  std::vector<Finding> findings() const;
+  // Remembers that a failure proved to belong to a record which does not cover it: an invalid call
+  // died of a valid call's bug, say, or the failure does not recur.
+  void add_lookalike(size_t number, const FailingCase& seen);
 
  private:
-  struct Entry {
-    Finding finding;
+  struct Lookalike {
     Identity identity;
-    bool pinned = false;
-    bool folded = false;
-    std::optional<Fingerprint> common;  // the features of every case that cost a restart
-    int64_t skip_length = 0;
+    size_t number;
   };
 
-  // The numbers of an operator's findings that can explain a failure.
-  const std::vector<size_t>& active(const Spec& spec) const { return active_.at(spec.number); }
+  size_t append(Record record);
+  bool covers(const Identity& identity, const Profile& profile, const Failure& failure) const {
+    return identity.covers(profile, failure, variant_names_[failure.variant]);
+  }
 
   Tally& tally_;
-  std::vector<Entry> entries_;
+  std::vector<std::string> variant_names_;
+  std::vector<Record> records_;
   std::array<std::vector<size_t>, kMaxOperators> active_;
+  std::array<std::vector<Lookalike>, kMaxOperators> lookalikes_;
 };
 
 }  // namespace stridewise::suite

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "ci/gate/grouping.h"
 #include "ci/gate/reach.h"
 
 namespace stridewise::suite {
@@ -67,6 +68,9 @@ void add_operator(OperatorResult& sum, const OperatorResult& each) {
   add_reach(sum.classes, each.classes);
   sum.enumerated &= each.enumerated;
   sum.accepted_elements |= each.accepted_elements;
+  sum.declined_valid |= each.declined_valid;
+  if (sum.unrestricted == 0) sum.unrestricted_case = each.unrestricted_case;
+  sum.unrestricted += each.unrestricted;
 }
 
 void add_variant(VariantResult& sum, const VariantResult& each) {
@@ -74,18 +78,20 @@ void add_variant(VariantResult& sum, const VariantResult& each) {
   add_reach(sum.paths, each.paths);
 }
 
-// A finding is fixed only if no shard met it.
-void add_finding(Finding& sum, const Finding& each) {
-  if (each.status == Status::Fixed) return;
-  if (sum.status == Status::Fixed) {
-    sum = each;
-    return;
+// A finding is fixed only if it is in every shard: another may have met it, or have other variants.
+std::vector<Finding> joined_findings(const std::vector<const GateResult*>& shards) {
+  std::vector<Finding> all;
+  for (const GateResult* shard : shards) {
+    std::ranges::copy_if(shard->findings, std::back_inserter(all), [&](const Finding& finding) {
+      return finding.status != Status::Fixed ||
+             std::ranges::all_of(shards, [&](const GateResult* other) {
+               return std::ranges::any_of(other->findings, [&](const Finding& each) {
+                 return each.status == Status::Fixed && each.call() == finding.call();
+               });
+             });
+    });
   }
-  sum.status = std::min(sum.status, each.status);
-  sum.hits += each.hits;
-  sum.first_seen_seconds = std::min(sum.first_seen_seconds, each.first_seen_seconds);
-  const auto kind_of = [](const FailingCase& symptom) { return symptom.failure.kind; };
-  join(sum.symptoms, each.symptoms, kind_of, [](FailingCase&, const FailingCase&) {});
+  return grouped(std::move(all));
 }
 
 void add_shard(GateResult& sum, const GateResult& each) {
@@ -96,6 +102,10 @@ void add_shard(GateResult& sum, const GateResult& each) {
   join(sum.operators, each.operators, &OperatorResult::spec, add_operator);
   join(sum.variants, each.variants, &VariantResult::name, add_variant);
   add_reach(sum.not_sent, each.not_sent);
+  add_reach(sum.held_back, each.held_back);
+  for (const std::string& notice : each.notices) {
+    if (!contains(sum.notices, notice)) sum.notices.push_back(notice);
+  }
   const std::string source = each.shard.is_whole() ? "" : each.shard.name() + ": ";
   for (const std::string& gap : each.gaps) sum.gaps.push_back(source + gap);
 }
@@ -115,7 +125,10 @@ GateResult merge_shards(std::vector<ShardResult> shards, std::vector<std::string
   sum.target = model.target;
   sum.seed = model.seed;
   sum.provenance = model.provenance;
+  sum.instrumentation = model.instrumentation;
+  sum.fail_on = model.fail_on;
 
+  std::vector<const GateResult*> agreeing;
   std::vector<const ShardResult*> counted(model.shard.count);
   for (const ShardResult& each : shards) {
     const std::string name = concat(each.result.shard.name(), " in ", printable(each.path));
@@ -126,7 +139,7 @@ GateResult merge_shards(std::vector<ShardResult> shards, std::vector<std::string
                                      fmt::join(found, ", ")));
       continue;
     }
-    join(sum.findings, each.result.findings, &Finding::id, add_finding);
+    agreeing.push_back(&each.result);
     if (const ShardResult*& first = counted[each.result.shard.index - 1]; first == nullptr) {
       first = &each;
       add_shard(sum, each.result);
@@ -140,6 +153,7 @@ GateResult merge_shards(std::vector<ShardResult> shards, std::vector<std::string
     for (OperatorResult& each : sum.operators) each.enumerated = false;
   }
   std::ranges::sort(sum.operators, {}, [](const auto& each) { return each.spec->number; });
+  sum.findings = joined_findings(agreeing);
   sum.sort_findings();
   if (sum.gaps.empty()) sum.gaps = gaps_in_reach(sum);
   return sum;

@@ -23,7 +23,8 @@ constexpr bool is_shared_out(Stage stage) { return stage <= Stage::Enumeration; 
 
 struct CorpusFile {
   std::string path;
-  std::string name;  // for messages
+  std::string name;          // for messages
+  bool is_built_in = false;  // and so has cases of operators that the target never had
 };
 
 struct GateOptions {
@@ -35,7 +36,11 @@ struct GateOptions {
   Seconds budget{60};
   std::optional<int64_t> cases;  // replaces the budget
   size_t jobs = 1;
-  bool keep_fuzzed_cases = false;
+
+  // Is given the cases that the fuzzer finds, every few seconds, so that a kill loses few.
+  std::function<void(const std::vector<Case>&)> keep_fuzzed_cases;
+
+  bool update_baseline = false;
   Severity fail_on = Severity::Low;
   bool fail_fast = false;   // stop at the first finding that fails the run
   bool exhaustive = false;  // enumerate the deep scopes to their end, whatever the budget

@@ -14,8 +14,11 @@ OperatorResult operator_result(const Run& run, const Spec& spec) {
   const Tally::Operator& tally = run.tally.operators[spec.number];
   OperatorResult result{.spec = &spec,
                         .scope = run.options.scope_of(spec),
-                        .enumerated = tally.enumerated,
+                        .enumerated = tally.enumerated && !tally.held_back_enumerated,
                         .accepted_elements = tally.ran_with_elements > 0,
+                        .declined_valid = tally.declined_valid > 0,
+                        .unrestricted = tally.unrestricted,
+                        .unrestricted_case = std::string(tally.unrestricted_case.get()),
                         .chosen = contains(run.specs, &spec)};
   for (size_t stage = 0; stage < kStageNames.size(); ++stage) {
     const BasicCounts<Counter>& counts = tally.stages[stage];
@@ -101,17 +104,32 @@ std::vector<std::string> gaps_in_reach(const GateResult& result) {
 
   const bool drew = result.stages != std::vector{Stage::Replay};
   const bool surveyed = contains(result.stages, Stage::Survey);
+  // Where a replay's cases are all invalid or empty, there was nothing to compare.
+  if (!drew && std::ranges::any_of(result.operators, &OperatorResult::declined_valid) &&
+      std::ranges::none_of(result.operators, &OperatorResult::accepted_elements)) {
+    gaps.emplace_back(
+        "no value was compared: the target took none of the valid cases with any elements");
+  }
+  const bool is_exhaustive = contains(result.stages, Stage::Enumeration) &&
+                             result.provenance.options.contains("exhaustive");
   for (const OperatorResult& each : result.operators) {
+    if (each.unrestricted > 0) {
+      gaps.push_back(fmt::format(
+          "{}: no restriction covers {} that the target called unsupported, such as: {}",
+          each.spec->name, count_of(each.unrestricted, "case"), each.unrestricted_case));
+    }
     if (!drew || !each.chosen) continue;
+    if (is_exhaustive && !each.enumerated) {
+      gaps.push_back(
+          fmt::format("{}: cases were held back from the enumeration, so it is not exhaustive",
+                      each.spec->name));
+    }
     if (!each.accepted_elements) {
       gaps.push_back(fmt::format("{}: no call with any elements was accepted", each.spec->name));
     }
     if (!surveyed) continue;
     note_unreached(gaps, each.spec->name, "broke", each.rules);
     note_unreached(gaps, each.spec->name, "reached", each.classes);
-  }
-  if (!gaps.empty() && result.total().unsupported > 0) {
-    gaps.emplace_back("what the target calls unsupported is excused only by a restriction");
   }
   for (const VariantResult& variant : result.variants) {
     if (!drew || variant.accepted > 0 || result.variants.size() == 1) continue;

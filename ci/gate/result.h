@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "ci/gate/baseline.h"
 #include "ci/gate/finding.h"
 #include "ci/gate/tally.h"
 
@@ -84,15 +85,16 @@ struct GateResult {
   std::vector<Stage> stages;
   std::vector<OperatorResult> operators;
   std::vector<VariantResult> variants;
-  std::vector<Reach> not_sent;   // stored cases, by why they are no fair test of the target
-  std::vector<Reach> held_back;  // drawn cases, by the id of the finding that they would have hit
+  std::vector<Reach> not_sent;  // stored cases, by why they are no fair test of the target
+  std::vector<Reach>
+      held_back;  // drawn cases, by the title of the symptom that they would have hit
   std::optional<Instrumentation> instrumentation;  // nothing if it is not known
   std::vector<Finding> findings;
   Severity fail_on = Severity::Low;  // a new finding that is less severe does not fail the run
   std::vector<std::string> gaps;     // why having no new finding would prove too little
   std::vector<std::string> notices;  // what a reader should know, though it changes no verdict
-  std::vector<Case> fuzzed_cases;
-  bool has_every_operator = false;  // that the target declares
+  BaselineEdits baseline_edits;      // that --update-baseline makes
+  bool has_every_operator = false;   // that the target declares
   Provenance provenance;
   Shard shard;
   std::optional<std::vector<MergedShard>> merged;  // if it was merged, from which shards

@@ -34,9 +34,10 @@ int examine_input(const uint8_t* data, size_t size) {
   Examiner& examiner = *fuzzing_examiner;
   examiner.leave_if_due();
   for (const Case& call : cases_in({data, size}, examiner.run().specs)) {
-    if (!has_begun_mutating()) examiner.count_seed();
     const Expectation expectation = expect(call);
-    const Examiner::Judged judged = examiner.examine(call, expectation, Examiner::Settings::One);
+    const Examiner::Judged judged =
+        has_begun_mutating() ? examiner.examine(call, expectation, Examiner::Settings::One)
+                             : examiner.examine_seed(call, expectation);
     // A known bug is no seed: its neighbours would mostly be the same bug.
     if (judged.failed) return -1;
     steer_by(call, expectation, judged.classes, judged.accepted);

@@ -38,7 +38,8 @@ void Supervisor::start(Job& job) {
   });
 }
 
-void Supervisor::run_stage(Stage stage, Allowance allowance, const std::string& fuzzing_folder) {
+void Supervisor::run_stage(Stage stage, Allowance allowance, const std::string& fuzzing_folder,
+                           const std::function<void()>& meanwhile) {
   stage_ = stage;
   allowance_ = allowance;
   fuzzing_folder_ = fuzzing_folder;
@@ -54,6 +55,7 @@ void Supervisor::run_stage(Stage stage, Allowance allowance, const std::string& 
       if (!job.finished && job.worker.ending() && !has_failed_()) take_over(job);
     }
     show_progress(false);
+    meanwhile();
   }
   for (Job& job : jobs_) job.worker.stop();
   show_progress(true);
@@ -68,23 +70,46 @@ void Supervisor::take_over(Job& job) {
   if (job.finished) return;
   if (left && mailbox.note.get() == kStaleNote) return start(job);
 
-  const Failure failure = left ? failure_from_note(mailbox.note.get()) : failure_of(job.worker);
-  if (mailbox.case_text.get().empty()) return give_up(job, failure);
-  const FailingCase seen{parse_printed(mailbox.case_text.get()), failure};
+  std::vector<Failure> failures =
+      left ? failures_from_note(mailbox.note.get()) : std::vector{failure_of(job.worker)};
+  for (Failure& failure : failures) run_.symbolizer.locate(failure);
+  const Failure& first = failures.front();
+  if (mailbox.case_text.get().empty()) return give_up(job, first);
+  const FailingCase seen{parse_printed(mailbox.case_text.get()), first};
 
   // Between calls a target can still leak, or fail on a thread of its own. A death there that shows
   // no trace of the target, and that the last case does not bring about again, may be the suite's.
-  const bool is_unaccounted = !left && !ending.in_foreign_code && failure.stack.empty() &&
+  const bool is_unaccounted = !left && !ending.in_foreign_code && first.stack.empty() &&
                               ending.cause != Ending::OutOfMemory;
-  if (is_unaccounted && !triage_.run_fresh(seen.call, failure.variant))
-    return give_up(job, failure);
+  if (is_unaccounted &&
+      prober_.probe_afresh(seen.call, first.variant, TimeLimit::full(run_.options.host))
+          .failures.empty()) {
+    return give_up(job, first);
+  }
 
+  const Sighting sighting{std::string(stage_name(stage_)), std::string(mailbox.origin.get()),
+                          seconds()};
   if (!is_after_effect(job, seen)) {
     ++run_.tally.counts(*seen.call.spec, stage_).failed;
-    handle_failure(seen,
-                   {std::string(stage_name(stage_)), std::string(mailbox.origin.get()), seconds()});
+    // A worker that could have gone on has already seen that its failures are due.
+    for (const Failure& failure : failures)
+      handle_failure({seen.call, failure}, sighting, !first.costly);
   }
+  if (first.costly && mailbox.runs_every_variant) judge_other_variants(seen, sighting);
   start(job);
+}
+
+// A death in one variant leaves the later ones unjudged, and takes along what the earlier ones did.
+void Supervisor::judge_other_variants(const FailingCase& seen, const Sighting& sighting) {
+  const HostOptions& host = run_.options.host;
+  const TimeLimit limit = run_.ledger.may_hang(Profile::of(seen.call)) ? TimeLimit::quick(host)
+                                                                       : TimeLimit::patient(host);
+  for (size_t variant = 0; variant < run_.ledger.variant_names().size(); ++variant) {
+    if (variant == seen.failure.variant) continue;
+    for (const Failure& failure : prober_.probe(seen.call, variant, limit).failures) {
+      handle_failure({seen.call, failure}, sighting, false);
+    }
+  }
 }
 
 void Supervisor::give_up(Job& job, const Failure& failure) {
@@ -97,30 +122,28 @@ void Supervisor::give_up(Job& job, const Failure& failure) {
 // Whether a hang came only of an earlier call that was cut off with a lock held.
 bool Supervisor::is_after_effect(const Job& job, const FailingCase& seen) {
   if (seen.failure.kind != Kind::Timeout || !job.worker.mailbox().call_was_cut_off ||
-      run_.ledger.explaining(Profile::of(seen.call), seen.failure)) {
+      run_.ledger.attribute(Profile::of(seen.call), seen.failure)) {
     return false;
   }
-  prober_.refresh();
-  const auto fresh = prober_.probe(seen.call, seen.failure.variant, kShortTimeoutSeconds);
-  if (fresh && fresh->family == Kind::Timeout) return false;
+  const ProbeResult fresh =
+      prober_.probe_afresh(seen.call, seen.failure.variant, TimeLimit::quick(run_.options.host));
+  if (fresh.like(seen.failure)) return false;
   must_restart_after_signal = true;
   ++run_.tally.generation;
-  if (fresh) handle_failure({seen.call, *fresh}, {std::string(stage_name(stage_)), "", seconds()});
+  for (const Failure& failure : fresh.failures)
+    handle_failure({seen.call, failure}, {std::string(stage_name(stage_)), "", seconds()}, false);
   return true;
 }
 
-void Supervisor::handle_failure(const FailingCase& seen, const Sighting& sighting) {
+void Supervisor::handle_failure(const FailingCase& seen, const Sighting& sighting, bool is_due) {
   Ledger& ledger = run_.ledger;
-  const Profile profile = Profile::of(seen.call);
-  std::optional<size_t> number = ledger.explaining(profile, seen.failure);
-  // A worker that lived to report a failure has already seen that it is due.
-  const bool is_due = !seen.failure.costly || stage_ == Stage::Replay ||
-                      (!(number && ledger.lists_symptom(*number, seen.failure)) &&
-                       ledger.is_due(profile, seen.failure));
-  if (is_due) number = triage_.file(seen, sighting);
-  if (!number) return;
-  ledger.count_hit(*number);
-  if (seen.failure.costly) ledger.count_costly_hit(*number, seen.call);
+  const std::optional<Ledger::Attribution> attribution =
+      ledger.attribute(Profile::of(seen.call), seen.failure);
+  const bool is_settled =
+      attribution && (!attribution->sort || (!is_due && !ledger.is_due(attribution, stage_)));
+  const size_t number = is_settled ? attribution->number : triage_.file(seen, sighting);
+  ledger.count_hit(number);
+  if (seen.failure.costly) run_.holdback.count_death(number, seen.call);
 }
 
 void Supervisor::show_progress(bool last) {
@@ -129,7 +152,9 @@ void Supervisor::show_progress(bool last) {
   if (!last && seconds() - shown_seconds_ < (kIsTerminal ? 0.25 : 10)) return;
   shown_seconds_ = seconds();
   tell("{}[{:5.1f} s] {}: {}, {}{}", kIsTerminal ? "\r\033[K" : "", seconds(), stage_name(stage_),
-       count_of(run_.tally.run.load(), "case"), count_of(run_.ledger.findings().size(), "finding"),
+       count_of(run_.tally.run.load(), "case"),
+       count_of(std::ranges::count(run_.ledger.records(), false, &Ledger::Record::folded),
+                "symptom"),
        last || !kIsTerminal ? "\n" : "");
 }
 

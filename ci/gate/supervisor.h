@@ -16,8 +16,9 @@ class Supervisor {
   // Whether the run was interrupted, or `has_failed` says that there is no need to go on.
   bool must_stop() const { return was_interrupted() || has_failed_(); }
 
-  // Shows progress on standard error.
-  void run_stage(Stage stage, Allowance allowance, const std::string& fuzzing_folder);
+  // Shows progress on standard error, and calls `meanwhile` every few milliseconds.
+  void run_stage(Stage stage, Allowance allowance, const std::string& fuzzing_folder,
+                 const std::function<void()>& meanwhile);
 
   // Why workers ended other than through a case, so that the run proves too little.
   const std::vector<std::string>& gaps() const { return gaps_; }
@@ -35,7 +36,8 @@ class Supervisor {
   void take_over(Job& job);
   bool is_after_effect(const Job& job, const FailingCase& seen);
   void give_up(Job& job, const Failure& failure);
-  void handle_failure(const FailingCase& seen, const Sighting& sighting);
+  void handle_failure(const FailingCase& seen, const Sighting& sighting, bool is_due);
+  void judge_other_variants(const FailingCase& seen, const Sighting& sighting);
   void show_progress(bool last);
   double seconds() const { return Seconds(Clock::now() - start_).count(); }
 

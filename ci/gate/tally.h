@@ -10,7 +10,7 @@ namespace stridewise::suite {
 
 constexpr size_t kMaxOperators = 128;
 constexpr size_t kMaxRules = 48;
-constexpr size_t kMaxFindings = 4096;
+constexpr size_t kMaxSymptoms = 4096;
 
 using Counter = std::atomic<int64_t>;
 
@@ -32,7 +32,11 @@ struct Tally {
     Counter classes_accepted[kMaxInputClasses];
     Counter classes_refused[kMaxInputClasses];
     Counter classes_failed[kMaxInputClasses];
-    std::atomic<bool> enumerated;  // its whole scope was handed out
+    Counter declined_valid;             // valid calls that were refused by right, or unsupported
+    Counter unrestricted;               // cases called unsupported that no restriction covers
+    SharedText<512> unrestricted_case;  // the first of those
+    std::atomic<bool> enumerated;       // its whole scope was handed out
+    std::atomic<bool> held_back_enumerated;
   };
 
   Operator operators[kMaxOperators];
@@ -46,14 +50,14 @@ struct Tally {
   Counter run;
   Counter seeds;  // inputs that the fuzzer only read, which count towards no allowance
 
-  // By the number of a finding.
-  Counter hits[kMaxFindings];
-  Counter skips_left[kMaxFindings];
+  // By the number of a symptom in the ledger.
+  Counter hits[kMaxSymptoms];
+  Counter held_back[kMaxSymptoms];
 
-  // How often each sort of unexplained failure was seen, by a hash of the sort.
-  Counter unexplained[size_t{1} << 16];
+  // How often each sort of failure was seen whose symptom is only likely, by a hash of the sort.
+  Counter doubtful[size_t{1} << 16];
 
-  // Rises when workers should restart to learn of a costly finding.
+  // Rises when workers should restart to learn of a costly symptom.
   Counter generation;
 
   BasicCounts<Counter>& counts(const Spec& spec, Stage stage) {

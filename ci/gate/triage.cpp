@@ -1,131 +1,138 @@
 #include "ci/gate/triage.h"
 
-#include "oracles/case/text.h"
+#include "oracles/shrink/measure.h"
 
 namespace stridewise::suite {
 namespace {
 
 constexpr int kConfirmAttempts = 2;
 
+// A failure may shrink into another bug, which then does not cover it. It is shrunk again past
+// that.
+constexpr int kMostShrinks = 4;
+
 // A case that is only large may need its size, and would shrink for a long time to little effect.
 constexpr Seconds kLongestShrink{120};
 
-Finding finding_from(std::string id, FailingCase symptom, const Sighting& sighting) {
-  return {.id = std::move(id),
-          .symptoms = {{std::move(symptom)}},
-          .stage = sighting.stage,
-          .origin = sighting.origin,
-          .first_seen_seconds = sighting.seconds};
-}
-
 }  // namespace
 
-std::string flaky_id(const Spec& spec, Kind kind) {
-  return concat(spec.name, ": flaky ", kind_name(kind));
+// A hang is sought against a short limit, and only the result waits out the full one.
+TimeLimit Triage::limit_to_find(const Failure& failure) const {
+  return failure.kind == Kind::Timeout ? TimeLimit::quick(options_) : TimeLimit::full(options_);
 }
 
-std::optional<Failure> Triage::run_fresh(const Case& call, std::optional<size_t> variant) {
-  prober_.refresh();
-  return prober_.probe(call, variant, options_.timeout_seconds);
+ProbeResult Triage::probe(const Case& call, size_t variant, TimeLimit limit) {
+  return prober_.probe(call, variant,
+                       ledger_.may_hang(Profile::of(call)) ? TimeLimit::quick(options_) : limit);
+}
+
+// A timeout is left to the stages, which have the patience to tell it from a slow start.
+void Triage::set_aside(const Case& call, const ProbeResult& result, const Failure& expected) {
+  for (const Failure& failure : result.failures) {
+    if (failure.is_like(expected) || failure.kind == Kind::Timeout ||
+        failure.variant != only_variant_.value_or(failure.variant)) {
+      continue;
+    }
+    aside_.push_back({call, failure});
+  }
 }
 
 std::optional<FailingCase> Triage::confirmed(const FailingCase& seen) {
   for (int attempt = 0; attempt < kConfirmAttempts; ++attempt) {
-    if (auto failure = run_fresh(seen.call, seen.failure.variant)) {
-      return FailingCase{seen.call, std::move(*failure)};
-    }
+    const TimeLimit limit = seen.failure.kind == Kind::Timeout ? TimeLimit::full(options_)
+                                                               : TimeLimit::patient(options_);
+    const ProbeResult result = prober_.probe_afresh(seen.call, seen.failure.variant, limit);
+    if (result.failures.empty()) continue;
+    const FailingCase again{seen.call, result.like(seen.failure).value_or(result.failures.front())};
+    set_aside(seen.call, result, again.failure);
+    return again;
   }
   return std::nullopt;
 }
 
-FailingCase Triage::shrunk(const FailingCase& start, double timeout_seconds, bool keep_kind) {
+// A failure that no symptom covers must not shrink into one that does, or a known bug would hide
+// it. An invalid call may: if a valid one dies at the same place, that is where the bug is.
+FailingCase Triage::shrunk(const FailingCase& start, TimeLimit limit) {
   const auto deadline = Clock::now() + kLongestShrink;
-  return shrink(
-      start,
-      [&](const Case& call) { return prober_.probe(call, start.failure.variant, timeout_seconds); },
-      {keep_kind, [&] { return was_interrupted() || Clock::now() > deadline; }});
+  const Profile first = Profile::of(start.call);
+  const bool starts_covered = ledger_.covering(first, start.failure).has_value();
+  bool is_owned = false;
+  const auto probe_alike = [&](const Case& call) -> std::optional<Failure> {
+    const Profile profile = Profile::of(call);
+    const bool may_be_covered = starts_covered || profile.rule != first.rule;
+    if (!may_be_covered && ledger_.covering(profile, start.failure)) return std::nullopt;
+    const ProbeResult result = probe(call, start.failure.variant, limit);
+    if (result.failures.empty()) return std::nullopt;
+    const std::optional<Failure> alike = result.like(start.failure);
+    is_owned = alike && may_be_covered && ledger_.owner_of(profile, *alike);
+    return alike.value_or(result.failures.front());
+  };
+  return shrink(start, probe_alike,
+                [&] { return is_owned || was_interrupted() || Clock::now() > deadline; });
 }
 
-std::optional<size_t> Triage::owner_of(const FailingCase& minimal) const {
-  if (const auto number = ledger_.with_id(Identity(minimal).title())) return number;
-  return ledger_.explaining(Profile::of(minimal.call), minimal.failure);
+Extent Triage::measure(const FailingCase& minimal) {
+  return measure_extent(minimal, ledger_.variant_names(), [&](const Case& call, size_t variant) {
+    const ProbeResult result = probe(call, variant, limit_to_find(minimal.failure));
+    set_aside(call, result, minimal.failure);
+    return result.like(minimal.failure).has_value();
+  });
+}
+
+// Gives nothing if neither the shrunk case nor the case itself fails in a fresh process.
+std::optional<size_t> Triage::file_confirmed(const FailingCase& failing, const Sighting& sighting) {
+  const auto owner_of = [&](const FailingCase& minimal) {
+    return ledger_.owner_of(Profile::of(minimal.call), minimal.failure);
+  };
+  FailingCase minimal = shrunk(failing, limit_to_find(failing.failure));
+  if (const auto owner = owner_of(minimal)) return owner;
+  std::optional<FailingCase> sure = confirmed(minimal);
+  if (!sure && failing.failure.kind == Kind::Timeout) {
+    // The call is slow rather than stuck. One that passes the limit only now and then is not flaky.
+    const TimeLimit half{options_.timeout_seconds / 2};
+    if (prober_.probe_afresh(failing.call, failing.failure.variant, half).like(failing.failure))
+      sure = failing;
+  }
+  if (!sure && was_interrupted()) sure = std::move(minimal);
+  if (!sure && minimal.call != failing.call) sure = confirmed(failing);
+  if (!sure) return std::nullopt;
+  if (const auto owner = owner_of(*sure)) return owner;
+  return ledger_.add(*sure, measure(*sure), sighting);
+}
+
+size_t Triage::file_one(const FailingCase& seen, const Sighting& sighting) {
+  const std::optional<FailingCase> failing =
+      seen.failure.kind == Kind::Timeout || was_interrupted() ? seen : confirmed(seen);
+  std::optional<size_t> number;
+  for (int round = 0; failing && round < kMostShrinks; ++round) {
+    const Profile profile = Profile::of(failing->call);
+    const auto attribution = ledger_.attribute(profile, failing->failure);
+    if (attribution && !attribution->sort) {
+      number = attribution->number;
+      break;
+    }
+    const size_t records_before = ledger_.records().size();
+    const std::optional<size_t> filed = file_confirmed(*failing, sighting);
+    if (filed) number = filed;
+    if (!filed || ledger_.records().size() == records_before ||
+        ledger_.covering(profile, failing->failure) ||
+        ledger_.records()[*filed].identity.profile().rule != profile.rule) {
+      break;
+    }
+  }
+  if (!number) number = ledger_.add_flaky(seen, sighting);
+  ledger_.add_lookalike(*number, seen);
+  return *number;
 }
 
 size_t Triage::file(const FailingCase& seen, const Sighting& sighting) {
-  if (const auto number = ledger_.explaining(Profile::of(seen.call), seen.failure)) {
-    return file_symptom(*number, seen, sighting);
+  const size_t number = file_one(seen, sighting);
+  for (; !aside_.empty() && !was_interrupted(); aside_.pop_front()) {
+    const FailingCase other = aside_.front();
+    if (!ledger_.attribute(Profile::of(other.call), other.failure))
+      ledger_.count_hit(file_one(other, sighting));
   }
-  if (seen.failure.family == Kind::Timeout) {
-    if (const auto number = file_hang(seen, sighting)) return *number;
-  }
-
-  const std::optional<FailingCase> again = confirmed(seen);
-  if (!again) {
-    return was_interrupted() ? file_confirmed(seen, sighting) : file_flaky(seen, sighting);
-  }
-  const FailingCase minimal = shrunk(*again, options_.timeout_seconds, false);
-  if (const auto number = owner_of(minimal);
-      number && ledger_.lists_symptom(*number, minimal.failure)) {
-    return *number;
-  }
-  if (auto sure = confirmed(minimal)) return file_confirmed(std::move(*sure), sighting);
-  return was_interrupted() ? file_confirmed(minimal, sighting) : file_flaky(*again, sighting);
-}
-
-double Triage::quick_limit(const Failure& failure) const {
-  const double full = options_.timeout_seconds;
-  return failure.family == Kind::Timeout ? std::min(full, kShortTimeoutSeconds) : full;
-}
-
-size_t Triage::file_symptom(size_t number, const FailingCase& seen, const Sighting& sighting) {
-  if (ledger_.lists_symptom(number, seen.failure)) return number;
-  const FailingCase minimal = shrunk(seen, quick_limit(seen.failure), true);
-  const FailingCase symptom = confirmed(minimal).value_or(seen);
-  // If it fails without what the finding needs, such as a huge integer, it is another bug.
-  if (symptom.call != seen.call &&
-      ledger_.explaining(Profile::of(symptom.call), symptom.failure) != number) {
-    return file(symptom, sighting);
-  }
-  ledger_.add_symptom(number, symptom);
   return number;
-}
-
-// A hang is shrunk against a short limit, and only the result waits out the full one.
-std::optional<size_t> Triage::file_hang(const FailingCase& seen, const Sighting& sighting) {
-  const FailingCase minimal = shrunk(seen, quick_limit(seen.failure), false);
-  const std::optional<size_t> owner = owner_of(minimal);
-  if (owner && ledger_.may_hang(Profile::of(minimal.call))) return owner;
-  if (auto sure = confirmed(minimal)) return file_confirmed(std::move(*sure), sighting);
-
-  // The call is slow rather than stuck. One that passes the limit only now and then is not flaky.
-  if (Identity(seen).title() != Identity(minimal).title()) return std::nullopt;
-  prober_.refresh();
-  const auto again = prober_.probe(seen.call, seen.failure.variant, options_.timeout_seconds / 2);
-  if (!again || again->family != Kind::Timeout) return std::nullopt;
-  return file_confirmed(seen, sighting);
-}
-
-size_t Triage::file_confirmed(FailingCase minimal, const Sighting& sighting) {
-  if (const auto number = owner_of(minimal)) {
-    ledger_.add_symptom(*number, std::move(minimal));
-    return *number;
-  }
-  std::string id = Identity(minimal).title();
-  return ledger_.add(finding_from(std::move(id), std::move(minimal), sighting), false);
-}
-
-size_t Triage::file_minimal(FailingCase minimal, const Sighting& sighting) {
-  std::string id = Identity(minimal).title();
-  if (const auto number = ledger_.with_id(id)) return *number;
-  return ledger_.add(finding_from(std::move(id), std::move(minimal), sighting), true);
-}
-
-size_t Triage::file_flaky(const FailingCase& seen, const Sighting& sighting) {
-  const std::string id = flaky_id(*seen.call.spec, seen.failure.kind);
-  if (const auto number = ledger_.with_id(id)) return *number;
-  Finding finding = finding_from(id, seen, sighting);
-  finding.flaky = true;
-  return ledger_.add(std::move(finding), false);
 }
 
 }  // namespace stridewise::suite

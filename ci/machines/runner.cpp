@@ -89,10 +89,11 @@ class Runner : private CallObserver {
         call, expectation,
         in_every_setting ? every_setting(contract_, call)
                          : std::vector{one_setting(contract_, hash_text(case_in_hand))});
-    if (!outcome.failure) return outcome.answer == Outcome::Unsupported ? 0 : 1;
-    print_line(concat(case_in_hand, "\n  ", kind_name(outcome.failure->kind), " in variant ",
-                      contract_.declaration().variants[variant_].name, ": ",
-                      outcome.failure->message));
+    if (outcome.failures.empty()) return outcome.answer == Outcome::Unsupported ? 0 : 1;
+    const Failure& failure = outcome.failures.front();
+    print_line(concat(case_in_hand, "\n  ", kind_name(failure.kind), " in variant ",
+                      contract_.declaration().variants[failure.variant].name, ": ",
+                      failure.message));
     throw FailedCase();
   }
 

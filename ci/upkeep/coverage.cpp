@@ -3,8 +3,8 @@
 #include <bit>
 #include <cstring>
 
-#include "ci/upkeep/counters.h"
 #include "ci/workers/autopsy.h"
+#include "ci/workers/instrumentation.h"
 #include "oracles/case/parse.h"
 #include "oracles/case/print.h"
 #include "oracles/classes/input_class.h"
@@ -89,7 +89,7 @@ void CoverageMeter::start_worker() {
 void CoverageMeter::serve() {
   Mailbox& mailbox = worker_.mailbox();
   std::optional<FeatureList> features;  // made once the target and its counters are there
-  HostedTarget target(options_, contract_, mailbox,
+  HostedTarget target(options_, contract_, worker_,
                       [&](size_t variant, StridewiseAnswer, const char* path) {
                         features->take_edges();
                         if (path != nullptr) features->add(Feature::Path, hash_text(path), variant);
@@ -101,9 +101,9 @@ void CoverageMeter::serve() {
     const Case call = parse_printed(mailbox.case_text.get());
     const Expectation expectation = expect(call);
     features->start(*call.spec);
-    const Outcome outcome = target.judge().judge(call, expectation, every_setting(contract_, call));
-    if (outcome.failure) {
-      const bool is_spent = outcome.failure->costly || mailbox.call_was_cut_off;
+    const Outcome outcome = target.run(call, expectation, every_setting(contract_, call));
+    if (!outcome.failures.empty()) {
+      const bool is_spent = outcome.failures.front().costly || mailbox.call_was_cut_off;
       mailbox.note.set({is_spent ? &kFailedAndSpent : &kFailed, 1});
     } else if (outcome.answer == Outcome::Unsupported) {
       mailbox.note.set({&kUnsupported, 1});
@@ -125,7 +125,7 @@ bool CoverageMeter::is_redundant(const Case& call) {
   }
   if (!worker_.is_running()) start_worker();
   Mailbox& mailbox = worker_.mailbox();
-  hand_over(call, to_text(call), options_.timeout_seconds, options_, mailbox);
+  hand_over(call, to_text(call), TimeLimit::patient(options_), mailbox);
   worker_.ring();
   const char answer = crew_.await(worker_) ? mailbox.note.get().front() : kFailedAndSpent;
   if (answer == kFailedAndSpent) worker_.stop();

@@ -1,18 +1,18 @@
 #include "ci/workers/autopsy.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <charconv>
+#include <csignal>
 #include <ranges>
 
 #include "oracles/case/text.h"
 #include "oracles/judge/protected_call.h"
+#include "oracles/judge/site.h"
 
 namespace stridewise::suite {
 namespace {
 
-constexpr size_t kMostFrames = 12;
 constexpr std::string_view kAsanMarker = "ERROR: AddressSanitizer: ";
 constexpr std::string_view kUbsanMarker = "runtime error: ";
 
@@ -43,17 +43,30 @@ std::vector<Frame> stack_in(std::string_view report) {
 
 Failure asan_failure(std::string_view report) {
   std::string what(before(before(report, "\n"), " on "));
+  std::string effect;
   for (const std::string_view line : lines_of(report)) {
     if (line.starts_with("READ of") || line.starts_with("WRITE of")) {
       // The suite fences its buffers by poisoning.
       if (what == "use-after-poison" || what == "unknown-crash") what = "access outside a tensor";
+      effect = concat(
+          line.starts_with("READ") ? "reads " : "writes ",
+          what.find("use-after") != what.npos ? "memory whose life has ended" : "out of bounds");
       what = concat(what, ", ", before(line, " at "));
       break;
     }
   }
   const bool is_allocation =
       what.find("allocation size") != what.npos || what.find("out of memory") != what.npos;
-  return {is_allocation ? Kind::Crash : Kind::MemoryError, "AddressSanitizer: " + printable(what)};
+  return {.kind = is_allocation ? Kind::Crash : Kind::MemoryError,
+          .message = "AddressSanitizer: " + printable(what),
+          .effect = is_allocation ? "asks for too much memory" : effect};
+}
+
+// Where both sanitizers check an access, UBSan comes first.
+Failure ubsan_failure(std::string_view line) {
+  const bool is_access = line.find("out of bounds for type") != line.npos ||
+                         line.find("with insufficient space") != line.npos;
+  return {is_access ? Kind::MemoryError : Kind::UndefinedBehavior, printable(line)};
 }
 
 std::optional<Failure> sanitizer_failure(std::string_view output) {
@@ -62,15 +75,13 @@ std::optional<Failure> sanitizer_failure(std::string_view output) {
   if (asan == output.npos && ubsan == output.npos) return std::nullopt;
   const size_t marker = asan != output.npos ? asan : ubsan;
   const std::string_view report = output.substr(output.rfind('\n', marker) + 1);
-  Failure failure = asan != output.npos
-                        ? asan_failure(output.substr(asan + kAsanMarker.size()))
-                        : Failure{Kind::UndefinedBehavior, printable(before(report, "\n"))};
+  Failure failure = asan != output.npos ? asan_failure(output.substr(asan + kAsanMarker.size()))
+                                        : ubsan_failure(before(report, "\n"));
+  failure.is_from_sanitizer = true;
   failure.stack = stack_in(report);
   failure.log = printable(before(report, "Shadow bytes around").substr(0, 8192), true);
   return failure;
 }
-
-}  // namespace
 
 std::string last_lines(std::string_view output) {
   constexpr size_t kMostBytes = 600;
@@ -83,63 +94,39 @@ std::string last_lines(std::string_view output) {
   return printable(output, true);
 }
 
+}  // namespace
+
+void add_output(Failure& failure, std::string_view output) {
+  if (failure.log.empty()) failure.log = last_lines(output);
+  // An abort or an exit has no other message. A Rust panic ends in advice that is always the same.
+  if (failure.family != Kind::Crash || failure.is_from_sanitizer || failure.site != Site{}) return;
+  for (const std::string_view line : lines_of(output)) {
+    if (!line.empty() && !line.starts_with("note: ")) failure.site = site_in(printable(line));
+  }
+}
+
 Failure failure_of(Worker& worker) {
   const Ending ending = worker.ending().value();
   const std::string output = worker.take_output();
-  Failure failure{Kind::Crash, "got " + signal_name(ending.number)};
+  Failure failure;
   if (ending.cause == Ending::TimedOut) {
     failure = {Kind::Timeout,
                fmt::format("gave no answer in {:.2g} s", worker.mailbox().limit_seconds.load())};
   } else if (ending.cause == Ending::OutOfMemory) {
     failure = {Kind::Crash, "used more memory than --memory-mib allows", Kind::Timeout};
+    failure.effect = "uses memory without end";
   } else if (auto reported = sanitizer_failure(output)) {
     failure = std::move(*reported);
   } else if (ending.cause == Ending::Exited) {
     failure = {Kind::Crash, fmt::format("exited with status {}", ending.number)};
+    failure.effect = "ends the process";
+  } else {
+    failure = death_by_signal(ending.number);
   }
-  if (failure.log.empty()) failure.log = last_lines(output);
+  add_output(failure, output);
   failure.costly = true;
   failure.variant = worker.mailbox().variant;
   return failure;
-}
-
-std::vector<std::string> symbolize(const std::vector<Frame>& stack, Crew& crew, Worker& helper) {
-  std::vector<std::string> raw;
-  std::vector<std::string> words{"llvm-symbolizer", "--pretty-print", "--basenames",
-                                 "--functions=short", "--no-debuginfod"};
-  for (const Frame& frame : stack | std::views::take(kMostFrames)) {
-    raw.push_back(fmt::format("{}+{:#x}", printable(frame.module), frame.offset));
-    words.push_back(fmt::format("\"{}\" {:#x}", frame.module, frame.offset));
-  }
-  if (stack.empty()) return raw;
-  helper.start([&] {
-    std::vector<char*> arguments;
-    arguments.reserve(words.size() + 1);
-    for (std::string& word : words) arguments.push_back(word.data());
-    arguments.push_back(nullptr);
-    for (const char* name : {"llvm-symbolizer-19", "llvm-symbolizer"})
-      execvp(name, arguments.data());
-    return "";
-  });
-  crew.await(helper);
-  if (helper.ending() && helper.ending()->cause == Ending::Left) {
-    raw.emplace_back("(these would have names if llvm-symbolizer were on the PATH)");
-  }
-  if (!helper.ending() || helper.ending()->cause != Ending::Exited) return raw;
-
-  // An empty line ends each frame's answer, which has a line for each inlined call.
-  const std::string output = helper.take_output();
-  std::vector<std::string> lines;
-  size_t frame = 0;
-  for (std::string_view line : lines_of(output)) {
-    if (line.empty()) {
-      ++frame;
-    } else if (frame < raw.size() && lines.size() < kMostFrames) {
-      if (line.starts_with(" (inlined by) ")) line.remove_prefix(line.find(')') + 2);
-      lines.push_back(line.starts_with("??") ? raw[frame] : printable(before(line, " at ??")));
-    }
-  }
-  return lines.empty() ? raw : lines;
 }
 
 }  // namespace stridewise::suite

@@ -9,10 +9,7 @@ namespace stridewise::suite {
 // `worker` must have ended, and not in order.
 Failure failure_of(Worker& worker);
 
-// The last few lines of some output, safe to show.
-std::string last_lines(std::string_view output);
-
-// "function at file:line" for each frame, as far as llvm-symbolizer can tell.
-std::vector<std::string> symbolize(const std::vector<Frame>& stack, Crew& crew, Worker& helper);
+// Notes in a failure what the target printed last, and takes its site from an abort's message.
+void add_output(Failure& failure, std::string_view output);
 
 }  // namespace stridewise::suite

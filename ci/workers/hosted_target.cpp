@@ -1,6 +1,7 @@
 #include "ci/workers/hosted_target.h"
 
 #include "ci/workers/autopsy.h"
+#include "ci/workers/instrumentation.h"
 #include "ci/workers/notes.h"
 #include "oracles/judge/protected_call.h"
 
@@ -8,6 +9,12 @@ namespace stridewise::suite {
 namespace {
 
 constexpr double kLoadSeconds = 30;
+
+// How many times its limit a call may take while the target sets itself up.
+constexpr double kPatience = 10;
+
+// What a comparison takes at most, beside the tensors.
+constexpr int64_t kComparisonBytes = int64_t{96} << 20;
 
 // Far below the speed of a naive kernel under sanitizers.
 constexpr double kSlowestBytesPerSecond = 2e6;
@@ -25,13 +32,18 @@ auto watched(Mailbox& mailbox, Load load) {
 
 }  // namespace
 
-void hand_over(const Case& call, std::string_view text, double timeout_seconds,
-               const HostOptions& options, Mailbox& mailbox) {
+TimeLimit TimeLimit::patient(const HostOptions& options) {
+  return {options.timeout_seconds,
+          std::min((kPatience - 1) * options.timeout_seconds, kLoadSeconds)};
+}
+
+void hand_over(const Case& call, std::string_view text, TimeLimit limit, Mailbox& mailbox) {
   const int64_t bytes = wrapped(call.bytes());
   mailbox.case_text.set(text);
-  mailbox.limit_seconds = timeout_seconds + static_cast<double>(bytes) / kSlowestBytesPerSecond;
-  // The judge keeps its buffers, a copy of the inputs, and a record for each element it compares.
-  const int64_t judge_bytes = bytes * (options.all_elements ? 50 : 4);
+  mailbox.limit_seconds = limit.seconds + static_cast<double>(bytes) / kSlowestBytesPerSecond;
+  mailbox.patience_seconds = limit.patience_seconds;
+  // The judge keeps its buffers, a copy of the inputs, and a record of what it compares.
+  const int64_t judge_bytes = 4 * bytes + std::min(50 * bytes, kComparisonBytes);
   mailbox.suite_bytes = std::max(mailbox.suite_bytes.load(), judge_bytes);
 }
 
@@ -41,8 +53,10 @@ Declaration fetch_declaration(const std::string& target_path, Crew& crew) {
   worker.start([&] {
     try {
       return to_note(watched(worker.mailbox(), [&] {
+        const std::vector<std::string> own_libraries = loaded_libraries();
         Declaration declaration = read_declaration(load_target(target_path));
         read_source_files(target_path, declaration);
+        declaration.instrumentation = instrumentation_since(own_libraries);
         return declaration;
       }));
     } catch (const TargetError& error) {
@@ -65,13 +79,49 @@ Declaration fetch_declaration(const std::string& target_path, Crew& crew) {
   throw TargetError("the target " + failure.message + " while it was being loaded\n" + failure.log);
 }
 
-HostedTarget::HostedTarget(const HostOptions& options, const Contract& contract, Mailbox& mailbox,
+HostedTarget::Loaded HostedTarget::load(const HostOptions& options, Mailbox& mailbox) {
+  const FloatMode own_mode = FloatMode::current();
+  const StridewiseTarget* target =
+      watched(mailbox, [&] { return load_target(options.target_path); });
+  const FloatMode its_mode = FloatMode::current();
+  return {target, own_mode.restore() ? std::optional(its_mode) : std::nullopt};
+}
+
+HostedTarget::HostedTarget(const HostOptions& options, const Contract& contract, Worker& worker,
                            Listener listener)
-    : mailbox_(mailbox),
+    : HostedTarget(load(options, worker.mailbox()), contract, worker, std::move(listener)) {}
+
+HostedTarget::HostedTarget(const Loaded& loaded, const Contract& contract, Worker& worker,
+                           Listener listener)
+    : worker_(worker),
+      mailbox_(worker.mailbox()),
       listener_(std::move(listener)),
-      judge_(*watched(mailbox, [&] { return load_target(options.target_path); }), contract,
-             {options.all_elements, options.seed, must_restart_after_signal, this}) {
+      judge_(*loaded.target, contract, {must_restart_after_signal, this, loaded.mode}) {
   recover_from_signals();
+}
+
+Outcome HostedTarget::in_time(const std::function<Outcome()>& judge) {
+  Outcome outcome = judge();
+  if (mailbox_.was_late && mailbox_.was_late.exchange(false) && outcome.failures.empty()) {
+    mailbox_.is_repeating = true;
+    outcome = judge();
+    mailbox_.is_repeating = false;
+  }
+  for (Failure& failure : outcome.failures) {
+    if (is_fatal(failure.kind)) add_output(failure, last_words_[failure.variant]);
+  }
+  return outcome;
+}
+
+Outcome HostedTarget::run(const Case& call, const Expectation& expectation,
+                          std::span<const Setting> settings) {
+  return in_time([&] { return judge_.judge(call, expectation, settings); });
+}
+
+Outcome HostedTarget::run_supplied(const Case& call, const Expectation& expectation,
+                                   Setting setting, const Contents& inputs, Contents& results) {
+  return in_time(
+      [&] { return judge_.judge_supplied(call, expectation, setting, inputs, results); });
 }
 
 void HostedTarget::entering(size_t variant) {
@@ -81,7 +131,10 @@ void HostedTarget::entering(size_t variant) {
 
 void HostedTarget::left(const StridewiseCall& call, std::optional<StridewiseAnswer> answer) {
   ++mailbox_.pulse;
-  if (!answer) mailbox_.call_was_cut_off = true;
+  if (!answer) {
+    mailbox_.call_was_cut_off = true;
+    last_words_[mailbox_.variant] = worker_.recent_output();
+  }
   if (answer && listener_) listener_(mailbox_.variant, *answer, call.path);
 }
 

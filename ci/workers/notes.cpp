@@ -7,13 +7,15 @@ namespace stridewise::suite {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Frame, module, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Excerpt, out, first, hex)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scene, addresses, pass, read_padding_bytes, excerpt)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, place, says)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, kind, message, family, costly, variant, stack, log,
-                                   scene)
+                                   scene, effect, site, is_from_sanitizer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration::Restriction, operators, when, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration::Variant, name, paths)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instrumentation, address, undefined, coverage, plain_libraries)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, name, operators, promises, dtypes, dim_orders,
                                    max_rank, restrictions, read_padding_bytes, variants,
-                                   sizes_of_interest, source_files)
+                                   sizes_of_interest, source_files, instrumentation)
 
 namespace {
 
@@ -23,9 +25,11 @@ std::string dumped(const nlohmann::json& value) {
 
 }  // namespace
 
-std::string to_note(const Failure& failure) { return dumped(failure); }
+std::string to_note(const std::vector<Failure>& failures) { return dumped(failures); }
 
-Failure failure_from_note(std::string_view note) { return nlohmann::json::parse(note); }
+std::vector<Failure> failures_from_note(std::string_view note) {
+  return nlohmann::json::parse(note);
+}
 
 std::string to_note(const Scene& scene) { return dumped(scene); }
 

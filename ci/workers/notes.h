@@ -1,4 +1,4 @@
-// The text in which workers hand a failure or a declaration to their parent.
+// The text in which workers hand failures or a declaration to their parent.
 #pragma once
 
 #include <string>
@@ -8,8 +8,8 @@
 
 namespace stridewise::suite {
 
-std::string to_note(const Failure& failure);
-Failure failure_from_note(std::string_view note);
+std::string to_note(const std::vector<Failure>& failures);
+std::vector<Failure> failures_from_note(std::string_view note);
 
 // This JSON is also the "scene" of a finding in report.json.
 std::string to_note(const Scene& scene);

@@ -8,26 +8,32 @@
 
 namespace stridewise::suite {
 
+std::optional<Failure> ProbeResult::like(const Failure& wanted) const {
+  const auto found =
+      std::ranges::find_if(failures, [&](auto& each) { return each.is_like(wanted); });
+  return found == failures.end() ? std::nullopt : std::optional(*found);
+}
+
+// The note is empty if the target called the case unsupported.
 void Prober::serve() {
   Mailbox& mailbox = worker_.mailbox();
-  HostedTarget target(options_, contract_, mailbox);
+  HostedTarget target(options_, contract_, worker_);
   for (;;) {
     worker_.ring();
     worker_.await_ring();
     const Case call = parse_printed(mailbox.case_text.get());
-    std::optional<size_t> variant = mailbox.variant.exchange(0);
-    if (variant == kEveryVariant) variant.reset();
-    const std::vector<Setting> settings = every_setting(contract_, call, variant);
-    const Outcome outcome = target.judge().judge(call, expect(call), settings);
-    mailbox.note.set(outcome.answer == Outcome::Unsupported ? "" : kPassed);
-    if (outcome.failure) mailbox.note.set(to_note(*outcome.failure));
+    const Outcome outcome =
+        target.run(call, expect(call), every_setting(contract_, call, mailbox.variant));
+    const bool was_judged = outcome.answer != Outcome::Unsupported || !outcome.failures.empty();
+    mailbox.note.set(was_judged ? to_note(outcome.failures) : "");
   }
 }
 
-std::optional<Failure> Prober::probe(const Case& call, std::optional<size_t> variant,
-                                     double timeout_seconds) {
-  was_judged_ = false;
-  if (was_interrupted() || !contract_.objection(call, expect(call)).empty()) return std::nullopt;
+ProbeResult Prober::probe(const Case& call, size_t variant, TimeLimit limit) {
+  if (was_interrupted() || call.bytes() > options_.max_case_bytes ||
+      !contract_.objection(call, expect(call)).empty()) {
+    return {};
+  }
   if (!worker_.is_running()) {
     worker_.start([this]() -> std::string { serve(); });
     if (!crew_.await(worker_) && !was_interrupted()) {
@@ -35,25 +41,25 @@ std::optional<Failure> Prober::probe(const Case& call, std::optional<size_t> var
     }
   }
   Mailbox& mailbox = worker_.mailbox();
-  hand_over(call, to_text(call), timeout_seconds, options_, mailbox);
-  mailbox.variant = variant.value_or(kEveryVariant);
+  hand_over(call, to_text(call), limit, mailbox);
+  mailbox.variant = variant;
   worker_.take_output();
   worker_.ring();
-  if (!crew_.await(worker_)) {
-    if (!worker_.ending()) return std::nullopt;
-    Failure failure = failure_of(worker_);
-    if (failure.variant == kEveryVariant) failure.variant = 0;
-    if (failure.kind != Kind::Timeout || !mailbox.call_was_cut_off) return failure;
-    std::optional<Failure> fresh = probe(call, variant, timeout_seconds);
-    if (!fresh || fresh->family != Kind::Timeout) must_restart_after_signal = true;
-    return fresh;
+  ProbeResult result{.was_judged = true};
+  if (crew_.await(worker_)) {
+    if (mailbox.note.get().empty()) return {};
+    result.failures = failures_from_note(mailbox.note.get());
+    if (std::ranges::any_of(result.failures, &Failure::costly)) worker_.stop();
+  } else {
+    if (!worker_.ending()) return {};
+    result.failures = {failure_of(worker_)};
+    if (result.failures.front().kind == Kind::Timeout && mailbox.call_was_cut_off) {
+      result = probe(call, variant, limit);
+      if (!result.like({Kind::Timeout})) must_restart_after_signal = true;
+    }
   }
-  was_judged_ = mailbox.note.get() == kPassed;
-  if (was_judged_ || mailbox.note.get().empty()) return std::nullopt;
-  Failure failure = failure_from_note(mailbox.note.get());
-  if (is_fatal(failure.kind)) failure.log = last_lines(worker_.take_output());
-  if (failure.costly) refresh();
-  return failure;
+  for (Failure& failure : result.failures) symbolizer_.locate(failure);
+  return result;
 }
 
 }  // namespace stridewise::suite

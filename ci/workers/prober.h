@@ -2,37 +2,44 @@
 #pragma once
 
 #include "ci/workers/hosted_target.h"
+#include "ci/workers/symbolizer.h"
 
 namespace stridewise::suite {
 
+struct ProbeResult {
+  bool was_judged = false;  // not if it is too large or no fair test, or if the user interrupts
+  std::vector<Failure> failures;
+
+  // The first failure that is like `wanted`, or else nothing.
+  std::optional<Failure> like(const Failure& wanted) const;
+};
+
 class Prober {
  public:
-  Prober(const HostOptions& options, const Contract& contract, Crew& crew)
-      : options_(options), contract_(contract), crew_(crew), worker_(crew.hire()) {}
+  Prober(const HostOptions& options, const Contract& contract, Crew& crew, Symbolizer& symbolizer)
+      : options_(options),
+        contract_(contract),
+        crew_(crew),
+        symbolizer_(symbolizer),
+        worker_(crew.hire()) {}
 
-  // Runs a case that has its outs at both placements, in one variant or else in all. Gives nothing
-  // if it passes, if it is no fair test of the target, or if the user interrupts.
-  std::optional<Failure> probe(const Case& call, std::optional<size_t> variant,
-                               double timeout_seconds);
+  // Runs a case that has its outs in one variant, at both placements.
+  ProbeResult probe(const Case& call, size_t variant, TimeLimit limit);
 
-  // Whether the last probe that gave nothing was answered by a kernel.
-  bool was_judged() const { return was_judged_; }
-
-  // The next probe is the first call of a new process.
-  void refresh() { worker_.stop(); }
+  // The same, as the first call of a new process.
+  ProbeResult probe_afresh(const Case& call, size_t variant, TimeLimit limit) {
+    worker_.stop();
+    return probe(call, variant, limit);
+  }
 
  private:
-  static constexpr size_t kEveryVariant = SIZE_MAX;
-
-  static constexpr std::string_view kPassed = "passed";
-
   [[noreturn]] void serve();
 
   const HostOptions& options_;
   const Contract& contract_;
   Crew& crew_;
+  Symbolizer& symbolizer_;
   Worker& worker_;
-  bool was_judged_ = false;
 };
 
 }  // namespace stridewise::suite

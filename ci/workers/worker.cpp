@@ -25,8 +25,15 @@ constexpr auto kCheckInterval = std::chrono::milliseconds(4);
 // A longer gap between two checks means that the parent itself was not running.
 constexpr Seconds kLongestCharge{0.1};
 
+// Setting up takes longer on some tries than on others.
+constexpr double kSetUpMargin = 1.5;
+
 // The command itself, the sanitizers and a fuzzer's corpus.
 constexpr int64_t kIdleWorkerBytes = int64_t{200} << 20;
+
+// What a child sends on the bell's socket.
+constexpr char kRing = '!';
+constexpr char kAskForOutput = '?';
 
 volatile sig_atomic_t interrupted = 0;
 
@@ -63,11 +70,13 @@ void detach_from_terminal(pid_t parent, int output_fd) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
   for (const int number : kInterrupts) std::signal(number, SIG_DFL);
+  std::signal(SIGPIPE, SIG_DFL);
   const rlimit no_core_files{};
   setrlimit(RLIMIT_CORE, &no_core_files);
   dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
   dup2(output_fd, STDOUT_FILENO);
   dup2(output_fd, STDERR_FILENO);
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);  // or an abort would lose its message
 }
 
 }  // namespace
@@ -79,6 +88,8 @@ void Worker::start(const std::function<std::string()>& body) {
   mailbox_->pulse = timed_pulse_ = 0;
   mailbox_->suite_bytes = 0;
   mailbox_->left_in_order = mailbox_->call_was_cut_off = rang_ = false;
+  mailbox_->was_late = mailbox_->is_repeating = false;
+  longest_late_ = {};
 
   int output[2];
   int bell[2];
@@ -126,17 +137,30 @@ void Worker::end(Ending::Cause cause) {
   if (cause == Ending::Left && !mailbox_->left_in_order) {
     cause = WIFSIGNALED(status) ? Ending::Signalled : Ending::Exited;
   }
+  if (cause != Ending::TimedOut) set_up_ = std::max(set_up_, longest_late_);
   ending_ = {cause, WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status),
              cause == Ending::TimedOut || mailbox_->pulse % 2 == 1};
 }
 
 // Reads a bounded amount, so that a flood of output cannot keep the parent here.
-void Worker::read_pipes() {
+void Worker::read_output() {
   char chunk[size_t{64} << 10];
   const ssize_t count = read(output_fd_, chunk, sizeof chunk);
   if (count > 0) output_.append(chunk, count);
   if (output_.size() > 2 * kKeptOutputBytes) output_.erase(0, output_.size() - kKeptOutputBytes);
-  if (recv(bell_fd_, chunk, 1, MSG_DONTWAIT) == 1) rang_ = true;
+}
+
+// The bell is read first, so that all that was printed before it rang is read too.
+void Worker::read_pipes() {
+  char word = 0;
+  recv(bell_fd_, &word, 1, MSG_DONTWAIT);
+  read_output();
+  rang_ |= word == kRing;
+  if (word != kAskForOutput) return;
+  const std::string output = take_output();
+  mailbox_->output.set(
+      std::string_view(output).substr(output.size() - std::min(output.size(), kRecentOutputBytes)));
+  ring();
 }
 
 // Time spent waiting for a core is not charged, so a busy machine causes no timeouts.
@@ -152,7 +176,14 @@ bool Worker::is_overdue() {
   // A tenth is charged regardless, or a target that spins on many threads would never time out.
   const Seconds span = std::min(gap, kLongestCharge);
   charged_ += std::clamp(gap - (queued_ - queued_before), span / 10, span);
-  if (charged_.count() <= mailbox_->limit_seconds) return false;
+  const Seconds limit(mailbox_->limit_seconds);
+  if (charged_ <= limit) return false;
+  if (!mailbox_->is_repeating &&
+      charged_ <= limit + std::max(Seconds(mailbox_->patience_seconds), kSetUpMargin * set_up_)) {
+    mailbox_->was_late = true;
+    if (mailbox_->patience_seconds > 0) longest_late_ = std::max(longest_late_, charged_);
+    return false;
+  }
 
   // It must not go on to another case between this verdict and its death.
   kill(pid_, SIGSTOP);
@@ -175,7 +206,13 @@ void Worker::check(int64_t memory_limit_bytes) {
 
 std::string Worker::take_output() { return std::exchange(output_, {}); }
 
-void Worker::ring() const { send(bell_fd_, "!", 1, MSG_NOSIGNAL); }
+void Worker::ring() const { send(bell_fd_, &kRing, 1, MSG_NOSIGNAL); }
+
+std::string_view Worker::recent_output() const {
+  send(bell_fd_, &kAskForOutput, 1, MSG_NOSIGNAL);
+  await_ring();
+  return mailbox_->output.get();
+}
 
 void Worker::await_ring() const {
   char byte = 0;

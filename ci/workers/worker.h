@@ -18,12 +18,19 @@ namespace stridewise::suite {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
+constexpr size_t kRecentOutputBytes = size_t{1} << 12;
+
 // What a worker keeps where its parent can read it, even after its death.
 struct Mailbox {
   // Odd while foreign code has control. The parent times each odd value against `limit_seconds`.
   std::atomic<uint64_t> pulse;
   std::atomic<double> limit_seconds;
+  std::atomic<double> patience_seconds;  // how long past that a call may go on, only to be late
+  std::atomic<bool> was_late;
+  std::atomic<bool> is_repeating;  // a call that was late, and now has the limit and no more
   std::atomic<size_t> variant;
+  std::atomic<bool>
+      runs_every_variant;              // from the first, so a death leaves the later ones unjudged
   std::atomic<int64_t> suite_bytes;    // memory that is not charged to the target
   std::atomic<bool> call_was_cut_off;  // by a signal or an exception, at some time in its life
 
@@ -33,6 +40,7 @@ struct Mailbox {
   SharedText<size_t{1} << 20> case_text;
   SharedText<size_t{1} << 12> origin;  // the file and line of a replayed case
   SharedText<size_t{1} << 20> note;
+  SharedText<kRecentOutputBytes> output;  // the parent's answer to recent_output()
 };
 
 struct Ending {
@@ -45,7 +53,9 @@ struct Ending {
 
 class Worker {
  public:
-  Worker() = default;
+  // `set_up` is the longest that the target has been seen to take over a call that it then repeated
+  // in time. Every call of every worker may take that much longer.
+  explicit Worker(Seconds& set_up) : set_up_(set_up) {}
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker() { stop(); }
@@ -70,11 +80,13 @@ class Worker {
 
   // For the child.
   void await_ring() const;
+  std::string_view recent_output() const;  // asks the parent for the end of take_output()
   [[noreturn]] void leave(std::string_view note) const;
 
  private:
   friend class Crew;
 
+  void read_output();
   void read_pipes();
   void check(int64_t memory_limit_bytes);
   void end(Ending::Cause cause);
@@ -90,6 +102,8 @@ class Worker {
 
   uint64_t timed_pulse_ = 0;
   Seconds charged_{};
+  Seconds longest_late_{};
+  Seconds& set_up_;
   Seconds queued_{};
   Clock::time_point last_check_;
 };
@@ -99,7 +113,7 @@ class Crew {
  public:
   explicit Crew(int64_t memory_limit_bytes) : memory_limit_bytes_(memory_limit_bytes) {}
 
-  Worker& hire() { return workers_.emplace_back(); }
+  Worker& hire() { return workers_.emplace_back(set_up_); }
 
   // Waits a few milliseconds at most for a worker to print, ring or end, and enforces the limits.
   void watch();
@@ -109,6 +123,7 @@ class Crew {
 
  private:
   int64_t memory_limit_bytes_;
+  Seconds set_up_{};
   std::deque<Worker> workers_;
 };
 

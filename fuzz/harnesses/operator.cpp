@@ -30,9 +30,9 @@ class OperatorHarness {
       to_text(call, text_);
       const Outcome outcome =
           judge_.judge(call, expectation, std::array{one_setting(contract_, hash_text(text_))});
-      if (outcome.failure) {
-        report_and_abort(concat(kind_name(outcome.failure->kind), ": ", outcome.failure->message,
-                                "\n  ", text_));
+      if (!outcome.failures.empty()) {
+        const Failure& failure = outcome.failures.front();
+        report_and_abort(concat(kind_name(failure.kind), ": ", failure.message, "\n  ", text_));
       }
       judged = true;
     }

@@ -1,12 +1,15 @@
 // Plain questions about a case, which classes of input, traits and restrictions are made of.
 #pragma once
 
-#include "oracles/case/case.h"
+#include "oracles/expect/expectation.h"
 
 namespace stridewise::suite {
 
-// Integers of this magnitude or more are extreme: they are the first that int16 cannot hold.
+// The first integer that int16 cannot hold. Real models have sizes beyond it.
 constexpr int64_t kHuge = 1 << 15;
+
+// No ordinary call has an argument or an element count that overflows int32 when it is doubled.
+constexpr int64_t kExtreme = 1 << 30;
 
 constexpr bool is_huge(int64_t value) { return magnitude(value) >= kHuge; }
 
@@ -45,6 +48,19 @@ inline bool has_huge_argument(const Case& call) {
 
 inline bool has_huge_size(const Tensor& tensor) {
   return std::ranges::any_of(tensor.sizes, is_huge);
+}
+
+// How long a loop over some tensor's or result's dimensions may run, even if it is empty.
+inline Wide volume_of(const Case& call, const Expectation& expectation) {
+  Wide most = 1;
+  const auto take = [&](const auto& sizes) {
+    Wide volume = 1;
+    for (const Wide size : sizes) volume = times(volume, std::max<Wide>(size, 1));
+    most = std::max(most, volume);
+  };
+  for (const Tensor& input : call.inputs()) take(input.sizes);
+  for (const Result& result : expectation.results) take(result.sizes);
+  return most;
 }
 
 inline bool has_mixed_dtypes(const Case& call) {

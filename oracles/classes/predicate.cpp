@@ -18,14 +18,18 @@ constexpr std::string_view kProperties[] = {"dtype", "layout", "rank",   "size",
                                             "numel", "null",   "length", "dynamic"};
 constexpr std::string_view kLayouts[] = {"contiguous", "channels_last", "other"};
 
+// Holds an int64 or a double exactly.
+using Quantity = long double;
+using Quantities = std::vector<Quantity>;
+
 // The longer symbols come first, so that "<=" is not read as "<".
-constexpr std::pair<std::string_view, bool (*)(int64_t, int64_t)> kComparisons[] = {
-    {"==", [](int64_t a, int64_t b) { return a == b; }},
-    {"!=", [](int64_t a, int64_t b) { return a != b; }},
-    {"<=", [](int64_t a, int64_t b) { return a <= b; }},
-    {">=", [](int64_t a, int64_t b) { return a >= b; }},
-    {"<", [](int64_t a, int64_t b) { return a < b; }},
-    {">", [](int64_t a, int64_t b) { return a > b; }},
+constexpr std::pair<std::string_view, bool (*)(Quantity, Quantity)> kComparisons[] = {
+    {"==", [](Quantity a, Quantity b) { return a == b; }},
+    {"!=", [](Quantity a, Quantity b) { return a != b; }},
+    {"<=", [](Quantity a, Quantity b) { return a <= b; }},
+    {">=", [](Quantity a, Quantity b) { return a >= b; }},
+    {"<", [](Quantity a, Quantity b) { return a < b; }},
+    {">", [](Quantity a, Quantity b) { return a > b; }},
 };
 
 // "self.rank" has both parts, "rank" only a property, and "pad" only an operand.
@@ -54,7 +58,7 @@ Ints tensor_values(std::span<const Tensor> tensors, std::string_view property) {
   return values;
 }
 
-Ints values_of(const Case& call, const Subject& subject) {
+Ints integers_of(const Case& call, const Subject& subject) {
   if (subject.operand.empty()) {
     Ints values;
     for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
@@ -68,7 +72,8 @@ Ints values_of(const Case& call, const Subject& subject) {
   const auto parameter = std::ranges::find(parameters, subject.operand, &Parameter::name);
   if (parameter == parameters.end() && subject.property.empty() &&
       contains(kProperties, subject.operand)) {
-    return values_of(call, {"", subject.operand});  // "size" is an argument of only some operators
+    return integers_of(call,
+                       {"", subject.operand});  // "size" is an argument of only some operators
   }
   if (parameter == parameters.end() || call.is_none(subject.operand)) return {};
   if (is_tensor(parameter->role)) {
@@ -79,8 +84,17 @@ Ints values_of(const Case& call, const Subject& subject) {
   if (subject.property == "layout") {
     return tensor_values(std::array{Tensor{.order = argument.ints}}, "layout");
   }
-  if (argument.kind == Argument::Kind::Real) return {};
   return is_int_list(parameter->role) ? argument.ints : Ints{argument.integer};
+}
+
+Quantities values_of(const Case& call, const Subject& subject) {
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    const Argument& argument = call.arguments[i];
+    if (argument.kind == Argument::Kind::Real && call.spec->parameters[i].name == subject.operand)
+      return {argument.real};
+  }
+  const Ints integers = integers_of(call, subject);
+  return {integers.begin(), integers.end()};
 }
 
 bool role_has(Role role, std::string_view property) {
@@ -121,7 +135,7 @@ class PredicateParser {
       if (scanner_.take_word(name)) return fact;
     }
     const Subject subject = read_subject();
-    Ints wanted;
+    std::vector<Quantity> wanted;
     auto compare = kComparisons[0].second;
     if (scanner_.take_word("in")) {
       scanner_.need("[");
@@ -134,8 +148,8 @@ class PredicateParser {
       wanted.push_back(read_value(subject));
     }
     return [=](const Case& call) {
-      return std::ranges::any_of(values_of(call, subject), [&](int64_t value) {
-        return std::ranges::any_of(wanted, [&](int64_t other) { return compare(value, other); });
+      return std::ranges::any_of(values_of(call, subject), [&](Quantity value) {
+        return std::ranges::any_of(wanted, [&](Quantity other) { return compare(value, other); });
       });
     };
   }
@@ -164,13 +178,16 @@ class PredicateParser {
                                    did_you_mean(word.substr(dot + 1), known)));
   }
 
-  int64_t read_value(const Subject& subject) {
+  Quantity read_value(const Subject& subject) {
     if (subject.property == "dtype") return static_cast<int64_t>(scan_dtype(scanner_));
     if (subject.property == "layout")
       return read_name(kLayouts, "contiguous, channels_last or other");
     if (subject.operand == "memory_format") return read_name(kMemoryFormatNames, "a memory format");
     if (scanner_.take_word("true")) return 1;
-    return scanner_.take_word("false") ? 0 : scanner_.integer();
+    if (scanner_.take_word("false")) return 0;
+    if (scanner_.peek_number().find_first_not_of("+-0123456789") == std::string_view::npos)
+      return scanner_.integer();
+    return scanner_.real();
   }
 
   int64_t read_name(std::span<const std::string_view> names, const std::string& what) {

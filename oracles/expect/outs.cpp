@@ -49,6 +49,11 @@ Case with_default_outs(Case call) {
 }
 
 Case ready_to_run(Case call, Wide max_bytes) {
+  // No out was written down, so the count can be wrong only by being past the limit.
+  if (!call.has_out && expect_of_inputs(call).rule == "out.count") {
+    throw InputError(concat("a case may have at most ", kMaxListEntries,
+                            " outs, and this call has more results"));
+  }
   call = with_default_outs(std::move(call));
   if (call.bytes() > max_bytes) {
     throw InputError(concat("the tensors of a case may take at most ", wrapped(max_bytes >> 20),

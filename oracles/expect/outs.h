@@ -19,7 +19,8 @@ int64_t likely_out_rank(const Case& call);
 // The call itself if it has outs; otherwise with exact outs, or roomy ones if it is invalid.
 Case with_default_outs(Case call);
 
-// with_default_outs(), throwing InputError if the tensors need more than `max_bytes`.
+// with_default_outs(), throwing InputError if the tensors need more than `max_bytes`, or there
+// would be too many.
 Case ready_to_run(Case call, Wide max_bytes = kDefaultMaxCaseBytes);
 
 }  // namespace stridewise::suite

@@ -3,13 +3,11 @@
 #include <cstring>
 
 #include "oracles/case/text.h"
-#include "oracles/draw/choices.h"
 
 namespace stridewise::suite {
 namespace {
 
-constexpr int64_t kEdgeElements = 4096;
-constexpr int64_t kSampledElements = 32768;
+constexpr size_t kMostStretches = size_t{1} << 20;
 
 // A copy of constant length is inlined, where memcmp would go through ASan's costly interceptor.
 template <class Word>
@@ -43,65 +41,52 @@ std::string value_and_bits(Dtype dtype, const std::byte* bytes) {
 
 }  // namespace
 
-void Comparison::add(int64_t out, const Result& result, const Index& at, int64_t out_offset) {
-  const Element from = result.source(at);
-  Move move{out_offset, 0, static_cast<int32_t>(out), kFill};
-  if (from.tensor != nullptr) {
-    move.input = static_cast<int32_t>(from.tensor - call_->tensors.data());
-    move.input_offset = from.at.offset_in(from.tensor->sizes, from.tensor->order);
-  }
-  moves_.push_back(move);
-}
-
-// A stretch of the out's storage.
-void Comparison::add_stretch(int64_t out, const Result& result, const Ints& sizes, int64_t first,
-                             int64_t count) {
-  const Ints& order = call_->tensors[out].order;
-  Index at = Index::at_offset(first, sizes, order);
-  for (int64_t offset = first; offset < first + count; ++offset) {
-    add(out, result, at, offset);
-    for (auto dim = order.rbegin(); dim != order.rend() && ++at[*dim] == sizes[*dim]; ++dim) {
-      at[*dim] = 0;
+void Comparison::add(const Move& move) {
+  if (!stretches_.empty()) {
+    Stretch& last = stretches_.back();
+    const int64_t distance = move.input_offset - last.first.input_offset;
+    if (last.first.out == move.out && last.first.input == move.input &&
+        (last.count == 1 || distance == last.count * last.input_step)) {
+      if (last.count++ == 1) last.input_step = distance;
+      return;
     }
   }
+  stretches_.push_back({move, 1, 0});
 }
 
-// Both ends of the storage, then random elements, half of them near an end of some dimension.
-void Comparison::add_sample(int64_t out, const Result& result, const Ints& sizes, uint64_t seed) {
-  const int64_t count = wrapped(product(sizes));
-  add_stretch(out, result, sizes, 0, kEdgeElements);
-  add_stretch(out, result, sizes, count - kEdgeElements, kEdgeElements);
-  SeededChoices choices(seed);
-  for (int64_t i = 0; i < kSampledElements; ++i) {
-    Index at(std::ssize(sizes));
-    for (int64_t dim = 0; dim < at.rank(); ++dim) {
-      const auto size = static_cast<uint32_t>(sizes[dim]);
-      const bool at_edge = i % 2 == 0 && choices.below(2) == 0;
-      at[dim] = choices.below(at_edge ? std::min(size, 1 + 32 * choices.below(2)) : size);
-      if (at_edge && choices.below(4) != 0) at[dim] = size - 1 - at[dim];
-    }
-    add(out, result, at, at.offset_in(sizes, call_->tensors[out].order));
-  }
-}
-
-void Comparison::prepare(const Case& call, const Expectation& expectation, bool all_elements,
-                         uint64_t sample_seed) {
-  call_ = &call;
-  expectation_ = &expectation;
-  moves_.clear();
-  sampled_ = false;
-  int64_t out = call.input_count();
-  for (const Result& result : expectation.results) {
+void Comparison::list_stretches_from(int64_t out, int64_t offset) {
+  stretches_.clear();
+  starts_at_first_ = out == call_->input_count() && offset == 0;
+  next_.reset();
+  for (; out < std::ssize(call_->tensors); ++out, offset = 0) {
+    const Result& result = expectation_->results[out - call_->input_count()];
     const Ints sizes = result.narrow_sizes();
     const int64_t count = result.source ? wrapped(product(sizes)) : 0;
-    if (count > kMaxFullyCompared && !all_elements) {
-      sampled_ = true;
-      add_sample(out, result, sizes, sample_seed);
-    } else if (count > 0) {
-      add_stretch(out, result, sizes, 0, count);
+    if (count == 0) continue;
+    const Ints& order = call_->tensors[out].order;
+    for (Index at = Index::at_offset(offset, sizes, order); offset < count; ++offset) {
+      const Element from = result.source(at);
+      Move move{offset, 0, static_cast<int32_t>(out), kFill};
+      if (from.tensor != nullptr) {
+        move.input = static_cast<int32_t>(from.tensor - call_->tensors.data());
+        move.input_offset = from.at.offset_in(from.tensor->sizes, from.tensor->order);
+      }
+      if (stretches_.size() == kMostStretches) {
+        next_ = move;
+        return;
+      }
+      add(move);
+      for (auto dim = order.rbegin(); dim != order.rend() && ++at[*dim] == sizes[*dim]; ++dim) {
+        at[*dim] = 0;
+      }
     }
-    ++out;
   }
+}
+
+void Comparison::prepare(const Case& call, const Expectation& expectation) {
+  call_ = &call;
+  expectation_ = &expectation;
+  list_stretches_from(call.input_count(), 0);
 }
 
 bool Comparison::is_converted_right(const Move& move, const std::byte* actual,
@@ -125,7 +110,6 @@ std::string Comparison::describe_actual(const Move& move, const std::byte* actua
                                         const Contents& inputs) const {
   const Dtype dtype = call_->tensors[move.out].dtype;
   const int64_t width = element_bytes(dtype);
-  if (find_written({actual, actual + width}) == nullptr) return "was not written";
 
   // It is named only if one input element alone has its bits.
   std::string holder;
@@ -176,33 +160,41 @@ Excerpt Comparison::excerpt_around(const Move& move, const CaseMemory& memory) c
   return excerpt;
 }
 
-std::optional<Failure> Comparison::differences(const CaseMemory& memory,
-                                               const Contents& inputs) const {
-  const Move* first = nullptr;
-  size_t count = 0;
-  // Moves come in long runs between one pair of tensors, which are looked up once for each run.
-  for (auto move = moves_.begin(); move != moves_.end();) {
-    const Move head = *move;
-    const Dtype dtype = call_->tensors[head.out].dtype;
-    const int64_t width = element_bytes(dtype);
-    const std::byte* out = memory.data(head.out);
-    const bool is_copy = head.input != kFill && call_->tensors[head.input].dtype == dtype;
-    const std::byte* input = is_copy ? inputs[head.input].data() : nullptr;
-    for (; move != moves_.end() && move->out == head.out && move->input == head.input; ++move) {
-      const std::byte* actual = out + move->out_offset * width;
-      const bool right = is_copy ? same_bits(input + move->input_offset * width, actual, width)
-                                 : is_converted_right(*move, actual, inputs);
-      if (!right && count++ == 0) first = &*move;
+std::optional<Failure> Comparison::differences(const CaseMemory& memory, const Contents& inputs) {
+  if (!starts_at_first_) list_stretches_from(call_->input_count(), 0);
+  std::optional<Move> first;
+  int64_t wrong = 0;
+  int64_t compared = 0;
+  for (;; list_stretches_from(next_->out, next_->out_offset)) {
+    for (const Stretch& stretch : stretches_) {
+      Move move = stretch.first;
+      const Dtype dtype = call_->tensors[move.out].dtype;
+      const int64_t width = element_bytes(dtype);
+      const std::byte* out = memory.data(move.out);
+      const bool is_copy = move.input != kFill && call_->tensors[move.input].dtype == dtype;
+      const std::byte* input = is_copy ? inputs[move.input].data() : nullptr;
+      for (int64_t i = 0; i < stretch.count; ++i) {
+        const std::byte* actual = out + move.out_offset * width;
+        const bool right = is_copy ? same_bits(input + move.input_offset * width, actual, width)
+                                   : is_converted_right(move, actual, inputs);
+        if (!right && wrong++ == 0) first = move;
+        ++move.out_offset;
+        move.input_offset += stretch.input_step;
+      }
+      compared += stretch.count;
     }
+    if (!next_) break;
   }
-  if (first == nullptr) return std::nullopt;
-  const std::byte* actual =
-      memory.data(first->out) + first->out_offset * element_bytes(call_->tensors[first->out].dtype);
+  if (!first) return std::nullopt;
+  const int64_t width = element_bytes(call_->tensors[first->out].dtype);
+  const std::byte* actual = memory.data(first->out) + first->out_offset * width;
+  const bool is_written = find_written({actual, actual + width}) != nullptr;
   Failure failure{Kind::WrongValues,
                   concat(element_name(first->out, first->out_offset), " ",
-                         describe_actual(*first, actual, inputs), ", expected ",
-                         describe_expected(*first, inputs), "; ", count, " of ", moves_.size(),
-                         sampled_ ? " sampled" : "", " elements differ")};
+                         is_written ? describe_actual(*first, actual, inputs) : "was not written",
+                         ", expected ", describe_expected(*first, inputs), "; ", wrong, " of ",
+                         compared, " elements differ")};
+  if (!is_written) failure.effect = "leaves elements unwritten";
   failure.scene.excerpt = excerpt_around(*first, memory);
   return failure;
 }

@@ -1,4 +1,4 @@
-// Compares the elements of the outs with their sources, and says where they differ.
+// Compares every element of the outs with its source, and says where they differ.
 #pragma once
 
 #include <optional>
@@ -10,18 +10,14 @@
 
 namespace stridewise::suite {
 
-// Of a result with more elements than this, only the edges and a sample are compared by default.
-constexpr int64_t kMaxFullyCompared = 65536;
-
 class Comparison {
  public:
   // Asks the spec where each element comes from, once for all the runs of a valid call.
-  void prepare(const Case& call, const Expectation& expectation, bool all_elements,
-               uint64_t sample_seed);
+  void prepare(const Case& call, const Expectation& expectation);
 
   // Nothing if all are right; otherwise a failure that says, for example,
   // "out[0,1] holds self[0,1], expected self[1,0]; 4 of 6 elements differ".
-  std::optional<Failure> differences(const CaseMemory& memory, const Contents& inputs) const;
+  std::optional<Failure> differences(const CaseMemory& memory, const Contents& inputs);
 
  private:
   static constexpr int32_t kFill = -1;
@@ -34,10 +30,15 @@ class Comparison {
     int32_t input;  // or kFill
   };
 
-  void add(int64_t out, const Result& result, const Index& at, int64_t out_offset);
-  void add_stretch(int64_t out, const Result& result, const Ints& sizes, int64_t first,
-                   int64_t count);
-  void add_sample(int64_t out, const Result& result, const Ints& sizes, uint64_t seed);
+  // Moves to consecutive elements of an out, from evenly spaced ones of an input.
+  struct Stretch {
+    Move first;
+    int64_t count;
+    int64_t input_step;
+  };
+
+  void list_stretches_from(int64_t out, int64_t offset);
+  void add(const Move& move);
   bool is_converted_right(const Move& move, const std::byte* actual, const Contents& inputs) const;
   std::string element_name(int64_t tensor, int64_t offset) const;
   std::string describe_actual(const Move& move, const std::byte* actual,
@@ -47,8 +48,12 @@ class Comparison {
 
   const Case* call_ = nullptr;
   const Expectation* expectation_ = nullptr;
-  std::vector<Move> moves_;
-  bool sampled_ = false;
+
+  // They take a bounded room. If that is too little for all, the rest are listed as they are
+  // needed.
+  std::vector<Stretch> stretches_;
+  bool starts_at_first_ = false;
+  std::optional<Move> next_;  // the first move that is not listed
 };
 
 }  // namespace stridewise::suite

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -35,7 +36,7 @@ struct Frame {
   std::string module;
   uint64_t offset = 0;
 
-  bool operator==(const Frame&) const = default;
+  auto operator<=>(const Frame&) const = default;
 };
 
 // A stretch of one result as the target left it, around its first wrong element.
@@ -55,6 +56,15 @@ struct Scene {
   Excerpt excerpt;
 };
 
+// Where a call failed, in terms that other calls which fail there share. Whoever hosts the target
+// fills in what only it can know.
+struct Site {
+  std::string place;  // in the target's source or code; empty if it is not known
+  std::string says;   // the target's message, less its numbers and dtypes
+
+  bool operator==(const Site&) const = default;
+};
+
 struct Failure {
   Kind kind = Kind::Crash;
   std::string message;
@@ -72,13 +82,14 @@ struct Failure {
   std::string log;           // the last that the target or a sanitizer printed
   Scene scene;
 
-  // Whether two fatal failures happened at one place. Two with no stack count as one.
-  bool has_site_of(const Failure& other) const {
-    constexpr size_t kFrames = 3;
-    for (size_t i = 0; i < kFrames && i < stack.size() && i < other.stack.size(); ++i) {
-      if (stack[i] != other.stack[i]) return false;
-    }
-    return family == other.family && stack.empty() == other.stack.empty();
+  std::string effect;  // for a title, such as "writes outside its result"; or empty for its kind's
+  Site site;
+  bool is_from_sanitizer = false;
+
+  // Whether both are of one family, and nothing shows that they happened at different places.
+  bool is_like(const Failure& other) const {
+    return family == other.family && site.says == other.site.says &&
+           (site.place == other.site.place || site.place.empty() || other.site.place.empty());
   }
 };
 

@@ -5,6 +5,8 @@
 #include "oracles/case/text.h"
 #include "oracles/expect/shared_rules.h"
 #include "oracles/judge/protected_call.h"
+#include "oracles/judge/severity.h"
+#include "oracles/judge/site.h"
 
 namespace stridewise::suite {
 namespace {
@@ -17,8 +19,38 @@ Wide result_bytes(const Result& result, const Tensor& out) {
   return product(result.sizes) * element_bytes(out.dtype);
 }
 
-Failure stray_write(std::string message) {
-  return {Kind::SideEffect, std::move(message), Kind::MemoryError};
+Failure side_effect(std::string effect, std::string message) {
+  return {.kind = Kind::SideEffect,
+          .message = std::move(message),
+          .effect = effect,
+          .site = {.says = effect}};
+}
+
+// Adds a failure unless there is one like it. One with a stack says more than one without.
+void add_failure(std::vector<Failure>& failures, Failure failure) {
+  const auto like = std::ranges::find_if(failures, [&](const Failure& each) {
+    return each.variant == failure.variant && each.is_like(failure);
+  });
+  if (like == failures.end()) {
+    failures.push_back(std::move(failure));
+  } else if (is_fatal(failure.kind)) {
+    *like = std::move(failure);
+  }
+}
+
+void put_worst_first(std::vector<Failure>& failures, bool valid) {
+  std::ranges::sort(failures, {}, [=](const Failure& each) {
+    return std::tuple(!each.costly, severity_of(each.family, valid),
+                      each.family != Kind::MemoryError, each.family, each.variant,
+                      std::string_view(each.message));
+  });
+}
+
+bool overlaps_an_input(const Case& call, int64_t out) {
+  const Address own = address_of(call, out);
+  if (own.root >= call.input_count()) return false;
+  return own.offset_bytes < call.tensors[own.root].capacity_bytes() &&
+         own.offset_bytes + call.tensors[out].capacity_bytes() > 0;
 }
 
 // A stride matters only where there is a step to take.
@@ -45,14 +77,19 @@ Outcome Judge::judge(const Case& call, const Expectation& expectation,
   for (int pass = 0; pass < passes && (pass == 0 || outcome.answer == Outcome::Accepted); ++pass) {
     fill_inputs(call, pass, inputs_);
     for (const Setting setting : settings) {
+      const auto rules_out = [&](const Failure& each) {
+        return each.costly || (each.variant == setting.variant && is_fatal(each.kind));
+      };
+      if (std::ranges::any_of(outcome.failures, rules_out)) continue;
       Outcome latest = run_once({call, expectation, inputs_, nullptr}, setting);
-      if (latest.failure) {
-        record_scene(call, pass, latest.failure->scene);
-        return latest;
+      for (Failure& failure : latest.failures) {
+        record_scene(call, pass, failure.scene);
+        add_failure(outcome.failures, std::move(failure));
       }
       outcome.answer = std::min(outcome.answer, latest.answer);
     }
   }
+  put_worst_first(outcome.failures, expectation.is_valid());
   return outcome;
 }
 
@@ -82,7 +119,10 @@ Outcome Judge::run_once(const Run& run, Setting setting) {
   memory_.seal();
   boxed_.set_sealed(true);
   if (options_.observer != nullptr) options_.observer->entering(setting.variant);
+  const FloatMode own_mode = FloatMode::current();
+  if (options_.target_mode) options_.target_mode->apply();
   auto returned = protected_call(target_, boxed, memory_);
+  const bool changed_mode = own_mode.restore();
   const bool came_back = std::holds_alternative<StridewiseAnswer>(returned);
   if (options_.observer != nullptr) {
     options_.observer->left(
@@ -97,18 +137,37 @@ Outcome Judge::run_once(const Run& run, Setting setting) {
     outcome.answer = answer == STRIDEWISE_ACCEPTED      ? Outcome::Accepted
                      : answer == STRIDEWISE_UNSUPPORTED ? Outcome::Unsupported
                                                         : Outcome::Refused;
-    std::optional<Failure>& failure = outcome.failure;
-    failure = check_answer(run, outcome.answer, boxed);
-    if (!failure) failure = check_inputs(run);
-    if (!failure && outcome.answer == Outcome::Accepted) failure = check_results(run);
-    if (!failure && outcome.answer == Outcome::Refused) failure = check_refusal(run);
-    if (!failure) failure = check_surroundings(run, outcome.answer);
+    outcome.failures = check_return(run, outcome.answer, boxed);
+    if (changed_mode) {
+      outcome.failures.push_back(side_effect(
+          "changes the floating-point mode",
+          concat(options_.target_mode
+                     ? "changed the floating-point mode when it was loaded, as -ffast-math does"
+                     : "left the floating-point mode changed",
+                 ": its rounding, flush-to-zero or traps")));
+    }
   } else {
-    outcome.failure = std::get<Failure>(std::move(returned));
-    outcome.failure->costly |= options_.cut_off_call_is_costly;
+    outcome.failures.push_back(std::get<Failure>(std::move(returned)));
+    outcome.failures.back().costly |= options_.cut_off_call_is_costly;
   }
-  if (outcome.failure) outcome.failure->variant = setting.variant;
+  for (Failure& failure : outcome.failures) failure.variant = setting.variant;
   return outcome;
+}
+
+std::vector<Failure> Judge::check_return(const Run& run, Outcome::Answer answer,
+                                         const StridewiseCall& boxed) {
+  std::vector<Failure> failures;
+  const auto note = [&](std::optional<Failure> failure) {
+    if (failure) failures.push_back(std::move(*failure));
+  };
+  note(check_answer(run, answer, boxed));
+  bool has_results = answer == Outcome::Accepted && failures.empty();
+  if (has_results) note(check_results(run));
+  has_results = has_results && (failures.empty() || failures.back().kind != Kind::WrongShape);
+  note(check_inputs(run));
+  if (answer == Outcome::Refused) note(check_refusal(run));
+  note(check_surroundings(run, has_results));
+  return failures;
 }
 
 std::optional<Failure> Judge::check_answer(const Run& run, Outcome::Answer answer,
@@ -123,8 +182,10 @@ std::optional<Failure> Judge::check_answer(const Run& run, Outcome::Answer answe
   if (answer == Outcome::Refused && expectation.verdict == Verdict::Accept &&
       !contract_.may_refuse(run.call)) {
     const std::string_view why(boxed.message, strnlen(boxed.message, sizeof boxed.message));
-    return Failure{Kind::RefusedValid,
-                   concat("refused a valid call", why.empty() ? "" : ", saying: ", printable(why))};
+    return Failure{
+        .kind = Kind::RefusedValid,
+        .message = concat("refused a valid call", why.empty() ? "" : ", saying: ", printable(why)),
+        .site = site_in(printable(why))};
   }
   return std::nullopt;
 }
@@ -132,21 +193,21 @@ std::optional<Failure> Judge::check_answer(const Run& run, Outcome::Answer answe
 std::optional<Failure> Judge::check_inputs(const Run& run) const {
   for (int64_t input = 0; input < std::ssize(run.inputs); ++input) {
     if (boxed_.metadata_changed(input)) {
-      return Failure{Kind::SideEffect,
-                     concat("changed the sizes or layout of ", run.call.tensor_name(input))};
+      return side_effect("changes the sizes or layout of an input",
+                         concat("changed the sizes or layout of ", run.call.tensor_name(input)));
     }
     const Bytes& before = run.inputs[input];
     const std::byte* after = memory_.data(input);
     if (before.empty() || std::memcmp(before.data(), after, before.size()) == 0) continue;
     const std::byte* changed = std::mismatch(before.begin(), before.end(), after).second;
-    return Failure{Kind::SideEffect, concat("changed byte ", changed - after, " of its input ",
-                                            run.call.tensor_name(input))};
+    return side_effect("writes to an input", concat("changed byte ", changed - after,
+                                                    " of its input ", run.call.tensor_name(input)));
   }
   for (size_t position = 0; position < run.call.arguments.size(); ++position) {
     const Ints& list = run.call.arguments[position].ints;
     if (!std::equal(list.begin(), list.end(), memory_.ints(position))) {
-      return Failure{Kind::SideEffect,
-                     concat("changed its argument ", run.call.spec->parameters[position].name)};
+      return side_effect("changes a list that it was given",
+                         concat("changed its argument ", run.call.spec->parameters[position].name));
     }
   }
   return std::nullopt;
@@ -169,7 +230,7 @@ std::optional<Failure> Judge::check_results(const Run& run) {
     ++out;
   }
   if (!comparison_prepared_) {
-    comparison_.prepare(run.call, run.expectation, options_.all_elements, options_.sample_seed);
+    comparison_.prepare(run.call, run.expectation);
     comparison_prepared_ = true;
   }
   return comparison_.differences(memory_, run.inputs);
@@ -179,36 +240,44 @@ std::optional<Failure> Judge::check_refusal(const Run& run) const {
   if (!contract_.promises(STRIDEWISE_REFUSAL_KEEPS_OUTS)) return std::nullopt;
   for (int64_t out = run.call.input_count(); out < std::ssize(run.call.tensors); ++out) {
     if (boxed_.metadata_changed(out)) {
-      return Failure{Kind::SideEffect,
-                     concat("refused the call, but resized ", run.call.tensor_name(out), " to ",
-                            boxed_.sizes(out))};
+      return side_effect("resizes an out and then refuses",
+                         concat("refused the call, but resized ", run.call.tensor_name(out), " to ",
+                                boxed_.sizes(out)));
+    }
+    const Tensor& tensor = run.call.tensors[out];
+    if (overlaps_an_input(run.call, out)) continue;  // check_inputs() sees to those bytes
+    const std::byte* data = memory_.data(out);
+    if (const std::byte* written = find_written({data, data + wrapped(tensor.capacity_bytes())})) {
+      return side_effect("writes to an out and then refuses",
+                         concat("refused the call, but wrote at byte ", written - data, " of ",
+                                run.call.tensor_name(out)));
     }
   }
   return std::nullopt;
 }
 
-// Erases all that the call was entitled to leave behind. Whatever remains, it should not have.
-std::optional<Failure> Judge::check_surroundings(const Run& run, Outcome::Answer answer) {
+// Erases all that the call could leave behind without a stray write: its results if it has any that
+// the spec knows, and otherwise its outs whole. Whatever remains, it should not have written.
+std::optional<Failure> Judge::check_surroundings(const Run& run, bool has_results) {
   const int64_t inputs = run.call.input_count();
-  const bool keeps_outs =
-      answer == Outcome::Refused && contract_.promises(STRIDEWISE_REFUSAL_KEEPS_OUTS);
   for (int64_t number = 0; number < std::ssize(run.call.tensors); ++number) {
     const Tensor& tensor = run.call.tensors[number];
     std::byte* data = memory_.data(number);
-    if (number >= inputs && answer == Outcome::Accepted) {
-      const Wide bytes = result_bytes(run.expectation.results[number - inputs], tensor);
+    Wide bytes = tensor.capacity_bytes();
+    if (number >= inputs && has_results) {
+      bytes = result_bytes(run.expectation.results[number - inputs], tensor);
       if (run.results != nullptr) run.results->emplace_back(data, data + wrapped(bytes));
-      erase(data, bytes);
-    } else if (number < inputs || !keeps_outs) {
-      erase(data, tensor.capacity_bytes());
     }
+    erase(data, bytes);
   }
   const std::byte* written = memory_.find_written();
   if (written == nullptr) return std::nullopt;
-  const std::string place = memory_.describe(written).value_or("a fence");
-  if (answer == Outcome::Accepted)
-    return stray_write(concat("wrote outside its result, at ", place));
-  return Failure{Kind::SideEffect, concat("refused the call, but wrote at ", place)};
+  const std::string_view bound = has_results ? "its result" : "its outs";
+  return Failure{.kind = Kind::SideEffect,
+                 .message = concat("wrote outside ", bound, ", at ",
+                                   memory_.describe(written).value_or("a fence")),
+                 .family = Kind::MemoryError,
+                 .effect = concat("writes outside ", bound)};
 }
 
 std::vector<Setting> every_setting(const Contract& contract, const Case& call,

@@ -4,6 +4,7 @@
 #include "oracles/judge/boxed_call.h"
 #include "oracles/judge/comparison.h"
 #include "oracles/judge/failure.h"
+#include "oracles/judge/float_mode.h"
 #include "oracles/target/contract.h"
 
 namespace stridewise::suite {
@@ -18,7 +19,9 @@ struct Outcome {
   enum Answer { Accepted, Refused, Unsupported };
 
   Answer answer = Unsupported;
-  std::optional<Failure> failure;
+
+  // Each way in which it failed in each variant, the worst first; or first the one that is costly.
+  std::vector<Failure> failures;
 };
 
 // Is told when control passes to the target and back.
@@ -32,10 +35,9 @@ class CallObserver {
 };
 
 struct JudgeOptions {
-  bool all_elements = false;
-  uint64_t sample_seed = 0;
   bool cut_off_call_is_costly = false;
   CallObserver* observer = nullptr;
+  std::optional<FloatMode> target_mode;  // that loading it set, and in which it therefore runs
 };
 
 class Judge {
@@ -43,8 +45,8 @@ class Judge {
   Judge(const StridewiseTarget& target, const Contract& contract, JudgeOptions options = {})
       : target_(target), contract_(contract), options_(options) {}
 
-  // Runs `call`, which must have its outs, in each setting until one fails. The caller has made
-  // sure that the contract has no objection.
+  // Runs `call`, which must have its outs, in each setting, so that one failure hides no other. The
+  // caller has made sure that the contract has no objection.
   Outcome judge(const Case& call, const Expectation& expectation,
                 std::span<const Setting> settings);
 
@@ -62,12 +64,14 @@ class Judge {
 
   void record_scene(const Case& call, int pass, Scene& scene) const;
   Outcome run_once(const Run& run, Setting setting);
+  std::vector<Failure> check_return(const Run& run, Outcome::Answer answer,
+                                    const StridewiseCall& boxed);
   std::optional<Failure> check_answer(const Run& run, Outcome::Answer answer,
                                       const StridewiseCall& boxed) const;
   std::optional<Failure> check_inputs(const Run& run) const;
   std::optional<Failure> check_results(const Run& run);
   std::optional<Failure> check_refusal(const Run& run) const;
-  std::optional<Failure> check_surroundings(const Run& run, Outcome::Answer answer);
+  std::optional<Failure> check_surroundings(const Run& run, bool has_results);
 
   const StridewiseTarget& target_;
   const Contract& contract_;

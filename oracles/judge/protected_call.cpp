@@ -10,6 +10,7 @@
 #include <filesystem>
 
 #include "oracles/case/text.h"
+#include "oracles/judge/site.h"
 
 namespace stridewise::suite {
 namespace {
@@ -64,7 +65,7 @@ Frame frame_at(const void* address) {
 
 Failure failure_from_signal(const CaseMemory& memory) {
   const int number = interruption.signal;
-  Failure failure{Kind::Crash, number == SIGABRT ? "aborted" : concat("got ", signal_name(number))};
+  Failure failure = death_by_signal(number);
   if (number == SIGSEGV || number == SIGBUS) {
     if (const auto place = memory.describe(interruption.address)) {
       failure = {Kind::MemoryError, concat("hit a guard page at ", *place)};
@@ -85,10 +86,14 @@ std::variant<StridewiseAnswer, Failure> call_catching(const StridewiseTarget& ta
   try {
     return target.call(&call);
   } catch (const std::exception& error) {
-    return Failure{Kind::Crash, concat("threw an exception: ",
-                                       printable(std::string_view(error.what()).substr(0, 400)))};
+    const std::string what = printable(std::string_view(error.what()).substr(0, 400));
+    return Failure{.message = concat("threw an exception: ", what),
+                   .effect = "throws an exception",
+                   .site = site_in(what)};
   } catch (...) {
-    return Failure{Kind::Crash, "threw an exception"};
+    return Failure{.message = "threw an exception",
+                   .effect = "throws an exception",
+                   .site = {.says = "an exception"}};
   }
 }
 
@@ -132,14 +137,18 @@ bool is_target_module(std::string_view module) {
              is_prefix);
 }
 
-std::string signal_name(int number) {
+Failure death_by_signal(int number) {
+  if (number == SIGABRT) return {.message = "aborted", .effect = "aborts"};
   // glibc has sigabbrev_np() only from 2.32.
   constexpr std::pair<int, std::string_view> kNames[] = {
-      {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},   {SIGILL, "SIGILL"},
-      {SIGKILL, "SIGKILL"}, {SIGSEGV, "SIGSEGV"}, {SIGTERM, "SIGTERM"}, {SIGTRAP, "SIGTRAP"}};
+      {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},   {SIGILL, "SIGILL"},  {SIGKILL, "SIGKILL"},
+      {SIGSEGV, "SIGSEGV"}, {SIGTERM, "SIGTERM"}, {SIGTRAP, "SIGTRAP"}};
   const auto* found = std::ranges::find(kNames, number, &std::pair<int, std::string_view>::first);
-  return concat(found == std::end(kNames) ? concat("signal ", number) : concat(found->second), " (",
-                strsignal(number), ")");
+  const std::string name =
+      found == std::end(kNames) ? concat("signal ", number) : concat(found->second);
+  return {.message = concat("got ", name, " (", strsignal(number), ")"),
+          .effect = "dies of " + name,
+          .site = {.says = name}};
 }
 
 }  // namespace stridewise::suite

@@ -23,7 +23,7 @@ std::variant<StridewiseAnswer, Failure> protected_call(const StridewiseTarget& t
 // the system's libraries.
 bool is_target_module(std::string_view module);
 
-// Such as "SIGABRT (Aborted)".
-std::string signal_name(int number);
+// The crash that a signal is, when nothing more is known of it.
+Failure death_by_signal(int number);
 
 }  // namespace stridewise::suite

@@ -112,6 +112,29 @@ bool offer_with_extra_dim(const Case& call, const Offer& offer) {
   return false;
 }
 
+bool offer_with_leading_dim(const Case& call, const Offer& offer) {
+  const auto lead = [](Ints& dims, bool is_whole) {
+    for (int64_t& dim : dims) dim = dim < 0 ? dim : wrapped(Wide{dim} + 1);
+    if (is_whole) dims.insert(dims.begin(), 0);
+  };
+  // A list of dims may have to name them all, as a permutation does.
+  return std::ranges::any_of(std::array{false, true}, [&](bool names_all) {
+    Case grown = call;
+    for (Tensor& input : grown.inputs()) {
+      input.sizes.insert(input.sizes.begin(), 1);
+      lead(input.order, true);
+    }
+    for_each_argument(grown, [&](Argument& argument, Role role) {
+      if (role == Role::Dim && argument.integer >= 0)
+        argument.integer = wrapped(Wide{argument.integer} + 1);
+      if (role == Role::Dims || role == Role::Order)
+        lead(argument.ints, names_all || role == Role::Order);
+      if (role == Role::Sizes) argument.ints.insert(argument.ints.begin(), 1);
+    });
+    return offer(std::move(grown));
+  });
+}
+
 bool offer_resized(const Case& call, int64_t input, int64_t dim, int64_t size, const Offer& offer) {
   const int64_t old_size = call.tensors[input].sizes[dim];
   const int64_t from_end = call.tensors[input].rank() - dim;

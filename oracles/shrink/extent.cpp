@@ -41,4 +41,11 @@ std::vector<std::string> DtypeSet::names() const {
   return result;
 }
 
+bool Extent::includes(const Extent& other) const {
+  return dtypes.includes(other.dtypes) && mixed_with.includes(other.mixed_with) &&
+         max_rank >= other.max_rank &&
+         std::ranges::all_of(other.variants,
+                             [&](const std::string& name) { return has_variant(name); });
+}
+
 }  // namespace stridewise::suite

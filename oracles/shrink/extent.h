@@ -31,6 +31,7 @@ class DtypeSet {
   std::vector<std::string> names() const;
 
   DtypeSet operator|(DtypeSet other) const { return other.bits_ |= bits_, other; }
+  DtypeSet operator&(DtypeSet other) const { return other.bits_ &= bits_, other; }
   bool operator==(const DtypeSet&) const = default;
 
  private:
@@ -46,6 +47,7 @@ struct Extent {
   bool has_variant(std::string_view name) const {
     return variants.empty() || contains(variants, name);
   }
+  bool includes(const Extent& other) const;
   bool operator==(const Extent&) const = default;
 };
 

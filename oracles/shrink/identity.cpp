@@ -1,59 +1,93 @@
 #include "oracles/shrink/identity.h"
 
-#include "oracles/case/text.h"
+#include "oracles/classes/facts.h"
 #include "oracles/expect/shared_rules.h"
+#include "oracles/shrink/dimensions.h"
 
 namespace stridewise::suite {
 namespace {
 
-// By Kind. These are part of the identities that baselines store.
-constexpr std::string_view kHeadlines[] = {
-    "wrong values",         "wrong shape", "accepts an invalid call",
-    "refuses a valid call", "side effect", "stray memory access",
-    "undefined behavior",   "crash",       "does not finish"};
+// Up to this volume the shrinker is exact. Beyond, it may end somewhat above a bug's threshold.
+constexpr int64_t kSmallVolume = 8;
+
+// A minimal case that is so many times larger than another needs its size for a bug of its own.
+constexpr int64_t kFarLarger = 4;
 
 }  // namespace
 
 Profile Profile::of(const Case& call, const Expectation& expectation) {
-  return {call.spec, expectation.is_valid() ? "" : expectation.rule, Traits::of(call, expectation)};
+  Profile profile{.spec = call.spec,
+                  .rule = expectation.is_valid() ? "" : expectation.rule,
+                  .traits = Traits::of(call, expectation),
+                  .rank = std::max<int64_t>(leading_rank(call), 1),
+                  .volume = wrapped(std::min<Wide>(volume_of(call, expectation), kExtreme))};
+  for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
+    const Dtype dtype = call.tensors[number].dtype;
+    if (number == 0) profile.dtype.add(dtype);
+    if (dtype != call.tensors[0].dtype && !call.is_index(number)) profile.other_dtypes.add(dtype);
+  }
+  return profile;
 }
 
 Profile Profile::of(const Case& call) { return of(call, expect(call)); }
 
-Identity::Identity(const FailingCase& minimal)
-    : profile_(Profile::of(minimal.call)),
-      form_(profile_.traits.has(Trait::Huge) ? Form::Extreme
-            : profile_.rule.empty()          ? Form::ValidCall
-                                             : Form::BrokenRule),
-      failure_(minimal.failure),
-      title_(concat(profile_.spec->name, ": ")) {
-  if (form_ == Form::Extreme) {
-    title_ += "mishandles extreme integers";
-  } else if (form_ == Form::BrokenRule) {
-    title_ += concat("mishandles a call that breaks ", profile_.rule);
-  } else {
-    title_ += concat(kHeadlines[static_cast<size_t>(failure_.family)],
-                     is_traitless() ? "" : " when ", profile_.traits.describe(*profile_.spec));
-  }
+Traits Profile::telling_traits() const {
+  const Traits rest = traits.without(Trait::OtherDtype);
+  return is_valid() ? rest : rest.without(Trait::Resized);
 }
+
+Identity::Identity(const FailingCase& minimal, Extent extent)
+    : profile_(Profile::of(minimal.call)),
+      needs_(profile_.telling_traits()),
+      extent_(std::move(extent)),
+      failure_(minimal.failure) {}
 
 bool Identity::covers(const Profile& profile) const {
-  if (profile.spec != profile_.spec) return false;
-  if (form_ == Form::Extreme) return profile.traits.has(Trait::Huge);
-  if (form_ == Form::BrokenRule) return profile.rule == profile_.rule;
-  // A kernel may die of a valid call's bug before it comes to the check that an invalid call fails.
-  return (profile.rule.empty() || is_fatal(failure_.family)) &&
-         profile.traits.includes(profile_.traits);
+  if (profile.spec != profile_.spec || profile.rule != profile_.rule ||
+      !profile.traits.includes(needs_) || !extent_.dtypes.includes(profile.dtype)) {
+    return false;
+  }
+  const DtypeSet partners = needs_.has(Trait::MixedDtypes) ? extent_.mixed_with : extent_.dtypes;
+  if (!partners.includes(profile.other_dtypes)) return false;
+  const int64_t least = profile_.volume <= kSmallVolume ? profile_.volume : profile_.volume / 2;
+  // One overflow has minimal cases of many shapes.
+  return !profile.is_valid() || needs_.has(Trait::Extreme) ||
+         (profile.rank >= profile_.rank && std::min(profile.rank, kMaxRank) <= extent_.max_rank &&
+          profile.volume >= least);
 }
 
-bool Identity::explains(const Profile& profile, const Failure& failure) const {
-  if (!covers(profile)) return false;
-  if (has_many_symptoms()) return true;
-  if (failure.family != failure_.family) return false;
-  if (!profile.rule.empty() && !is_fatal(failure.kind)) return false;
-  if (!is_traitless()) return true;
-  // Compilers merge a function's aborts into one, so the place decides only where it must.
-  return (failure.costly || !profile.rule.empty()) && failure.has_site_of(failure_);
+bool Identity::covers(const Profile& profile, const Failure& failure,
+                      std::string_view variant) const {
+  return failure.is_like(failure_) && extent_.has_variant(variant) && covers(profile);
+}
+
+bool Identity::resembles(const Profile& minimal) const {
+  return !is_vague() ||
+         (minimal.telling_traits().none() &&
+          minimal.volume <= std::max(2 * kSmallVolume, kFarLarger * profile_.volume));
+}
+
+Identity Identity::stretched_to(const Profile& profile, const Failure& failure,
+                                std::string_view variant) const {
+  Identity wider = *this;
+  wider.profile_.rule = profile.rule;
+  wider.profile_.rank = std::min(profile_.rank, profile.rank);
+  wider.profile_.volume = std::min(profile_.volume, profile.volume);
+  wider.needs_ = needs_.shared_with(profile.traits);
+  wider.extent_.dtypes = extent_.dtypes | profile.dtype | profile.other_dtypes;
+  wider.extent_.mixed_with = extent_.mixed_with | profile.other_dtypes;
+  wider.extent_.max_rank = std::max(extent_.max_rank, profile.rank);
+  if (!extent_.has_variant(variant)) wider.extent_.variants.emplace_back(variant);
+  wider.failure_ = failure;
+  return wider;
+}
+
+Identity Identity::of_all_like(const FailingCase& seen) {
+  Identity widest(seen, {.dtypes = DtypeSet::all()});
+  widest.extent_.dtypes.add(DtypeSet::kUnknown);
+  widest.needs_ = {};
+  widest.profile_.rank = widest.profile_.volume = 1;
+  return widest;
 }
 
 }  // namespace stridewise::suite

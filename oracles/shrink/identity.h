@@ -1,52 +1,65 @@
-// Which bug a failure belongs to, in terms that stay the same from seed to seed.
+// Which failures are the same symptom as one that has been shrunk and measured.
 #pragma once
 
+#include "oracles/shrink/extent.h"
 #include "oracles/shrink/shrink.h"
 #include "oracles/shrink/traits.h"
 
 namespace stridewise::suite {
 
-// All that grouping needs to know of a case.
+// All that telling bugs apart needs to know of a case.
 struct Profile {
   const Spec* spec = nullptr;
   std::string_view rule;  // empty for a valid call
   Traits traits;
+  DtypeSet dtype;         // of its first tensor
+  DtypeSet other_dtypes;  // those of its data tensors that differ from that
+  int64_t rank = 1;       // rank 0 counts as 1, since it is a trait
+  int64_t volume = 1;     // of its largest tensor or result, where a size of 0 counts as 1
 
   static Profile of(const Case& call, const Expectation& expectation);
   static Profile of(const Case& call);
+
+  bool is_valid() const { return rule.empty(); }
+
+  // The traits that can set a bug apart. Its extent says more of dtypes than a trait can, and the
+  // out of an invalid call has no right size.
+  Traits telling_traits() const;
 };
 
-// A valid call is identified by its kind of failure and its traits; an invalid call by its rule,
-// whatever the symptom; and either by its operator alone if it needs a huge integer, since one
-// overflow shows in many ways.
+// A symptom stands for the failures that are like its own, on calls that break the same rule or
+// none, have all its traits, and lie in its extent. A valid call must also be no smaller than the
+// minimal one: the shrinker found that nothing smaller fails by this bug.
 class Identity {
  public:
-  // `minimal` must be shrunk.
-  explicit Identity(const FailingCase& minimal);
+  Identity(const FailingCase& minimal, Extent extent);
 
-  // Such as "permute_copy: wrong values when a tensor is channels-last".
-  const std::string& title() const { return title_; }
+  const Profile& profile() const { return profile_; }
+  const Extent& extent() const { return extent_; }
 
-  // Whether a failure is this bug, with no need to shrink it. A valid call's bug with no traits
-  // could be any bug at all, so it explains only a fatal failure at the same place, and only one
-  // that costs a restart or is of an invalid call.
-  bool explains(const Profile& profile, const Failure& failure) const;
-
-  // Whether such a case could fail by this bug.
+  // Whether such a call could fail by this bug, in some variant.
   bool covers(const Profile& profile) const;
+  bool covers(const Profile& profile, const Failure& failure, std::string_view variant) const;
 
-  // Whether its failures may be of any kind.
-  bool has_many_symptoms() const { return form_ != Form::ValidCall; }
+  // A valid call's bug that needs no trait covers nearly every call, so a failure that it covers
+  // may yet be another bug. Only shrinking can tell.
+  bool is_vague() const { return profile_.is_valid() && needs_.none(); }
 
-  bool is_traitless() const { return form_ == Form::ValidCall && profile_.traits.none(); }
+  // Whether a shrunk call that it covers is as plain and about as small as its own.
+  bool resembles(const Profile& minimal) const;
+
+  // The same, made to cover also this failure and those like it.
+  Identity stretched_to(const Profile& profile, const Failure& failure,
+                        std::string_view variant) const;
+
+  // One that covers every call of that rule which fails like this.
+  static Identity of_all_like(const FailingCase& seen);
 
  private:
-  enum class Form { ValidCall, BrokenRule, Extreme };
-
   Profile profile_;
-  Form form_;
+  Traits needs_;
+  Extent extent_;
   Failure failure_;
-  std::string title_;
 };
 
 }  // namespace stridewise::suite

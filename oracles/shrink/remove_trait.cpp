@@ -29,14 +29,10 @@ Case with_orders(Case call, Change change) {
   return call;
 }
 
-Case with_dtype(Case call, Dtype dtype) {
+Case with_dtype(Case call, Dtype dtype, bool of_indices = false) {
   for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
     Tensor& tensor = call.tensors[number];
-    if (!call.is_index(number)) {
-      tensor.dtype = dtype;
-    } else if (dtype == Dtype::Float32) {
-      tensor.dtype = Dtype::Int64;
-    }
+    if (call.is_index(number) == of_indices) tensor.dtype = dtype;
     if (tensor.offset_bytes % element_bytes(tensor.dtype) != 0 && !is_misaligned(call)) {
       tensor.offset_bytes = element_bytes(tensor.dtype);
     }
@@ -70,14 +66,22 @@ Ints modest_values(const Case& call) {
   return values;
 }
 
-bool offer_not_huge(const Case& call, const Offer& offer) {
-  for (const int64_t modest : modest_values(call)) {
+// Lowers the huge integers that `trait` is about, and failing that all of them.
+bool offer_not_huge(const Case& call, Trait trait, const Offer& offer) {
+  Ints values = modest_values(call);
+  if (trait == Trait::Extreme) values.insert(values.end(), {kHuge, 2 * kHuge});
+  for (const int64_t modest : values) {
     const auto tame = [=](int64_t value) {
       return !is_huge(value) ? value : value < 0 ? -modest - 1 : modest;
     };
-    Case tamed = with_integers(with_all_sizes(call, tame),
-                               [&](int64_t& value, const Parameter&) { value = tame(value); });
-    if (offer(std::move(tamed))) return true;
+    Case partly = trait == Trait::LargeSize ? with_all_sizes(call, tame) : call;
+    for_each_integer(partly, [&](int64_t& value, const Parameter& parameter) {
+      if (trait >= Trait::LargeArgument && &parameter == &parameter_of(*call.spec, trait))
+        value = tame(value);
+    });
+    Case wholly = with_integers(with_all_sizes(call, tame),
+                                [&](int64_t& value, const Parameter&) { value = tame(value); });
+    if (offer(std::move(wholly)) || (partly != call && offer(std::move(partly)))) return true;
   }
   return false;
 }
@@ -146,8 +150,9 @@ Case not_resized(Case call) {
 
 bool offer_without_trait(const Case& call, Trait trait, const Offer& offer) {
   switch (trait) {
-    case Trait::Huge:
-      return offer_not_huge(call, offer);
+    case Trait::Extreme:
+    case Trait::LargeSize:
+      return offer_not_huge(call, trait, offer);
     case Trait::Adjacent:
       return offer(with_tensors(call, [](Tensor& tensor) { tensor.alias.reset(); }));
     case Trait::Offset:
@@ -160,6 +165,8 @@ bool offer_without_trait(const Case& call, Trait trait, const Offer& offer) {
              });
     case Trait::OtherDtype:
       return offer_usual_dtype(call, offer);
+    case Trait::OtherIndexDtype:
+      return offer(with_dtype(call, Dtype::Int64, true));
     case Trait::Reordered:
       return offer(with_orders(call, [](Ints& order) { order = ascending(std::ssize(order)); }));
     case Trait::ChannelsLast:
@@ -177,6 +184,7 @@ bool offer_without_trait(const Case& call, Trait trait, const Offer& offer) {
     case Trait::RankZero:
       return offer_with_extra_dim(call, offer);
     default:
+      if (trait >= Trait::LargeArgument) return offer_not_huge(call, trait, offer);
       return offer_usual_argument(call, parameter_of(*call.spec, trait), offer);
   }
 }

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "oracles/case/print.h"
+#include "oracles/classes/facts.h"
 #include "oracles/draw/draw_outs.h"
 #include "oracles/draw/generate.h"
 #include "oracles/expect/shared_rules.h"
@@ -61,25 +62,19 @@ Weight weigh(const Case& call, bool valid, Traits traits) {
   return weight;
 }
 
-// How long a loop over some tensor's dimensions may run, even if the tensor is empty.
-Wide volume_of(const Case& call, const Expectation& expectation) {
-  Wide most = 0;
-  const auto take = [&](const auto& sizes) {
-    Wide volume = 1;
-    for (const Wide size : sizes) volume = times(volume, std::max<Wide>(size, 1));
-    most = std::max(most, volume);
-  };
-  for (const Tensor& tensor : call.tensors) take(tensor.sizes);
-  for (const Result& result : expectation.results) take(result.sizes);
-  for_each_integer(call, [&](int64_t value, const Parameter&) { take(Shape{magnitude(value)}); });
+// How long a loop over some tensor's dimensions, or up to some argument, may run.
+Wide longest_loop(const Case& call, const Expectation& expectation) {
+  Wide most = volume_of(call, expectation);
+  for_each_integer(
+      call, [&](int64_t value, const Parameter&) { most = std::max(most, magnitude(value)); });
   return most;
 }
 
 class Shrinker {
  public:
-  Shrinker(FailingCase start, const Probe& probe, const ShrinkOptions& options)
+  Shrinker(FailingCase start, const Probe& probe, const std::function<bool()>& should_stop)
       : probe_(probe),
-        options_(options),
+        should_stop_(should_stop),
         most_bytes_(std::max<Wide>(4 * start.call.bytes(), kMaxDrawnBytes)) {
     adopt(std::move(start));
   }
@@ -91,9 +86,7 @@ class Shrinker {
   }
 
  private:
-  bool is_spent() const {
-    return probes_ >= kMaxProbes || (options_.should_stop && options_.should_stop());
-  }
+  bool is_spent() const { return probes_ >= kMaxProbes || (should_stop_ && should_stop_()); }
 
   bool step() {
     const bool is_small = weight_.dimensions <= kFewDimensions;
@@ -108,15 +101,13 @@ class Shrinker {
     traits_ = Traits::of(best_.call, expectation);
     weight_ = weigh(best_.call, rule_.empty(), traits_);
     text_ = to_text(best_.call);
-    volume_ = volume_of(best_.call, expectation);
+    volume_ = longest_loop(best_.call, expectation);
   }
 
-  bool is_same_fault(const Failure& failure, bool valid) const {
+  bool is_same_fault(const Failure& failure) const {
     // A stray access that lands in a neighbour shows as a changed input or a wrong value.
     if (removing_ == Trait::Adjacent && failure.family == Kind::MemoryError) return true;
-    if (rule_.empty()) return failure.family == best_.failure.family;
-    if (valid) return failure.has_site_of(best_.failure);
-    return !options_.keep_kind || failure.family == best_.failure.family;
+    return failure.is_like(best_.failure);
   }
 
   // Probes a complete case if it would be a step forward, and adopts it if it still fails.
@@ -127,12 +118,12 @@ class Shrinker {
     if ((expectation.is_valid() ? "" : expectation.rule) != rule) return false;
     const Traits traits = Traits::of(call, expectation);
     // The out of an invalid call has no right size, so it may turn dynamic.
-    const uint32_t free = rule.empty() ? 0 : 1U << static_cast<int>(Trait::Resized);
+    const uint64_t free = rule.empty() ? 0 : uint64_t{1} << static_cast<int>(Trait::Resized);
     if ((traits.bits() & ~traits_.bits() & ~free) != 0) return false;
     if (removing_ && traits.has(*removing_)) return false;
     // A call that is slow by its huge numbers would otherwise end up just at the time limit.
-    if (best_.failure.family == Kind::Timeout && traits.has(Trait::Huge) &&
-        volume_of(call, expectation) < std::min(volume_, kEndlessVolume)) {
+    if (best_.failure.family == Kind::Timeout && traits.has_large() &&
+        longest_loop(call, expectation) < std::min(volume_, kEndlessVolume)) {
       return false;
     }
     const Weight weight = weigh(call, rule.empty(), traits);
@@ -146,7 +137,7 @@ class Shrinker {
     if (!tried_.insert(hash_text(text)).second || is_spent()) return false;
     ++probes_;
     std::optional<Failure> failure = probe_(call);
-    if (!failure || !is_same_fault(*failure, rule.empty())) return false;
+    if (!failure || !is_same_fault(*failure)) return false;
     adopt({std::move(call), std::move(*failure)});
     return true;
   }
@@ -162,7 +153,7 @@ class Shrinker {
   }
 
   bool turn_valid() {
-    if (rule_.empty() || !is_fatal(best_.failure.kind) || options_.keep_kind) return false;
+    if (rule_.empty() || !is_fatal(best_.failure.kind)) return false;
     const Case before = best_.call;
     return completing(before, {"", true})(before);
   }
@@ -182,7 +173,7 @@ class Shrinker {
   // No edit gave a valid call without the trait, so nothing shows yet that the trait is needed.
   bool try_fresh_draws() {
     if (!rule_.empty() || drew_without_ >> static_cast<int>(*removing_) & 1) return false;
-    drew_without_ |= 1U << static_cast<int>(*removing_);
+    drew_without_ |= uint64_t{1} << static_cast<int>(*removing_);
     const Spec& spec = *best_.call.spec;
     for (uint64_t seed = 0; seed < kPlainDrawsTried; ++seed) {
       SeededChoices choices(seed);
@@ -206,7 +197,7 @@ class Shrinker {
   }
 
   const Probe& probe_;
-  const ShrinkOptions& options_;
+  const std::function<bool()>& should_stop_;
   const Wide most_bytes_;
   FailingCase best_;
   std::string_view rule_;
@@ -218,13 +209,14 @@ class Shrinker {
   int probes_ = 0;
   std::optional<Trait> removing_;
   bool found_neighbour_ = false;
-  uint32_t drew_without_ = 0;
+  uint64_t drew_without_ = 0;
 };
 
 }  // namespace
 
-FailingCase shrink(FailingCase start, const Probe& probe, const ShrinkOptions& options) {
-  return Shrinker(std::move(start), probe, options).run();
+FailingCase shrink(FailingCase start, const Probe& probe,
+                   const std::function<bool()>& should_stop) {
+  return Shrinker(std::move(start), probe, should_stop).run();
 }
 
 }  // namespace stridewise::suite

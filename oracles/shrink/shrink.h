@@ -18,16 +18,11 @@ struct FailingCase {
 // Runs a case. Nothing means that it passed, or could not be sent.
 using Probe = std::function<std::optional<Failure>(const Case&)>;
 
-struct ShrinkOptions {
-  // An invalid call keeps its rule, and by default may show it in any way.
-  bool keep_kind = false;
-
-  // Is asked between steps; true ends the search with the best so far.
-  std::function<bool()> should_stop;
-};
-
-// Removes each trait first, and never gains one. A valid call keeps its kind of failure. An
-// invalid one keeps its rule, or turns valid if it then fails at the same place.
-FailingCase shrink(FailingCase start, const Probe& probe, const ShrinkOptions& options = {});
+// Removes each trait first, and never gains one. The call keeps failing in the same way and at the
+// same place. An invalid one keeps its rule, or turns valid if that dies there too.
+//
+// `should_stop` is asked between steps; true ends the search with the best so far.
+FailingCase shrink(FailingCase start, const Probe& probe,
+                   const std::function<bool()>& should_stop = {});
 
 }  // namespace stridewise::suite

@@ -6,14 +6,16 @@
 namespace stridewise::suite {
 namespace {
 
-// These are part of the identities that baselines store.
+// These are part of the ids of findings.
 constexpr std::string_view kPhrases[] = {
-    "an integer is huge",
+    "an integer or a product of sizes is extreme",
+    "a size is large",
     "an out is adjacent to another tensor",
     "data is off its usual alignment",
     "an out is resized",
     "dtypes are mixed",
     "the dtype is not float32",
+    "the index is not int64",
     "a tensor is not contiguous",
     "a tensor is channels-last",
     "data is null",
@@ -27,7 +29,8 @@ constexpr std::pair<Trait, Trait> kImplies[] = {{Trait::MixedDtypes, Trait::Othe
                                                 {Trait::ChannelsLast, Trait::Reordered},
                                                 {Trait::Null, Trait::Empty}};
 
-std::string phrase_about(const Parameter& parameter) {
+std::string phrase_about(const Parameter& parameter, Trait trait) {
+  if (trait >= Trait::LargeArgument) return concat(parameter.name, " is large");
   if (parameter.role == Role::MemoryFormat) return concat(parameter.name, " is given");
   return concat(parameter.name, parameter.role == Role::Bool ? " is true" : " is negative");
 }
@@ -52,8 +55,7 @@ Traits Traits::of(const Case& call, const Expectation& expectation) {
   };
   const auto is_long = [](const auto& list) { return std::ssize(list) >= kMaxRank - 1; };
   Traits traits;
-  traits.set(Trait::Huge,
-             has_huge_argument(call) || std::ranges::any_of(call.inputs(), has_huge_size));
+  traits.set(Trait::LargeSize, std::ranges::any_of(call.inputs(), has_huge_size));
   traits.set(Trait::Adjacent, has_alias(call));
   traits.set(Trait::Resized, is_resized(call, expectation));
   traits.set(Trait::MixedDtypes, has_mixed_dtypes(call));
@@ -61,9 +63,10 @@ Traits Traits::of(const Case& call, const Expectation& expectation) {
   traits.set(Trait::RankLimit, std::ranges::any_of(call.arguments, is_long, &Argument::ints));
   for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
     const Tensor& tensor = call.tensors[number];
-    const Dtype usual = call.is_index(number) ? Dtype::Int64 : Dtype::Float32;
+    const bool is_index = call.is_index(number);
     traits.set(Trait::Offset, tensor.offset_bytes != 0);
-    traits.set(Trait::OtherDtype, tensor.dtype != usual);
+    traits.set(Trait::OtherDtype, !is_index && tensor.dtype != Dtype::Float32);
+    traits.set(Trait::OtherIndexDtype, is_index && tensor.dtype != Dtype::Int64);
     traits.set(Trait::Reordered, !is_contiguous(tensor.order));
     traits.set(Trait::ChannelsLast, is_channels_last(tensor.order));
     traits.set(Trait::Null, tensor.null);
@@ -71,13 +74,16 @@ Traits Traits::of(const Case& call, const Expectation& expectation) {
     traits.set(Trait::RankLimit, is_long(tensor.sizes));
     traits.set(Trait::RankZero, tensor.rank() == 0);
   }
-  const auto trait_of = [&](const Parameter& parameter) {
+  const auto trait_of = [&](const Parameter& parameter, Trait first = Trait::Argument) {
     const auto position = &parameter - call.spec->parameters.data();
-    return static_cast<Trait>(static_cast<int>(Trait::Argument) + position);
+    return static_cast<Trait>(static_cast<int>(first) + position);
   };
   for_each_integer(call, [&](int64_t value, const Parameter& parameter) {
     traits.set(trait_of(parameter), value < 0);
+    traits.set(trait_of(parameter, Trait::LargeArgument), is_huge(value));
+    traits.set(Trait::Extreme, magnitude(value) >= kExtreme);
   });
+  traits.set(Trait::Extreme, traits.has_large() && volume_of(call, expectation) >= kExtreme);
   for (size_t position = 0; position < call.arguments.size(); ++position) {
     const Argument& argument = call.arguments[position];
     const Parameter& parameter = call.spec->parameters[position];
@@ -90,7 +96,7 @@ Traits Traits::of(const Case& call, const Expectation& expectation) {
 
 std::vector<Trait> Traits::list() const {
   std::vector<Trait> result;
-  for (int bit = 0; bit < 32; ++bit) {
+  for (int bit = 0; bit < 64; ++bit) {
     if (has(static_cast<Trait>(bit))) result.push_back(static_cast<Trait>(bit));
   }
   return result;
@@ -105,7 +111,7 @@ std::string Traits::describe(const Spec& spec) const {
     if (std::ranges::any_of(kImplies, implies_it)) continue;
     if (!text.empty()) text += " and ";
     text += trait < Trait::Argument ? std::string(kPhrases[static_cast<size_t>(trait)])
-                                    : phrase_about(parameter_of(spec, trait));
+                                    : phrase_about(parameter_of(spec, trait), trait);
   }
   return text;
 }

@@ -47,6 +47,7 @@ struct Declaration {
   std::vector<Variant> variants;  // at least one; its name is empty if none was declared
   std::vector<int64_t> sizes_of_interest;
   std::vector<std::string> source_files;  // one for each operator; empty where none is named
+  Instrumentation instrumentation;
 
   std::string source_file_of(std::string_view op) const;
 };

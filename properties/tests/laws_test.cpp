@@ -32,7 +32,8 @@ class LinkedSubject : public Subject {
   }
 
   static bool accepted(const Case& call, const Outcome& outcome) {
-    if (outcome.failure) throw std::runtime_error(to_text(call) + "\n" + outcome.failure->message);
+    if (!outcome.failures.empty())
+      throw std::runtime_error(to_text(call) + "\n" + outcome.failures.front().message);
     return outcome.answer == Outcome::Accepted;
   }
 

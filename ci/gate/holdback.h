@@ -1,0 +1,70 @@
+// Learns which drawn cases would only set off a known hang or crash again, each at the cost of a
+// restart, so that they can be held back.
+#pragma once
+
+#include <bitset>
+#include <unordered_map>
+
+#include "ci/gate/ledger.h"
+
+namespace stridewise::suite {
+
+// A case is held back only on evidence: it has a feature, or all of a set of them, with which
+// nearly every case so far has hit the symptom. Some are run all the same, and one that passes
+// counts against the feature.
+class Holdback {
+ public:
+  // The symptoms that cost a restart and cover one case.
+  struct Suspicion {
+    std::bitset<512> features;
+    std::vector<size_t> numbers;
+  };
+
+  explicit Holdback(const Ledger& ledger) : ledger_(ledger) {}
+
+  Suspicion suspicion_of(const Case& call, const Profile& profile, const ClassSet& classes,
+                         size_t variant) const;
+
+  // The symptom for whose sake to hold a case back, if any. `hash` is that of its text.
+  std::optional<size_t> reason_to_hold(const Suspicion& suspicion, uint64_t hash) const;
+
+  // The case ran, and its worker lives.
+  void count_survival(const Suspicion& suspicion) const;
+
+  // For the supervisor: the case cost a restart for that symptom.
+  void count_death(size_t number, const Case& call);
+
+ private:
+  static constexpr size_t kFeatures = decltype(Suspicion::features)().size();
+
+  struct Evidence {
+    struct Counts {
+      std::atomic<int32_t> deaths;
+      std::atomic<int32_t> survivals;
+
+      bool is_deadly(int32_t least_deaths) const;
+    };
+
+    std::atomic<int32_t> deaths;
+    Counts with_feature[kFeatures];
+    Counts with_all_shared;  // the features that all deaths share; deaths since those last changed
+    Counter skips_left;
+    Counter skip_length;
+
+    bool has_all_shared(const std::bitset<kFeatures>& features) const;
+  };
+
+  // All zero until it is written, and so it costs no memory.
+  struct Table {
+    Table() {}  // NOLINT(modernize-use-equals-default): that would touch every page
+    union {
+      Evidence of[kMaxSymptoms];
+    };
+  };
+
+  const Ledger& ledger_;
+  Shared<Table> evidence_;
+  std::unordered_map<uint64_t, size_t> deadly_cases_;  // the symptom, by the hash of the case
+};
+
+}  // namespace stridewise::suite

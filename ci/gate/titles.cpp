@@ -1,0 +1,103 @@
+#include "ci/gate/titles.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace stridewise::suite {
+namespace {
+
+struct Words {
+  std::string_view in_id;
+  std::string_view in_title;  // unless the failure has an effect of its own
+};
+
+// By Kind.
+constexpr std::array<Words, kKindNames.size()> kWords{{
+    {"wrong values", "gives wrong values"},
+    {"wrong shape", "gives wrong sizes or strides"},
+    {"accepts an invalid call", "accepts"},
+    {"refuses a valid call", "refuses a valid call"},
+    {"side effect", "has a side effect"},
+    {"stray memory access", "accesses memory out of bounds"},
+    {"undefined behavior", "has undefined behavior"},
+    {"crash", "crashes"},
+    {"does not finish", "hangs"},
+}};
+
+const Words& words_for(Kind kind) { return kWords[static_cast<size_t>(kind)]; }
+
+std::string when(Traits traits, const Spec& spec) {
+  return traits.none() ? "" : " when " + traits.describe(spec);
+}
+
+// "a, b and c", or for more than that "7 dtypes".
+std::string listed(const std::vector<std::string>& names, std::string_view plural) {
+  if (names.size() > 3) return concat(names.size(), " ", plural);
+  if (names.size() == 1) return names.front();
+  return fmt::format("{} and {}", fmt::join(std::span(names).first(names.size() - 1), ", "),
+                     names.back());
+}
+
+std::string where(const Extent& extent, const Declaration& declaration) {
+  DtypeSet declared;
+  for (const DtypeFacts& each : kDtypes) {
+    if (declaration.dtypes == 0 || (declaration.dtypes >> static_cast<int>(each.dtype)) % 2 == 1)
+      declared.add(each.dtype);
+  }
+  const auto is_some = [&](DtypeSet set) { return !set.list().empty() && !set.includes(declared); };
+  std::string text;
+  if (is_some(extent.dtypes)) text += ", in " + listed(extent.dtypes.names(), "dtypes");
+  if (is_some(extent.mixed_with))
+    text += (text.empty() ? ", with " : " with ") + listed(extent.mixed_with.names(), "dtypes");
+  if (!extent.variants.empty() && extent.variants.size() < declaration.variants.size()) {
+    const size_t count = extent.variants.size();
+    text += concat(", in ",
+                   count == 1   ? "variant "
+                   : count <= 3 ? "variants "
+                                : "",
+                   listed(extent.variants, "variants"));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string flaky_id(const Spec& spec, Kind kind) {
+  return concat(spec.name, ": flaky ", kind_name(kind));
+}
+
+std::string id_of(const Ledger::Record& record) {
+  const Profile& profile = record.identity.profile();
+  const Spec& spec = *profile.spec;
+  const Failure& failure = record.symptom.failure;
+  if (record.flaky) return flaky_id(spec, failure.kind);
+  if (profile.traits.has(Trait::Extreme)) return concat(spec.name, ": mishandles extreme integers");
+  if (!profile.is_valid())
+    return concat(spec.name, ": mishandles a call that breaks ", profile.rule);
+  return concat(spec.name, ": ", words_for(failure.family).in_id, when(profile.traits, spec));
+}
+
+std::string title_of(const Ledger::Record& record, const Declaration& declaration) {
+  const Profile& profile = record.identity.profile();
+  const Failure& failure = record.symptom.failure;
+  std::string title =
+      concat(profile.spec->name, ": ", record.flaky ? "now and then " : "",
+             failure.effect.empty() ? words_for(failure.kind).in_title : failure.effect);
+  if (failure.kind == Kind::AcceptedInvalid) {
+    title += concat(" a call that breaks ", profile.rule);
+  } else if (!profile.is_valid() && !record.flaky) {
+    title += concat(" on a call that breaks ", profile.rule);
+  }
+  if (record.flaky) return title;
+  return title + when(profile.telling_traits(), *profile.spec) +
+         where(record.symptom.extent, declaration);
+}
+
+std::string cause_of(const Failure& failure) {
+  const auto& [place, says] = failure.site;
+  // The name of a signal is no place.
+  if (!is_fatal(failure.kind) || (place.empty() && failure.effect.ends_with(says))) return "";
+  return concat(place, place.empty() || says.empty() ? "" : ": ", says);
+}
+
+}  // namespace stridewise::suite

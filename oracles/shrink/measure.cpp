@@ -1,0 +1,119 @@
+#include "oracles/shrink/measure.h"
+
+#include "oracles/classes/facts.h"
+#include "oracles/shrink/dimensions.h"
+#include "oracles/shrink/refit.h"
+
+namespace stridewise::suite {
+namespace {
+
+// Kernels have paths of their own for low ranks. A bug that shows at this many more shows at all.
+constexpr int64_t kRanksTried = 2;
+constexpr int64_t kHighestSpecialRank = 5;
+
+// The first completion of `edited` that has the rule and the traits of `model`, and that `suits`.
+template <class Suits>
+std::optional<Case> completed_like(Case edited, const Case& model, Suits suits) {
+  const Profile wanted = Profile::of(model);
+  std::optional<Case> found;
+  offer_refitted(std::move(edited), model, {wanted.rule}, [&](Case call) {
+    mend_attributes(call);
+    const Profile profile = Profile::of(call);
+    if (profile.rule == wanted.rule && profile.traits.includes(wanted.telling_traits()) &&
+        suits(profile)) {
+      found = std::move(call);
+    }
+    return found.has_value();
+  });
+  return found;
+}
+
+// Data of the dtypes `a` and `b` changes places. Addresses keep their distance in elements.
+std::optional<Case> exchanged(const Case& call, Dtype a, Dtype b) {
+  const auto other = [=](Dtype dtype) { return dtype == a ? b : dtype == b ? a : dtype; };
+  Case edited = call;
+  for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
+    if (call.is_index(number)) continue;
+    Tensor& tensor = edited.tensors[number];
+    const auto rescale = [&](int64_t& bytes, Dtype unit) {
+      if (bytes % element_bytes(unit) != 0) return;
+      bytes = wrapped(Wide{bytes} / element_bytes(unit) * element_bytes(other(unit)));
+    };
+    rescale(tensor.offset_bytes, tensor.dtype);
+    tensor.offset_bytes %= kAlignmentBytes;
+    if (tensor.alias) {
+      const bool follows = tensor.alias->offset_bytes > 0;
+      rescale(tensor.alias->offset_bytes,
+              follows ? call.tensors[tensor.alias->tensor].dtype : tensor.dtype);
+    }
+    tensor.dtype = other(tensor.dtype);
+  }
+  const Profile wanted = Profile::of(edited);
+  return completed_like(std::move(edited), call, [&](const Profile& profile) {
+    return profile.dtype == wanted.dtype && profile.other_dtypes == wanted.other_dtypes;
+  });
+}
+
+// The highest rank up to which the call still fails when it is given more dimensions of size 1.
+int64_t max_rank_of(Case call, const std::function<bool(const Case&)>& fails) {
+  const Profile start = Profile::of(call);
+  if (!start.is_valid() || start.traits.has(Trait::Extreme)) return kMaxRank;
+  for (int64_t rank = start.rank; rank < start.rank + kRanksTried && rank <= kHighestSpecialRank;
+       ++rank) {
+    std::optional<Case> higher;
+    for (const auto offer_grown : {offer_with_leading_dim, offer_with_extra_dim}) {
+      bool was_tried = false;
+      offer_grown(call, [&](Case edited) {
+        const std::optional<Case> grown = completed_like(
+            std::move(edited), call, [&](const Profile& each) { return each.rank == rank + 1; });
+        was_tried |= grown.has_value();
+        if (grown && fails(*grown)) higher = grown;
+        return higher.has_value();
+      });
+      if (!was_tried) return kMaxRank;  // nothing shows that it stops here
+      if (higher) break;
+    }
+    if (!higher) return rank;
+    call = std::move(*higher);
+  }
+  return kMaxRank;
+}
+
+}  // namespace
+
+std::optional<Case> in_dtype(const Case& call, Dtype dtype) {
+  if (call.tensors.empty() || call.tensors[0].dtype == dtype) return call;
+  return exchanged(call, call.tensors[0].dtype, dtype);
+}
+
+Extent measure_extent(const FailingCase& minimal, const std::vector<std::string>& variants,
+                      const FailsAlike& fails) {
+  const Case& call = minimal.call;
+  const size_t own_variant = minimal.failure.variant;
+  const Profile profile = Profile::of(call);
+  Extent extent{.dtypes = profile.dtype, .mixed_with = profile.other_dtypes};
+  std::vector<Case> failing{call};
+  const auto take = [&](std::optional<Case> other) {
+    if (!other || contains(failing, *other) || !fails(*other, own_variant)) return;
+    const Profile its = Profile::of(*other);
+    extent.dtypes = extent.dtypes | its.dtype;
+    extent.mixed_with = extent.mixed_with | its.other_dtypes;
+    failing.push_back(std::move(*other));
+  };
+  for (const DtypeFacts& each : kDtypes) {
+    take(in_dtype(call, each.dtype));
+    for (const Dtype partner : profile.other_dtypes.list())
+      take(exchanged(call, partner, each.dtype));
+  }
+  // A variant in which only some of those fail has a symptom of its own.
+  for (size_t variant = 0; variant < variants.size() && !variants[variant].empty(); ++variant) {
+    if (variant == own_variant ||
+        std::ranges::all_of(failing, [&](const Case& each) { return fails(each, variant); })) {
+      extent.variants.push_back(variants[variant]);
+    }
+  }
+  extent.max_rank = max_rank_of(call, [&](const Case& each) { return fails(each, own_variant); });
+  return extent;
+}
+
+}  // namespace stridewise::suite
