@@ -15,6 +15,18 @@ class ReportJson(ReportTest):
         finding |= {"dtypes": ["float32", "int8", "int16"], "variants": ["avx2", "neon"]}
         self.assertEqual(self.present(report).findings, [finding, other])
 
+    def test_every_key_of_the_run_and_its_operators_reads_back(self):
+        report = self.made_up_report(1)
+        [finding] = report["findings"]
+        built = {"address": True, "undefined": False, "coverage": True, "plain_libraries": ["a.so"]}
+        run = {"fail_on": "high", "notices": ["mind this"], "held_back": {finding["id"]: 7}}
+        run["instrumentation"] = built
+        operator = {"declined_valid": True, "unrestricted": 3, "unrestricted_case": finding["case"]}
+        report["operators"][0] |= operator
+        again = self.present(report | run).report
+        self.assertEqual({key: again[key] for key in run}, run)
+        self.assertEqual({key: again["operators"][0][key] for key in operator}, operator)
+
     def test_a_released_report_opens_whole_and_gains_severities_and_titles(self):
         old = json.loads((RELEASED / "report.json").read_text())
         run = self.judge("merge", RELEASED)

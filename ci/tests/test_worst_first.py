@@ -1,5 +1,6 @@
 """Every format puts the worst findings first, and says what the run could not see."""
 
+import html
 import re
 from collections import Counter
 
@@ -101,3 +102,31 @@ class WorstFirst(ReportTest):
             report | {"gaps": texts, "notices": texts, "not_sent": dict.fromkeys(texts, 1)}
         )
         self.assertLess(len(self.text_of("summary.md").encode()), 1 << 20)
+
+
+class WhatWasNotSeen(ReportTest):
+    def assert_all_say(self, run, words):
+        self.assertIn(words, run.out)
+        for name in FILES[:2] + FILES[3:]:
+            self.assertIn(words, html.unescape(self.text_of(name)), name)
+
+    def test_each_format_says_whether_the_target_had_sanitizers_and_coverage(self):
+        report = self.made_up_report(1)
+        plain = {"address": False, "undefined": False, "coverage": False, "plain_libraries": []}
+        full = dict.fromkeys(plain, True) | {"plain_libraries": ["libblas.so"]}
+        for built, words in [
+            (None, "sanitizers: not known; coverage: not known"),
+            (plain, "sanitizers: none; coverage: none"),
+            (full, "sanitizers: address, undefined; coverage: yes; no sanitizer in libblas.so"),
+        ]:
+            self.assert_all_say(self.present(report | {"instrumentation": built}), words)
+
+    def test_each_format_gives_the_notices_and_the_cases_that_were_held_back(self):
+        report = self.made_up_report(1)
+        [finding] = report["findings"]
+        run = self.present(report | {"notices": ["mind this"], "held_back": {finding["id"]: 7}})
+        held_back = f"7 cases, held back since they would likely hit {finding['title']}"
+        self.assertIn(f"\nnot judged: {held_back}\n", run.out)
+        self.assertIn("\nnote: mind this\n", run.out)
+        self.assert_all_say(run, held_back)
+        self.assert_all_say(run, "mind this")
