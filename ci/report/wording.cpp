@@ -112,10 +112,8 @@ std::vector<std::string> not_judged_texts(const GateResult& result) {
     texts.push_back(concat(count_of(each.cases, "stored case"), ", since ", each.name));
   }
   for (const Reach& each : result.held_back) {
-    const auto finding = std::ranges::find(result.findings, each.name, &Finding::id);
     texts.push_back(concat(count_of(each.cases, "case"), ", held back since ",
-                           each.cases == 1 ? "it" : "they", " would likely hit ",
-                           finding == result.findings.end() ? each.name : finding->title));
+                           each.cases == 1 ? "it" : "they", " would likely hit ", each.name));
   }
   if (const int64_t unsupported = result.total().unsupported; unsupported > 0) {
     texts.push_back(count_of(unsupported, "case") + " that the target called unsupported");

@@ -1,8 +1,10 @@
 """The page in Chromium, and the summary in GitHub's Markdown renderer. See ci/report/check."""
 
 import base64
+import os
 import re
 import shutil
+from unittest import mock
 from xml.etree import ElementTree
 
 from command import BUILD, INSTRUMENTED
@@ -108,10 +110,12 @@ class Page(ReportTest):
 
     def test_a_failure(self):
         faults = "ignore_order,accept_duplicate,signed_overflow"
-        self.assert_status(self.gate(faults, "--stage", "survey", target=INSTRUMENTED), 1)
+        # The manual's picture must show no path of this machine.
+        with mock.patch.dict(os.environ, STRIDEWISE_COMMAND="stridewise"):
+            self.assert_status(self.gate(faults, "--stage", "survey", target=INSTRUMENTED.stem), 1)
         self.check_every_way("fail", "Failed")
         self.open_page(WIDTHS["wide"], "light")
-        self.find(".finding summary")[0].click()
+        self.find(".finding:has(.picture) > summary")[0].click()
         self.assertTrue(self.find(".picture")[0].is_displayed())
         self.save_screenshot("manual", self.find("#reach")[0].rect["y"] - 10)
 

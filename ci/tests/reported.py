@@ -64,7 +64,7 @@ def made_up_finding(model, number, case):
         model
         | shared
         | {
-            "id": f"{operator}: made up #{number}",
+            "id": f"{operator}: made up {number}",
             "title": f"{operator}: {deed.format(number)}",
             "operator": operator,
             "status": "known" if number % 25 == 21 else "new",

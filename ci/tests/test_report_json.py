@@ -19,7 +19,7 @@ class ReportJson(ReportTest):
         report = self.made_up_report(1)
         [finding] = report["findings"]
         built = {"address": True, "undefined": False, "coverage": True, "plain_libraries": ["a.so"]}
-        run = {"fail_on": "high", "notices": ["mind this"], "held_back": {finding["id"]: 7}}
+        run = {"fail_on": "high", "notices": ["mind this"], "held_back": {finding["title"]: 7}}
         run["instrumentation"] = built
         operator = {"declined_valid": True, "unrestricted": 3, "unrestricted_case": finding["case"]}
         report["operators"][0] |= operator

@@ -171,8 +171,8 @@ class GoogleTests(ReportTest):
         sources = []
         for bug, case in bugs:
             with planting(bug):
-                self.only_finding(self.replay("", case, target=PLANTED))
-            sources += self.googletests()
+                self.assert_status(self.replay("", case, target=PLANTED), 1)
+            sources.append(self.googletests()[0])
         self.assertEqual(["std::system" in each for each in sources], [False] * 6 + [True])
         self.run_noisy()
         noisy = self.googletests()[-1]

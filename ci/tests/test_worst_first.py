@@ -70,7 +70,7 @@ class WorstFirst(ReportTest):
         report = self.made_up_report(1)
         [first] = report["findings"]
         first["id"] += " long" * 100
-        report["findings"].append(first | {"id": first["id"] + " #2"})
+        report["findings"].append(first | {"cause": "elsewhere"})
         self.present(report)
         names = {each.get("name") for each in self.junit().findall(".//*[failure]")}
         rules = {each["ruleId"] for each in self.sarif()["results"]}
@@ -124,7 +124,7 @@ class WhatWasNotSeen(ReportTest):
     def test_each_format_gives_the_notices_and_the_cases_that_were_held_back(self):
         report = self.made_up_report(1)
         [finding] = report["findings"]
-        run = self.present(report | {"notices": ["mind this"], "held_back": {finding["id"]: 7}})
+        run = self.present(report | {"notices": ["mind this"], "held_back": {finding["title"]: 7}})
         held_back = f"7 cases, held back since they would likely hit {finding['title']}"
         self.assertIn(f"\nnot judged: {held_back}\n", run.out)
         self.assertIn("\nnote: mind this\n", run.out)
