@@ -33,8 +33,7 @@ void steer_by(const Case& call, const Expectation& expectation, const ClassSet& 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,
                                           unsigned seed) {
   stridewise::suite::mutating = true;
-  return stridewise::suite::current_mutator().mutate({data, max_size}, std::min(size, max_size),
-                                                     seed);
+  return stridewise::suite::current_mutator().mutate({data, size}, {data, max_size}, seed);
 }
 
 extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t* first, size_t first_size,

@@ -136,12 +136,13 @@ size_t Mutator::write(const std::optional<Case>& call, std::span<uint8_t> buffer
   return text.size();
 }
 
-size_t Mutator::mutate(std::span<uint8_t> buffer, size_t length, uint64_t seed) const {
+size_t Mutator::mutate(std::span<const uint8_t> input, std::span<uint8_t> buffer,
+                       uint64_t seed) const {
   // libFuzzer's seeds have 31 bits, and would repeat a fresh draw within a long run.
   SeededChoices choices(
-      mix(seed, hash_text({reinterpret_cast<const char*>(buffer.data()), length})));
+      mix(seed, hash_text({reinterpret_cast<const char*>(input.data()), input.size()})));
   std::optional<Case> call;
-  if (choices.below(100) >= kFreshPercent) call = pick(buffer.first(length), choices);
+  if (choices.below(100) >= kFreshPercent) call = pick(input, choices);
   if (call) call = mutated(std::move(*call), choices, options_);
   return write(call, buffer, choices);
 }

@@ -19,8 +19,8 @@ class Mutator {
   const std::vector<const Spec*>& specs() const { return specs_; }
 
   // As LLVMFuzzerCustomMutator and LLVMFuzzerCustomCrossOver: they write into `buffer`, and
-  // return the length.
-  size_t mutate(std::span<uint8_t> buffer, size_t length, uint64_t seed) const;
+  // return the length. An input may lie in the buffer, and while a crash is minimised it is longer.
+  size_t mutate(std::span<const uint8_t> input, std::span<uint8_t> buffer, uint64_t seed) const;
   size_t cross(std::span<const uint8_t> first, std::span<const uint8_t> second,
                std::span<uint8_t> buffer, uint64_t seed) const;
 

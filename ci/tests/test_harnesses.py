@@ -1,5 +1,6 @@
 """Each libFuzzer harness runs under the engine and replays without it."""
 
+import os
 import subprocess
 
 from command import BUILD, ROOT, CommandTest
@@ -44,3 +45,25 @@ class Harnesses(CommandTest):
         other = ROOT / "corpus/seeds/flip.cases"
         self.assertEqual(self.run_harness("repeat", "--replay", other).returncode, 3)
         self.assertEqual(self.run_harness("repeat", "--replay", "absent").returncode, 2)
+
+    def test_libfuzzer_minimises_a_crash_to_a_shorter_case_with_the_same_fault(self):
+        def run_planted(*words, **settings):
+            return subprocess.run(
+                [BUILD / "targets/fuzz_planted", *words],
+                cwd=self.folder,
+                env={**os.environ, "ASAN_OPTIONS": "symbolize=0", **settings},
+                capture_output=True,
+                text=True,
+                errors="replace",
+            )
+
+        fault = {"STRIDEWISE_PLANTED": "permute_ignores_order"}
+        crash = "permute_copy self=float32[2,13,4,5]:order[0,2,3,1] dims=[3,1,0,2]"
+        crash += " out=float32[5,13,2,4]\n"
+        (self.folder / "crash").write_text(crash)
+        flags = ("-minimize_crash=1", "-runs=3000", "-seed=1", "-exact_artifact_path=least")
+        done = run_planted(*flags, "crash", **fault)
+        self.assertEqual(done.returncode, 0, done.stderr[-3000:])
+        self.assertLess(len((self.folder / "least").read_text()), len(crash))
+        self.assertIn("wrong-values", run_planted("least", **fault).stderr)
+        self.assertEqual(run_planted("--replay", "least").returncode, 0)

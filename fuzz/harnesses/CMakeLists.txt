@@ -35,6 +35,14 @@ foreach(stem IN LISTS STRIDEWISE_SPEC_STEMS)
     LIBRARIES stridewise_operator_harness stridewise_adapter)
 endforeach()
 
+if(STRIDEWISE_SUITE AND STRIDEWISE_TESTS)
+  # The tests need a harness that can fail: that of permute_copy, on the planted kernels.
+  stridewise_add_fuzzer(planted
+    SOURCES ${CMAKE_CURRENT_BINARY_DIR}/permute_copy.c $<TARGET_OBJECTS:stridewise_planted>
+    LIBRARIES stridewise_operator_harness)
+  set_target_properties(fuzz_planted PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/targets)
+endif()
+
 stridewise_add_fuzzer(dim_order SOURCES dim_order.cpp LIBRARIES stridewise_adapter stridewise_internal stridewise_oracles)
 stridewise_add_fuzzer(tensor_lifetime SOURCES tensor_lifetime.cpp LIBRARIES stridewise stridewise_oracles)
 if(STRIDEWISE_SUITE)

@@ -45,10 +45,20 @@ class OperatorHarness {
   std::string text_;
 };
 
+OperatorHarness& the_harness() {
+  static OperatorHarness harness;
+  return harness;
+}
+
 }  // namespace
 }  // namespace stridewise::suite
 
+// To minimise a crash, libFuzzer calls the mutator before it has run any input.
+extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
+  stridewise::suite::the_harness();
+  return 0;
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  static stridewise::suite::OperatorHarness harness;
-  return harness.judge({data, size}) ? 0 : -1;
+  return stridewise::suite::the_harness().judge({data, size}) ? 0 : -1;
 }
