@@ -130,20 +130,6 @@ void update_baseline(GateResult& result, const std::string& path) {
   }
 }
 
-// What cannot be written must not take the rest of a run's results with it.
-void try_each_then_throw(std::initializer_list<std::function<void()>> steps) {
-  std::exception_ptr first;
-  for (const auto& step : steps) {
-    try {
-      step();
-    } catch (const std::exception& error) {
-      if (first) tell("stridewise: {}\n", error.what());
-      if (!first) first = std::current_exception();
-    }
-  }
-  if (first) std::rethrow_exception(first);
-}
-
 // A place that cannot be added to is refused before the run, and an old report cannot pass for new.
 void prepare_outputs(const Request& request) {
   if (!request.report.empty()) prepare_report_folder(request.report);
@@ -160,7 +146,7 @@ GateResult run_and_report(const Request& request, const GateOptions& options) {
   provenance.options.merge(result.provenance.options);
   result.provenance = std::move(provenance);
   const ReplayCommand replay = replay_command_for(request);
-  try_each_then_throw({
+  try_each({
       [&] {
         // Findings cut short by an interrupt are not minimal, and their extents not measured.
         if (request.update_baseline && !was_interrupted() && !result.stages.empty())

@@ -41,10 +41,10 @@ Examiner::Examiner(const Run& run, Stage stage, Allowance allowance, Worker& wor
 
 void Examiner::leave_if_due() const {
   const Tally& tally = run_.tally;
-  if (tally.offered - tally.seeds >= allowance_.floor_cases &&
+  if (tally.offered - tally.seeds_offered >= allowance_.floor_cases &&
       tally.claimed >= allowance_.floor_items &&
-      (tally.run - tally.seeds >= allowance_.most_cases ||
-       (tally.offered - tally.seeds) / kMostOffersPerCase >= allowance_.most_cases ||
+      (tally.run - tally.seeds_run >= allowance_.most_cases ||
+       (tally.offered - tally.seeds_offered) / kMostOffersPerCase >= allowance_.most_cases ||
        Clock::now() >= allowance_.deadline)) {
     worker_.leave(kFinishedNote);
   }
@@ -97,15 +97,19 @@ std::vector<Setting> Examiner::settings_for(const Case& call, Settings settings,
   return list;
 }
 
-// Patience is for a target that sets itself up, which extreme integers are no special cause of.
-TimeLimit Examiner::limit_for(const Profile& profile) {
+// Patience is for a target that sets itself up. Once an operator has answered, it is not spent
+// where a late call is far likelier to be stuck: on huge sizes with no data, or beside a known
+// hang.
+TimeLimit Examiner::limit_for(const Profile& profile) const {
   const HostOptions& host = run_.options.host;
   if (run_.ledger.may_hang(profile))
     return stage_ == Stage::Replay ? TimeLimit::full(host) : TimeLimit::quick(host);
-  const bool is_first = !has_called_[profile.spec->number];
-  has_called_.set(profile.spec->number);
-  return is_first || !profile.traits.has(Trait::Extreme) ? TimeLimit::patient(host)
-                                                         : TimeLimit::full(host);
+  const bool is_suspect = profile.traits.has(Trait::Extreme) ||
+                          (profile.traits.has(Trait::Empty) && !profile.traits.large().none()) ||
+                          run_.ledger.has_hang(*profile.spec);
+  return is_suspect && run_.tally.operators[profile.spec->number].has_answered
+             ? TimeLimit::full(host)
+             : TimeLimit::patient(host);
 }
 
 Examiner::Judged Examiner::examine_with(const Case& call, const Expectation& expectation,
@@ -119,7 +123,7 @@ Examiner::Judged Examiner::examine_with(const Case& call, const Expectation& exp
     return {};
   }
   const Profile profile = Profile::of(call, expectation);
-  Judged judged{.classes = classify(call, expectation)};
+  Judged judged{.ran = true, .classes = classify(call, expectation)};
   to_text(call, text_);
   const uint64_t hash = hash_text(text_);
   const std::vector<Setting> list = settings_for(call, settings, hash);
@@ -134,7 +138,7 @@ Examiner::Judged Examiner::examine_with(const Case& call, const Expectation& exp
       add_one(run_.tally.held_back[*reason]);
       if (stage_ == Stage::Enumeration)
         run_.tally.operators[call.spec->number].held_back_enumerated = true;
-      return {.failed = true};
+      return {};
     }
   }
   count_reach(profile, judged.classes, 1);
@@ -158,6 +162,7 @@ void Examiner::count_outcome(const Case& call, const Profile& profile, const Out
                              Judged& judged) {
   BasicCounts<Counter>& counts = run_.tally.counts(*call.spec, stage_);
   Tally::Operator& op = run_.tally.operators[call.spec->number];
+  if (!op.has_answered) op.has_answered = true;
   judged.failed = !outcome.failures.empty();
   judged.accepted = !judged.failed && outcome.answer == Outcome::Accepted;
   if (profile.is_valid() && outcome.answer == Outcome::Accepted &&
@@ -241,7 +246,8 @@ Examiner::Judged Examiner::examine(const Case& call, const Expectation& expectat
 
 Examiner::Judged Examiner::examine_seed(const Case& call, const Expectation& expectation) {
   const Judged judged = examine(call, expectation, Settings::One);
-  ++run_.tally.seeds;
+  add_one(run_.tally.seeds_offered);
+  if (judged.ran) add_one(run_.tally.seeds_run);
   return judged;
 }
 

@@ -36,6 +36,7 @@ class Examiner : public Subject {
   enum class Settings { One, EachVariant, All };
 
   struct Judged {
+    bool ran = false;
     bool accepted = false;
     bool failed = false;
     ClassSet classes;
@@ -70,7 +71,7 @@ class Examiner : public Subject {
   Judged examine_with(const Case& call, const Expectation& expectation, Settings settings,
                       const RunCase& run_case);
   std::vector<Setting> settings_for(const Case& call, Settings settings, uint64_t hash) const;
-  TimeLimit limit_for(const Profile& profile);
+  TimeLimit limit_for(const Profile& profile) const;
   bool reaches_something_new(const Profile& profile, const ClassSet& classes) const;
   void count_reach(const Profile& profile, const ClassSet& classes, int64_t step);
   void count_answer(size_t variant, StridewiseAnswer answer, const char* path);
@@ -87,7 +88,6 @@ class Examiner : public Subject {
   HostedTarget target_;
   std::string text_;
   bool heard_unsupported_ = false;  // in any variant, of the case in hand
-  std::bitset<kMaxOperators> has_called_;
 };
 
 }  // namespace stridewise::suite

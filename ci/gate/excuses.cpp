@@ -34,11 +34,14 @@ bool stands_for(const Baseline::Entry& entry, const Ledger::Record* own,
   const Profile stored = own != nullptr ? own->identity.profile() : Profile::of(entry.call);
   const Profile& profile = other.identity.profile();
   const Failure& failure = other.symptom.failure;
-  if (profile.is_valid() != stored.is_valid() || (!entry.kind && own == nullptr)) return false;
+  if (profile.is_valid() != stored.is_valid()) return false;
+  const bool has_id = id_of(other) == entry.id.substr(0, entry.id.find(" #"));
+  if (!entry.kind && own == nullptr) return has_id && !has_many_symptoms(stored);
   const bool is_alike = entry.kind ? failure.kind == entry.kind || failure.family == entry.kind
                                    : failure.family == own->symptom.failure.family;
   const Severity most = entry.kind ? *severity_in(entry, stored) : own->symptom.severity;
   if (!is_alike && (!has_many_symptoms(stored) || other.symptom.severity < most)) return false;
+  if (has_id) return true;
   if (stored.traits.has(Trait::Extreme)) return profile.traits.has(Trait::Extreme);
   if (profile.rule != stored.rule) return false;
   if (!stored.is_valid()) return true;

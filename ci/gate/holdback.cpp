@@ -8,14 +8,17 @@
 namespace stridewise::suite {
 namespace {
 
-// One feature among hundreds may go with a few deaths by chance. A whole set of them will not.
-constexpr int32_t kDeathsWithFeature = 12;
-constexpr int32_t kDeathsWithSet = 4;
+// One feature among hundreds may go with a few deaths by chance.
+constexpr int32_t kLeastDeaths = 12;
 constexpr int32_t kDeathsPerSurvival = 32;
 
 // After each death so many suspect cases are held back: twice as many each time, up to about as
 // many as could have run in the time that a restart takes.
 constexpr int64_t kLongestSkip = 2048;
+
+bool is_telling(int32_t deaths, int32_t survivals) {
+  return deaths >= kLeastDeaths && survivals <= deaths / kDeathsPerSurvival;
+}
 
 using Features = decltype(Holdback::Suspicion::features);
 
@@ -54,13 +57,9 @@ Features features_of(const Case& call, const Profile& profile, const ClassSet& c
 
 }  // namespace
 
-bool Holdback::Evidence::Counts::is_deadly(int32_t least_deaths) const {
-  return deaths >= least_deaths && survivals <= deaths / kDeathsPerSurvival;
-}
-
-bool Holdback::Evidence::has_all_shared(const Features& features) const {
+bool Holdback::Evidence::is_typical(const Features& features) const {
   for (size_t i = 0; i < kFeatures; ++i) {
-    if (!features[i] && with_feature[i].deaths >= deaths) return false;
+    if (features[i] ? with_feature[i].deaths == 0 : with_feature[i].deaths >= deaths) return false;
   }
   return true;
 }
@@ -85,10 +84,11 @@ std::optional<size_t> Holdback::reason_to_hold(const Suspicion& suspicion, uint6
   for (const size_t number : suspicion.numbers) {
     Evidence& evidence = evidence_->of[number];
     if (evidence.skips_left <= 0) continue;
-    bool is_deadly = evidence.with_all_shared.is_deadly(kDeathsWithSet) &&
-                     evidence.has_all_shared(suspicion.features);
+    bool is_deadly = is_telling(evidence.deaths, evidence.typical_survivals) &&
+                     evidence.is_typical(suspicion.features);
     for (size_t i = 0; i < kFeatures && !is_deadly; ++i) {
-      is_deadly = suspicion.features[i] && evidence.with_feature[i].is_deadly(kDeathsWithFeature);
+      const Evidence::Counts& counts = evidence.with_feature[i];
+      is_deadly = suspicion.features[i] && is_telling(counts.deaths, counts.survivals);
     }
     if (is_deadly && --evidence.skips_left >= 0) return number;
   }
@@ -98,8 +98,7 @@ std::optional<size_t> Holdback::reason_to_hold(const Suspicion& suspicion, uint6
 void Holdback::count_survival(const Suspicion& suspicion) const {
   for (const size_t number : suspicion.numbers) {
     Evidence& evidence = evidence_->of[number];
-    if (evidence.deaths > 0 && evidence.has_all_shared(suspicion.features))
-      ++evidence.with_all_shared.survivals;
+    if (evidence.is_typical(suspicion.features)) ++evidence.typical_survivals;
     for (size_t i = 0; i < kFeatures; ++i) {
       if (suspicion.features[i]) ++evidence.with_feature[i].survivals;
     }
@@ -113,8 +112,6 @@ void Holdback::count_death(size_t number, const Case& call) {
   if (!ledger_.records()[number].identity.covers(profile)) return;
   const Features features = features_of(call, profile, classify(call, expectation));
   Evidence& evidence = evidence_->of[number];
-  if (!evidence.has_all_shared(features)) evidence.with_all_shared.deaths = 0;
-  ++evidence.with_all_shared.deaths;
   for (size_t i = 0; i < kFeatures; ++i) {
     if (features[i]) ++evidence.with_feature[i].deaths;
   }

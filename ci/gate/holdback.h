@@ -9,9 +9,9 @@
 
 namespace stridewise::suite {
 
-// A case is held back only on evidence: it has a feature, or all of a set of them, with which
-// nearly every case so far has hit the symptom. Some are run all the same, and one that passes
-// counts against the feature.
+// A case is held back only on evidence: nearly every case so far has hit the symptom that had one
+// of its features, or that was as typical of those which did. Some are run all the same, and one
+// that passes counts against the evidence.
 class Holdback {
  public:
   // The symptoms that cost a restart and cover one case.
@@ -41,17 +41,16 @@ class Holdback {
     struct Counts {
       std::atomic<int32_t> deaths;
       std::atomic<int32_t> survivals;
-
-      bool is_deadly(int32_t least_deaths) const;
     };
 
     std::atomic<int32_t> deaths;
     Counts with_feature[kFeatures];
-    Counts with_all_shared;  // the features that all deaths share; deaths since those last changed
+    std::atomic<int32_t> typical_survivals;
     Counter skips_left;
     Counter skip_length;
 
-    bool has_all_shared(const std::bitset<kFeatures>& features) const;
+    // Whether a case has all the features that every death had, and none that no death had.
+    bool is_typical(const std::bitset<kFeatures>& features) const;
   };
 
   // All zero until it is written, and so it costs no memory.

@@ -65,6 +65,12 @@ bool Ledger::is_due(const std::optional<Attribution>& attribution, Stage stage) 
   return std::has_single_bit(static_cast<uint64_t>(++sightings)) || stage == Stage::Replay;
 }
 
+bool Ledger::has_hang(const Spec& spec) const {
+  return std::ranges::any_of(active(spec), [&](size_t number) {
+    return records_[number].symptom.failure.family == Kind::Timeout;
+  });
+}
+
 bool Ledger::may_hang(const Profile& profile) const {
   const auto hangs = [&](size_t number, const Identity& identity) {
     return records_[number].symptom.failure.family == Kind::Timeout && !records_[number].flaky &&

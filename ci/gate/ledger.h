@@ -52,6 +52,7 @@ class Ledger {
   // 2nd, 4th, ... time that one of its sort is only likely.
   bool is_due(const std::optional<Attribution>& attribution, Stage stage) const;
 
+  bool has_hang(const Spec& spec) const;
   bool may_hang(const Profile& profile) const;
 
   void count_hit(size_t number) const { ++tally_.hits[number]; }

@@ -39,7 +39,7 @@ int examine_input(const uint8_t* data, size_t size) {
         has_begun_mutating() ? examiner.examine(call, expectation, Examiner::Settings::One)
                              : examiner.examine_seed(call, expectation);
     // A known bug is no seed: its neighbours would mostly be the same bug.
-    if (judged.failed) return -1;
+    if (judged.failed || !judged.ran) return -1;
     steer_by(call, expectation, judged.classes, judged.accepted);
   }
   return 0;

@@ -43,7 +43,8 @@ void Supervisor::run_stage(Stage stage, Allowance allowance, const std::string& 
   stage_ = stage;
   allowance_ = allowance;
   fuzzing_folder_ = fuzzing_folder;
-  run_.tally.claimed = run_.tally.offered = run_.tally.run = run_.tally.seeds = 0;
+  run_.tally.claimed = run_.tally.offered = run_.tally.run = 0;
+  run_.tally.seeds_offered = run_.tally.seeds_run = 0;
   for (Job& job : jobs_) {
     *job.cursor = {};
     job.finished = false;

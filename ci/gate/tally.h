@@ -37,6 +37,7 @@ struct Tally {
     SharedText<512> unrestricted_case;  // the first of those
     std::atomic<bool> enumerated;       // its whole scope was handed out
     std::atomic<bool> held_back_enumerated;
+    std::atomic<bool> has_answered;
   };
 
   Operator operators[kMaxOperators];
@@ -48,7 +49,10 @@ struct Tally {
   Counter claimed;  // how many of its items workers have taken
   Counter offered;  // cases, whether or not they were run
   Counter run;
-  Counter seeds;  // inputs that the fuzzer only read, which count towards no allowance
+
+  // Of those two, the inputs that the fuzzer only read, which count towards no allowance.
+  Counter seeds_offered;
+  Counter seeds_run;
 
   // By the number of a symptom in the ledger.
   Counter hits[kMaxSymptoms];

@@ -94,7 +94,8 @@ std::string title_of(const Ledger::Record& record, const Declaration& declaratio
 }
 
 std::string cause_of(const Failure& failure) {
-  const auto& [place, says] = failure.site;
+  const std::string& place = failure.site.place;
+  const std::string& says = failure.site.says;
   // The name of a signal is no place.
   if (!is_fatal(failure.kind) || (place.empty() && failure.effect.ends_with(says))) return "";
   return concat(place, place.empty() || says.empty() ? "" : ": ", says);

@@ -26,26 +26,13 @@ ProbeResult Triage::probe(const Case& call, size_t variant, TimeLimit limit) {
                        ledger_.may_hang(Profile::of(call)) ? TimeLimit::quick(options_) : limit);
 }
 
-// A timeout is left to the stages, which have the patience to tell it from a slow start.
-void Triage::set_aside(const Case& call, const ProbeResult& result, const Failure& expected) {
-  for (const Failure& failure : result.failures) {
-    if (failure.is_like(expected) || failure.kind == Kind::Timeout ||
-        failure.variant != only_variant_.value_or(failure.variant)) {
-      continue;
-    }
-    aside_.push_back({call, failure});
-  }
-}
-
 std::optional<FailingCase> Triage::confirmed(const FailingCase& seen) {
   for (int attempt = 0; attempt < kConfirmAttempts; ++attempt) {
     const TimeLimit limit = seen.failure.kind == Kind::Timeout ? TimeLimit::full(options_)
                                                                : TimeLimit::patient(options_);
     const ProbeResult result = prober_.probe_afresh(seen.call, seen.failure.variant, limit);
     if (result.failures.empty()) continue;
-    const FailingCase again{seen.call, result.like(seen.failure).value_or(result.failures.front())};
-    set_aside(seen.call, result, again.failure);
-    return again;
+    return FailingCase{seen.call, result.like(seen.failure).value_or(result.failures.front())};
   }
   return std::nullopt;
 }
@@ -73,9 +60,7 @@ FailingCase Triage::shrunk(const FailingCase& start, TimeLimit limit) {
 
 Extent Triage::measure(const FailingCase& minimal) {
   return measure_extent(minimal, ledger_.variant_names(), [&](const Case& call, size_t variant) {
-    const ProbeResult result = probe(call, variant, limit_to_find(minimal.failure));
-    set_aside(call, result, minimal.failure);
-    return result.like(minimal.failure).has_value();
+    return probe(call, variant, limit_to_find(minimal.failure)).like(minimal.failure).has_value();
   });
 }
 
@@ -97,10 +82,31 @@ std::optional<size_t> Triage::file_confirmed(const FailingCase& failing, const S
   if (!sure && minimal.call != failing.call) sure = confirmed(failing);
   if (!sure) return std::nullopt;
   if (const auto owner = owner_of(*sure)) return owner;
-  return ledger_.add(*sure, measure(*sure), sighting);
+  const size_t number = ledger_.add(*sure, measure(*sure), sighting);
+  unswept_.push_back(number);
+  return number;
 }
 
-size_t Triage::file_one(const FailingCase& seen, const Sighting& sighting) {
+// An extent is dtypes by variants, and a bug may fail in combinations that it leaves out. Filing
+// them now keeps them from being new on whichever seed first draws one.
+void Triage::sweep(const FailingCase& minimal, const Sighting& sighting) {
+  for (const Case& call : in_every_dtype(minimal.call)) {
+    const Profile profile = Profile::of(call);
+    for (size_t variant = 0; variant < ledger_.variant_names().size(); ++variant) {
+      Failure alike = minimal.failure;
+      alike.variant = variant;
+      if (variant != only_variant_.value_or(variant) || ledger_.attribute(profile, alike)) continue;
+      for (const Failure& failure : probe(call, variant, limit_to_find(alike)).failures) {
+        // Any other timeout is left to the stages, which have the patience to tell it from a slow
+        // start.
+        const bool is_trusted = failure.kind != Kind::Timeout || alike.kind == Kind::Timeout;
+        if (is_trusted && !ledger_.attribute(profile, failure)) file_one({call, failure}, sighting);
+      }
+    }
+  }
+}
+
+std::optional<size_t> Triage::file_one(const FailingCase& seen, const Sighting& sighting) {
   const std::optional<FailingCase> failing =
       seen.failure.kind == Kind::Timeout || was_interrupted() ? seen : confirmed(seen);
   std::optional<size_t> number;
@@ -120,19 +126,21 @@ size_t Triage::file_one(const FailingCase& seen, const Sighting& sighting) {
       break;
     }
   }
-  if (!number) number = ledger_.add_flaky(seen, sighting);
-  ledger_.add_lookalike(*number, seen);
-  return *number;
+  if (number) ledger_.add_lookalike(*number, seen);
+  return number;
 }
 
 size_t Triage::file(const FailingCase& seen, const Sighting& sighting) {
-  const size_t number = file_one(seen, sighting);
-  for (; !aside_.empty() && !was_interrupted(); aside_.pop_front()) {
-    const FailingCase other = aside_.front();
-    if (!ledger_.attribute(Profile::of(other.call), other.failure))
-      ledger_.count_hit(file_one(other, sighting));
+  std::optional<size_t> number = file_one(seen, sighting);
+  if (!number) {
+    number = ledger_.add_flaky(seen, sighting);
+    ledger_.add_lookalike(*number, seen);
   }
-  return number;
+  for (; !unswept_.empty() && !was_interrupted(); unswept_.pop_front()) {
+    const FailingCase minimal = ledger_.records()[unswept_.front()].symptom;
+    sweep(minimal, sighting);
+  }
+  return *number;
 }
 
 }  // namespace stridewise::suite

@@ -15,26 +15,26 @@ class Triage {
          std::optional<size_t> only_variant)
       : options_(options), prober_(prober), ledger_(ledger), only_variant_(only_variant) {}
 
-  // Files a failure under the symptom that it is, new or old, and gives that one's number. Other
-  // failures that it meets on the way are filed too.
+  // Files a failure under the symptom that it is, new or old, and gives that one's number. What a
+  // new one's case does in other dtypes and variants is filed too.
   size_t file(const FailingCase& seen, const Sighting& sighting);
 
   Extent measure(const FailingCase& minimal);
 
  private:
-  size_t file_one(const FailingCase& seen, const Sighting& sighting);
+  std::optional<size_t> file_one(const FailingCase& seen, const Sighting& sighting);
   std::optional<size_t> file_confirmed(const FailingCase& failing, const Sighting& sighting);
   std::optional<FailingCase> confirmed(const FailingCase& seen);
   FailingCase shrunk(const FailingCase& start, TimeLimit limit);
   ProbeResult probe(const Case& call, size_t variant, TimeLimit limit);
-  void set_aside(const Case& call, const ProbeResult& result, const Failure& expected);
+  void sweep(const FailingCase& minimal, const Sighting& sighting);
   TimeLimit limit_to_find(const Failure& failure) const;
 
   const HostOptions& options_;
   Prober& prober_;
   Ledger& ledger_;
   std::optional<size_t> only_variant_;
-  std::deque<FailingCase> aside_;  // met while another failure was being filed
+  std::deque<size_t> unswept_;
 };
 
 }  // namespace stridewise::suite

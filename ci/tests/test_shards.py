@@ -27,6 +27,7 @@ const StridewiseTarget* stridewise_target(void) {
   return &target;
 }
 """
+BOTH = ("--op", "permute_copy", "--op", "repeat")
 
 
 class ShardTest(CommandTest):
@@ -50,7 +51,7 @@ class ShardTest(CommandTest):
 
 class Sharing(ShardTest):
     def test_three_shards_cover_exactly_the_cases_of_one_whole_run(self):
-        drawn = self.run_command("generate", "--count", 2001, "--seed", 1).out
+        drawn = self.run_command("generate", "--count", 2001, "--seed", 1, *BOTH).out
         (self.folder / "a.cases").write_text(drawn)
         words = ("gate", "--corpus", "a.cases", "--cases", 10**9, "--seed", 1)
         words += ("--stage", "survey", "--stage", "replay", "--stage", "enumeration")

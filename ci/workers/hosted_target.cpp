@@ -102,10 +102,10 @@ HostedTarget::HostedTarget(const Loaded& loaded, const Contract& contract, Worke
 
 Outcome HostedTarget::in_time(const std::function<Outcome()>& judge) {
   Outcome outcome = judge();
-  if (mailbox_.was_late && mailbox_.was_late.exchange(false) && outcome.failures.empty()) {
+  if (mailbox_.was_late) {
     mailbox_.is_repeating = true;
-    outcome = judge();
-    mailbox_.is_repeating = false;
+    if (outcome.failures.empty()) outcome = judge();
+    mailbox_.was_late = mailbox_.is_repeating = false;
   }
   for (Failure& failure : outcome.failures) {
     if (is_fatal(failure.kind)) add_output(failure, last_words_[failure.variant]);

@@ -7,7 +7,7 @@ namespace stridewise::suite {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Frame, module, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Excerpt, out, first, hex)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scene, addresses, pass, read_padding_bytes, excerpt)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, place, says)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, place, says, is_exact)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, kind, message, family, costly, variant, stack, log,
                                    scene, effect, site, is_from_sanitizer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration::Restriction, operators, when, reason)

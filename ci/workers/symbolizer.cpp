@@ -57,9 +57,11 @@ void Symbolizer::look_up(const std::vector<Frame>& frames) {
       const int64_t line = symbol.value("Line", 0);
       if (path.empty() && !function.empty()) lines.push_back({function});
       if (path.empty()) continue;
-      // Code that the compiler has merged from several lines has none.
-      lines.push_back({concat(function, " at ", file_name(path), line > 0 ? concat(":", line) : ""),
-                       !is_system_header(path)});
+      // Code that the compiler has merged from several lines has none. A template's instances have
+      // several names, and one line.
+      const std::string spot = concat(file_name(path), line > 0 ? concat(":", line) : "");
+      const std::string text = concat(function, function.empty() ? "" : " at ", spot);
+      lines.push_back({text, is_system_header(path) ? "" : line > 0 ? spot : text});
     }
   }
 }
@@ -88,7 +90,7 @@ void Symbolizer::locate(Failure& failure) {
   for (const Frame& frame : failure.stack | std::views::take(kFramesSearched)) {
     if (!has_lines(frame.module)) break;
     look_up({frame});
-    if (std::ranges::any_of(lines_[frame], &Line::is_own_source)) break;
+    if (std::ranges::any_of(lines_[frame], &Line::has_place)) break;
   }
   locate_as_known(failure);
 }
@@ -103,9 +105,9 @@ void Symbolizer::locate_as_known(Failure& failure) const {
       place = address_text(frame);
       return;
     }
-    const auto own = std::ranges::find_if(known->second, &Line::is_own_source);
+    const auto own = std::ranges::find_if(known->second, &Line::has_place);
     if (own == known->second.end()) continue;
-    place = own->text;
+    place = own->place;
     return;
   }
   // A bare address splits one bug of a template into one for each dtype. That is worth it only for

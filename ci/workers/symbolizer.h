@@ -26,7 +26,9 @@ class Symbolizer {
   // A frame has one for each call that was inlined there, innermost first.
   struct Line {
     std::string text;
-    bool is_own_source = false;  // it names a file, and not one of the system's headers
+    std::string place;  // empty if it names no file, or one of the system's headers
+
+    bool has_place() const { return !place.empty(); }
   };
 
   void look_up(const std::vector<Frame>& frames);

@@ -167,6 +167,7 @@ void Worker::read_pipes() {
 bool Worker::is_overdue() {
   const uint64_t pulse = mailbox_->pulse;
   const Seconds gap = Clock::now() - std::exchange(last_check_, Clock::now());
+  if (!mailbox_->was_late) set_up_ = std::max(set_up_, longest_late_);
   if (pulse % 2 == 0) return false;
   const Seconds queued_before = std::exchange(queued_, time_in_run_queue(pid_));
   if (std::exchange(timed_pulse_, pulse) != pulse) {

@@ -59,8 +59,9 @@ struct Scene {
 // Where a call failed, in terms that other calls which fail there share. Whoever hosts the target
 // fills in what only it can know.
 struct Site {
-  std::string place;  // in the target's source or code; empty if it is not known
-  std::string says;   // the target's message, less its numbers and dtypes
+  std::string place;      // in the target's source or code; empty if it is not known
+  std::string says;       // the target's message, less its numbers and dtypes
+  bool is_exact = false;  // the message named the place, so the rest of it adds only what varies
 
   bool operator==(const Site&) const = default;
 };
@@ -88,6 +89,8 @@ struct Failure {
 
   // Whether both are of one family, and nothing shows that they happened at different places.
   bool is_like(const Failure& other) const {
+    if (site.is_exact && other.site.is_exact)
+      return family == other.family && site.place == other.site.place;
     return family == other.family && site.says == other.site.says &&
            (site.place == other.site.place || site.place.empty() || other.site.place.empty());
   }

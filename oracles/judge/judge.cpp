@@ -166,7 +166,11 @@ std::vector<Failure> Judge::check_return(const Run& run, Outcome::Answer answer,
   has_results = has_results && (failures.empty() || failures.back().kind != Kind::WrongShape);
   note(check_inputs(run));
   if (answer == Outcome::Refused) note(check_refusal(run));
-  note(check_surroundings(run, has_results));
+  if (std::optional<Failure> stray = check_surroundings(run, has_results)) {
+    // Writes that miss the result are likely why it is wrong.
+    std::erase_if(failures, [](const Failure& each) { return each.kind == Kind::WrongValues; });
+    failures.push_back(std::move(*stray));
+  }
   return failures;
 }
 

@@ -45,6 +45,7 @@ bool varies(std::string_view word) {
 
 Site site_in(std::string_view message) {
   Site site{.place = take_place(message)};
+  site.is_exact = !site.place.empty();
   std::string& text = site.says;
   size_t last_number_end = 0;
   while (!message.empty() && text.size() < kLongestSaying) {

@@ -1,5 +1,7 @@
 #include "oracles/shrink/identity.h"
 
+#include <bit>
+
 #include "oracles/classes/facts.h"
 #include "oracles/expect/shared_rules.h"
 #include "oracles/shrink/dimensions.h"
@@ -38,22 +40,30 @@ Traits Profile::telling_traits() const {
 
 Identity::Identity(const FailingCase& minimal, Extent extent)
     : profile_(Profile::of(minimal.call)),
-      needs_(profile_.telling_traits()),
+      needs_(profile_.traits.has(Trait::Extreme) ? profile_.traits.large().with(Trait::Extreme)
+                                                 : profile_.telling_traits()),
       extent_(std::move(extent)),
       failure_(minimal.failure) {}
 
+bool Identity::covers_dtypes(const Profile& profile) const {
+  if (!profile_.traits.has(Trait::MixedDtypes))
+    return extent_.dtypes.includes(profile.dtype | profile.other_dtypes);
+  // Among three dtypes or more, any two may be the pair that fails.
+  const bool is_pair = std::has_single_bit(profile.other_dtypes.bits());
+  const DtypeSet all = profile.dtype | profile.other_dtypes;
+  return !profile.other_dtypes.empty() && extent_.dtypes.meets(is_pair ? profile.dtype : all) &&
+         extent_.mixed_with.meets(is_pair ? profile.other_dtypes : all);
+}
+
 bool Identity::covers(const Profile& profile) const {
-  if (profile.spec != profile_.spec || profile.rule != profile_.rule ||
-      !profile.traits.includes(needs_) || !extent_.dtypes.includes(profile.dtype)) {
+  const bool shares_rule = needs_.has(Trait::Extreme) ? profile.is_valid() == profile_.is_valid()
+                                                      : profile.rule == profile_.rule;
+  if (profile.spec != profile_.spec || !shares_rule || !profile.traits.includes(needs_) ||
+      !covers_dtypes(profile))
     return false;
-  }
-  const DtypeSet partners = needs_.has(Trait::MixedDtypes) ? extent_.mixed_with : extent_.dtypes;
-  if (!partners.includes(profile.other_dtypes)) return false;
   const int64_t least = profile_.volume <= kSmallVolume ? profile_.volume : profile_.volume / 2;
-  // One overflow has minimal cases of many shapes.
-  return !profile.is_valid() || needs_.has(Trait::Extreme) ||
-         (profile.rank >= profile_.rank && std::min(profile.rank, kMaxRank) <= extent_.max_rank &&
-          profile.volume >= least);
+  return !is_vague() || (profile.rank >= profile_.rank && profile.rank <= extent_.max_rank &&
+                         profile.volume >= least);
 }
 
 bool Identity::covers(const Profile& profile, const Failure& failure,
@@ -73,6 +83,7 @@ Identity Identity::stretched_to(const Profile& profile, const Failure& failure,
   wider.profile_.rule = profile.rule;
   wider.profile_.rank = std::min(profile_.rank, profile.rank);
   wider.profile_.volume = std::min(profile_.volume, profile.volume);
+  wider.profile_.traits = profile_.traits.shared_with(profile.traits);
   wider.needs_ = needs_.shared_with(profile.traits);
   wider.extent_.dtypes = extent_.dtypes | profile.dtype | profile.other_dtypes;
   wider.extent_.mixed_with = extent_.mixed_with | profile.other_dtypes;
@@ -85,7 +96,7 @@ Identity Identity::stretched_to(const Profile& profile, const Failure& failure,
 Identity Identity::of_all_like(const FailingCase& seen) {
   Identity widest(seen, {.dtypes = DtypeSet::all()});
   widest.extent_.dtypes.add(DtypeSet::kUnknown);
-  widest.needs_ = {};
+  widest.needs_ = widest.profile_.traits = {};
   widest.profile_.rank = widest.profile_.volume = 1;
   return widest;
 }

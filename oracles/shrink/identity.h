@@ -28,8 +28,8 @@ struct Profile {
 };
 
 // A symptom stands for the failures that are like its own, on calls that break the same rule or
-// none, have all its traits, and lie in its extent. A valid call must also be no smaller than the
-// minimal one: the shrinker found that nothing smaller fails by this bug.
+// none, have all its traits, and lie in its extent. An overflow has minimal cases of many rules and
+// shapes, so there it matters only which integers are extreme, and whether the call is valid.
 class Identity {
  public:
   Identity(const FailingCase& minimal, Extent extent);
@@ -41,8 +41,9 @@ class Identity {
   bool covers(const Profile& profile) const;
   bool covers(const Profile& profile, const Failure& failure, std::string_view variant) const;
 
-  // A valid call's bug that needs no trait covers nearly every call, so a failure that it covers
-  // may yet be another bug. Only shrinking can tell.
+  // A valid call's bug that needs no trait has only its size to go by: it covers no call that is
+  // smaller than its minimal one. A failure that it does cover may yet be another bug, and only
+  // shrinking can tell.
   bool is_vague() const { return profile_.is_valid() && needs_.none(); }
 
   // Whether a shrunk call that it covers is as plain and about as small as its own.
@@ -56,6 +57,8 @@ class Identity {
   static Identity of_all_like(const FailingCase& seen);
 
  private:
+  bool covers_dtypes(const Profile& profile) const;
+
   Profile profile_;
   Traits needs_;
   Extent extent_;

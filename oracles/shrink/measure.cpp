@@ -28,9 +28,8 @@ std::optional<Case> completed_like(Case edited, const Case& model, Suits suits) 
   return found;
 }
 
-// Data of the dtypes `a` and `b` changes places. Addresses keep their distance in elements.
-std::optional<Case> exchanged(const Case& call, Dtype a, Dtype b) {
-  const auto other = [=](Dtype dtype) { return dtype == a ? b : dtype == b ? a : dtype; };
+// Each dtype of the data becomes another. Addresses keep their distance in elements.
+std::optional<Case> retyped_by(const Case& call, const std::function<Dtype(Dtype)>& other) {
   Case edited = call;
   for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
     if (call.is_index(number)) continue;
@@ -54,10 +53,14 @@ std::optional<Case> exchanged(const Case& call, Dtype a, Dtype b) {
   });
 }
 
+std::optional<Case> exchanged(const Case& call, Dtype a, Dtype b) {
+  return retyped_by(call, [=](Dtype dtype) { return dtype == a ? b : dtype == b ? a : dtype; });
+}
+
 // The highest rank up to which the call still fails when it is given more dimensions of size 1.
 int64_t max_rank_of(Case call, const std::function<bool(const Case&)>& fails) {
   const Profile start = Profile::of(call);
-  if (!start.is_valid() || start.traits.has(Trait::Extreme)) return kMaxRank;
+  if (!start.is_valid() || !start.telling_traits().none()) return kMaxRank;
   for (int64_t rank = start.rank; rank < start.rank + kRanksTried && rank <= kHighestSpecialRank;
        ++rank) {
     std::optional<Case> higher;
@@ -84,6 +87,24 @@ int64_t max_rank_of(Case call, const std::function<bool(const Case&)>& fails) {
 std::optional<Case> in_dtype(const Case& call, Dtype dtype) {
   if (call.tensors.empty() || call.tensors[0].dtype == dtype) return call;
   return exchanged(call, call.tensors[0].dtype, dtype);
+}
+
+std::vector<Case> in_every_dtype(const Case& call) {
+  std::vector<Case> calls;
+  for (const DtypeFacts& first : kDtypes) {
+    const std::optional<Case> retyped = in_dtype(call, first.dtype);
+    if (retyped) calls.push_back(*retyped);
+    for (const Dtype partner : Profile::of(call).other_dtypes.list()) {
+      for (const DtypeFacts& second : kDtypes) {
+        const Dtype own = call.tensors[0].dtype;
+        std::optional<Case> pair = retyped_by(call, [&](Dtype dtype) {
+          return dtype == own ? first.dtype : dtype == partner ? second.dtype : dtype;
+        });
+        if (pair && pair != retyped) calls.push_back(std::move(*pair));
+      }
+    }
+  }
+  return calls;
 }
 
 Extent measure_extent(const FailingCase& minimal, const std::vector<std::string>& variants,

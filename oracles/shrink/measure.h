@@ -8,13 +8,16 @@ namespace stridewise::suite {
 // Whether a call fails in the variant of that number, in the way that is being measured.
 using FailsAlike = std::function<bool(const Case& call, size_t variant)>;
 
-// Runs `minimal` in every dtype and variant, and at the next few ranks. `variants` are the target's
-// names for them, or just "".
+// Runs `minimal` in every dtype and variant, and if it has no trait at the next few ranks.
+// `variants` are the target's names for them, or just "".
 Extent measure_extent(const FailingCase& minimal, const std::vector<std::string>& variants,
                       const FailsAlike& fails);
 
 // The call with its first tensor in `dtype`, and the same rule and traits; nothing if there is
 // none.
 std::optional<Case> in_dtype(const Case& call, Dtype dtype);
+
+// The same for each dtype, and for each pair of them if the call mixes dtypes.
+std::vector<Case> in_every_dtype(const Case& call);
 
 }  // namespace stridewise::suite

@@ -122,7 +122,7 @@ class Shrinker {
     if ((traits.bits() & ~traits_.bits() & ~free) != 0) return false;
     if (removing_ && traits.has(*removing_)) return false;
     // A call that is slow by its huge numbers would otherwise end up just at the time limit.
-    if (best_.failure.family == Kind::Timeout && traits.has_large() &&
+    if (best_.failure.family == Kind::Timeout && !traits.large().none() &&
         longest_loop(call, expectation) < std::min(volume_, kEndlessVolume)) {
       return false;
     }

@@ -8,8 +8,8 @@ namespace {
 
 // These are part of the ids of findings.
 constexpr std::string_view kPhrases[] = {
-    "an integer or a product of sizes is extreme",
-    "a size is large",
+    "",  // it shows in how the large ones are worded
+    "a size",
     "an out is adjacent to another tensor",
     "data is off its usual alignment",
     "an out is resized",
@@ -30,7 +30,7 @@ constexpr std::pair<Trait, Trait> kImplies[] = {{Trait::MixedDtypes, Trait::Othe
                                                 {Trait::Null, Trait::Empty}};
 
 std::string phrase_about(const Parameter& parameter, Trait trait) {
-  if (trait >= Trait::LargeArgument) return concat(parameter.name, " is large");
+  if (trait >= Trait::LargeArgument) return std::string(parameter.name);
   if (parameter.role == Role::MemoryFormat) return concat(parameter.name, " is given");
   return concat(parameter.name, parameter.role == Role::Bool ? " is true" : " is negative");
 }
@@ -83,7 +83,7 @@ Traits Traits::of(const Case& call, const Expectation& expectation) {
     traits.set(trait_of(parameter, Trait::LargeArgument), is_huge(value));
     traits.set(Trait::Extreme, magnitude(value) >= kExtreme);
   });
-  traits.set(Trait::Extreme, traits.has_large() && volume_of(call, expectation) >= kExtreme);
+  traits.set(Trait::Extreme, !traits.large().none() && volume_of(call, expectation) >= kExtreme);
   for (size_t position = 0; position < call.arguments.size(); ++position) {
     const Argument& argument = call.arguments[position];
     const Parameter& parameter = call.spec->parameters[position];
@@ -108,10 +108,11 @@ std::string Traits::describe(const Spec& spec) const {
     const auto implies_it = [&](const auto& pair) {
       return pair.second == trait && has(pair.first);
     };
-    if (std::ranges::any_of(kImplies, implies_it)) continue;
+    if (trait == Trait::Extreme || std::ranges::any_of(kImplies, implies_it)) continue;
     if (!text.empty()) text += " and ";
     text += trait < Trait::Argument ? std::string(kPhrases[static_cast<size_t>(trait)])
                                     : phrase_about(parameter_of(spec, trait), trait);
+    if (large().has(trait)) text += has(Trait::Extreme) ? " is extreme" : " is large";
   }
   return text;
 }

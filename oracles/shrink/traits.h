@@ -42,11 +42,13 @@ class Traits {
   uint64_t bits() const { return bits_; }
   std::vector<Trait> list() const;
 
-  // Whether any size or argument is beyond int16.
-  bool has_large() const {
-    return has(Trait::LargeSize) || bits_ >> static_cast<int>(Trait::LargeArgument) != 0;
+  // Those that say which sizes or arguments are beyond int16.
+  Traits large() const {
+    return Traits(bits_ & (UINT64_MAX << static_cast<int>(Trait::LargeArgument) |
+                           uint64_t{1} << static_cast<int>(Trait::LargeSize)));
   }
 
+  Traits with(Trait trait) const { return Traits(bits_ | uint64_t{1} << static_cast<int>(trait)); }
   Traits without(Trait trait) const {
     return Traits(bits_ & ~(uint64_t{1} << static_cast<int>(trait)));
   }

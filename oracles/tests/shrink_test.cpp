@@ -61,12 +61,14 @@ TEST(Shrink, AFaultThatAlwaysFiresEndsWithNoTraitsAndFewElements) {
 
 TEST(Shrink, AFaultThatNeedsOneTraitKeepsExactlyThatTrait) {
   for (const Spec& spec : all_specs()) {
-    std::vector<Trait> tried{Trait::Huge};  // with it, the other traits are no part of an identity
+    std::vector<Trait> tried;
     for (uint64_t seed = 0; seed < kDrawsSearched; ++seed) {
       const Case start = valid_draw(spec, seed);
       const Profile profile = Profile::of(start);
       for (const Trait trait : profile.traits.list()) {
-        if (!profile.rule.empty() || contains(tried, trait)) continue;
+        // Huge integers come in pairs, such as a size and a position in it.
+        const bool is_huge = trait == Trait::Extreme || profile.traits.large().has(trait);
+        if (!profile.rule.empty() || is_huge || contains(tried, trait)) continue;
         tried.push_back(trait);
         const auto fault = [=](const Case& call) { return Profile::of(call).traits.has(trait); };
         const Case end = shrunk_under(fault, start).call;
@@ -75,7 +77,7 @@ TEST(Shrink, AFaultThatNeedsOneTraitKeepsExactlyThatTrait) {
             << to_text(end);
       }
     }
-    EXPECT_GE(tried.size(), 5U) << spec.name;
+    EXPECT_GE(tried.size(), 4U) << spec.name;
   }
 }
 
@@ -97,7 +99,7 @@ TEST(Shrink, AnInvalidCallKeepsItsRule) {
       const Profile profile = Profile::of(end);
       // Only the limits take a huge integer to break.
       EXPECT_TRUE(profile.rule == rule.name && has_few_elements(end) &&
-                  (rule.name.ends_with("limit") || !profile.traits.has(Trait::Huge)))
+                  (rule.name.ends_with("limit") || profile.traits.large().none()))
           << rule.name << " of " << to_text(*start) << "\n ended as " << to_text(end);
     }
   }
@@ -136,16 +138,12 @@ TEST(Shrink, AProductThatWrapsEndsWithFewElements) {
   }
 }
 
-TEST(Identity, ExplainsOnlyFailuresOfItsKindWithinItsTraits) {
-  const Identity known({case_from("flip self=float32[1] dims=[-1]"), {Kind::WrongValues}});
-  const auto explains = [&](std::string_view text, Kind kind) {
-    return known.explains(Profile::of(case_from(text)), {kind});
+TEST(Shrink, ACallDoesNotSlideIntoAFailureAtAnotherPlace) {
+  const auto probe = [](const Case& call) {
+    return Failure{.site = {call.tensors[0].numel() >= 5 ? "a.c:1" : "a.c:2"}};
   };
-  EXPECT_EQ(known.title(), "flip: wrong values when dims is negative");
-  EXPECT_TRUE(explains("flip self=int8[2,3] dims=[0,-1]", Kind::WrongValues));
-  EXPECT_FALSE(explains("flip self=int8[2,3] dims=[0,1]", Kind::WrongValues));
-  EXPECT_FALSE(explains("flip self=int8[2,3] dims=[0,-1]", Kind::Crash));
-  EXPECT_FALSE(explains("flip self=int8[2,3] dims=[-3]", Kind::AcceptedInvalid));
+  const Case start = case_from("flip self=int8[4,9] dims=[-1]");
+  EXPECT_EQ(shrink({start, probe(start)}, probe).call.tensors[0].sizes, Ints{5});
 }
 
 }  // namespace
