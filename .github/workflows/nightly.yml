@@ -111,7 +111,8 @@ jobs:
       - name: Join the corpora
         run: |
           stridewise corpus add --to kept shards
-          stridewise corpus minimize kept
+          stridewise corpus minimize --target native kept
+          rm -f kept/*.removed
       - uses: actions/cache/save@v5
         with:
           path: kept

@@ -146,7 +146,7 @@ bool judge_target(const GateOptions& options, const Baseline& baseline, const Co
   const Run run{options, contract, specs,    variant_number(declaration, options.variant),
                 *tally,  ledger,   holdback, symbolizer};
   Prober prober(options.host, contract, crew, symbolizer);
-  Triage triage(options.host, prober, ledger, run.variant);
+  Triage triage(options, prober, ledger, run.variant);
   KnownFindings known(baseline, run);
   const auto has_failed = [&] {
     return options.fail_fast && known.leaves_any_unexcused(options.fail_on);

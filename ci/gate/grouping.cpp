@@ -56,22 +56,24 @@ void add_to(Finding& group, Finding later) {
   }
 }
 
+// Known ones keep the plain ids. Then come the worst, and of those the plainest.
+auto order_of(const Finding& finding) {
+  int64_t dtypes = 0;
+  for (const Tensor& tensor : finding.call().tensors)
+    dtypes += std::ranges::find(kDtypes, tensor.dtype, &DtypeFacts::dtype) - kDtypes.begin();
+  const std::string text = to_text(finding.call());
+  return std::tuple(finding.status != Status::Known, finding.status, finding.severity(),
+                    finding.cause.empty(), Profile::of(finding.call()).traits.list().size(), dtypes,
+                    text.size(), text, finding.title);
+}
+
 }  // namespace
 
 std::vector<Finding> grouped(std::vector<Finding> findings) {
-  // Known ones keep the plain ids. Then come the worst, and of those the widest and plainest.
-  std::multimap<
-      std::tuple<bool, Status, Severity, bool, int64_t, Wide, size_t, std::string, std::string>,
-      Finding>
-      in_order;
+  std::multimap<decltype(order_of(findings.front())), Finding> in_order;
   for (Finding& finding : findings) {
     finding.id.erase(std::min(finding.id.find(" #"), finding.id.size()));
-    const std::string text = to_text(finding.call());
-    in_order.emplace(std::tuple(finding.status != Status::Known, finding.status, finding.severity(),
-                                finding.cause.empty(),
-                                -std::ssize(finding.symptoms.front().extent.dtypes.list()),
-                                finding.call().bytes(), text.size(), text, finding.title),
-                     finding);
+    in_order.emplace(order_of(finding), finding);
   }
   std::vector<Finding> groups;
   for (auto& [order, finding] : in_order) {

@@ -95,9 +95,9 @@ std::string title_of(const Ledger::Record& record, const Declaration& declaratio
 
 std::string cause_of(const Failure& failure) {
   const std::string& place = failure.site.place;
-  const std::string& says = failure.site.says;
-  // The name of a signal is no place.
-  if (!is_fatal(failure.kind) || (place.empty() && failure.effect.ends_with(says))) return "";
+  if (!is_fatal(failure.kind)) return "";
+  // The name of a signal is no part of a place.
+  const std::string says = failure.effect.ends_with(failure.site.says) ? "" : failure.site.says;
   return concat(place, place.empty() || says.empty() ? "" : ": ", says);
 }
 

@@ -83,27 +83,32 @@ std::optional<size_t> Triage::file_confirmed(const FailingCase& failing, const S
   if (!sure) return std::nullopt;
   if (const auto owner = owner_of(*sure)) return owner;
   const size_t number = ledger_.add(*sure, measure(*sure), sighting);
-  unswept_.push_back(number);
+  if (sweeps_) unswept_.push_back(number);
   return number;
 }
 
-// An extent is dtypes by variants, and a bug may fail in combinations that it leaves out. Filing
-// them now keeps them from being new on whichever seed first draws one.
+// A bug may fail in combinations of dtype and variant that its extent leaves out, and in other ways
+// on calls nearby. Filing those now keeps them from being new on whichever seed first draws one.
 void Triage::sweep(const FailingCase& minimal, const Sighting& sighting) {
-  for (const Case& call : in_every_dtype(minimal.call)) {
+  const auto try_call = [&](const Case& call, size_t variant, bool even_if_covered) {
     const Profile profile = Profile::of(call);
+    Failure alike = minimal.failure;
+    alike.variant = variant;
+    if (!even_if_covered && ledger_.attribute(profile, alike)) return;
+    for (const Failure& failure : probe(call, variant, limit_to_find(alike)).failures) {
+      // Only a stage has the patience to tell a first hang from a slow start.
+      const bool is_trusted = failure.kind != Kind::Timeout || alike.kind == Kind::Timeout ||
+                              profile.traits.has(Trait::Extreme);
+      if (is_trusted && !ledger_.attribute(profile, failure)) file_one({call, failure}, sighting);
+    }
+  };
+  for (const Case& call : in_every_dtype(minimal.call)) {
     for (size_t variant = 0; variant < ledger_.variant_names().size(); ++variant) {
-      Failure alike = minimal.failure;
-      alike.variant = variant;
-      if (variant != only_variant_.value_or(variant) || ledger_.attribute(profile, alike)) continue;
-      for (const Failure& failure : probe(call, variant, limit_to_find(alike)).failures) {
-        // Any other timeout is left to the stages, which have the patience to tell it from a slow
-        // start.
-        const bool is_trusted = failure.kind != Kind::Timeout || alike.kind == Kind::Timeout;
-        if (is_trusted && !ledger_.attribute(profile, failure)) file_one({call, failure}, sighting);
-      }
+      if (variant == only_variant_.value_or(variant)) try_call(call, variant, false);
     }
   }
+  for (const Case& call : neighbours_of(minimal.call, prober_.contract().draw_options()))
+    try_call(call, minimal.failure.variant, !minimal.failure.costly);
 }
 
 std::optional<size_t> Triage::file_one(const FailingCase& seen, const Sighting& sighting) {

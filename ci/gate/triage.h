@@ -11,12 +11,16 @@ namespace stridewise::suite {
 class Triage {
  public:
   // With `only_variant`, the others are run only to measure what fails in that one.
-  Triage(const HostOptions& options, Prober& prober, Ledger& ledger,
+  Triage(const GateOptions& options, Prober& prober, Ledger& ledger,
          std::optional<size_t> only_variant)
-      : options_(options), prober_(prober), ledger_(ledger), only_variant_(only_variant) {}
+      : options_(options.host),
+        prober_(prober),
+        ledger_(ledger),
+        only_variant_(only_variant),
+        sweeps_(options.update_baseline || options.stages != std::vector{Stage::Replay}) {}
 
   // Files a failure under the symptom that it is, new or old, and gives that one's number. What a
-  // new one's case does in other dtypes and variants is filed too.
+  // new one's case does in other dtypes and variants, and with small changes, is filed too.
   size_t file(const FailingCase& seen, const Sighting& sighting);
 
   Extent measure(const FailingCase& minimal);
@@ -34,6 +38,7 @@ class Triage {
   Prober& prober_;
   Ledger& ledger_;
   std::optional<size_t> only_variant_;
+  bool sweeps_;  // a replay by itself judges its cases, and looks for nothing else
   std::deque<size_t> unswept_;
 };
 

@@ -56,7 +56,7 @@ class Help(CommandTest):
             f"{CASE}\nflip self=int8[2] dims=[0]",
             *("--baseline", "known.toml", "--update-baseline", "--save", "saved"),
         )
-        self.assert_status(run, 0, "1 case judged")
+        self.assert_status(run, 3, "1 case judged")
         self.assertNotRegex(run.out + run.err, r"\b1 (stored )?(cases|findings|that are)")
 
     def test_a_report_names_the_suite_and_the_build_of_the_target(self):

@@ -38,7 +38,7 @@ class JudgingNothing(CommandTest):
 
     def test_stored_cases_that_are_not_sent_are_counted_with_the_reason(self):
         run = self.replay("", f"{CASE}\nflip self=int8[2] dims=[0]")
-        self.assert_status(run, 0, "not judged: 1 stored case, since the target does not declare")
+        self.assert_status(run, 3, "not judged: 1 stored case, since the target does not declare")
 
     def test_settings_that_would_hide_a_report_are_refused(self):
         with mock.patch.dict(os.environ, UBSAN_OPTIONS="halt_on_error=0"):

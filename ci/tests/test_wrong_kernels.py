@@ -39,7 +39,8 @@ class WrongKernels(CommandTest):
         self.assertEqual(
             finding["id"], "permute_copy: mishandles a call that breaks dims.duplicate"
         )
-        self.assertEqual(finding["kind"], "accepted-invalid")
+        kinds = [symptom["kind"] for symptom in finding["symptoms"]]
+        self.assertEqual((kinds[0], kinds[-1]), ("memory-error", "accepted-invalid"))
 
     def test_stray_accesses_are_memory_errors_with_or_without_sanitizers(self):
         for target in (PLAIN, INSTRUMENTED):
@@ -48,7 +49,7 @@ class WrongKernels(CommandTest):
                     run = self.replay(fault, SMALL, target=target)
                     finding = self.only_finding(run)
                     self.assertEqual(finding["kind"], "memory-error")
-                    self.assertIn("target.cpp:", finding["stack"][0])
+                    self.assertIn("target.cpp", finding["stack"][0])
 
     def test_one_byte_too_many_is_one_finding_wherever_it_lands(self):
         self.assertEqual(self.gate("extra_byte").ids(), ["permute_copy: stray memory access"])

@@ -32,6 +32,8 @@ class Prober {
     return probe(call, variant, limit);
   }
 
+  const Contract& contract() const { return contract_; }
+
  private:
   [[noreturn]] void serve();
 

@@ -87,6 +87,9 @@ struct Failure {
   Site site;
   bool is_from_sanitizer = false;
 
+  // Whether it can come about before the kernel has checked its arguments, whatever they are.
+  bool may_precede_checks() const { return is_fatal(kind) || family == Kind::SideEffect; }
+
   // Whether both are of one family, and nothing shows that they happened at different places.
   bool is_like(const Failure& other) const {
     if (site.is_exact && other.site.is_exact)

@@ -45,9 +45,16 @@ Identity::Identity(const FailingCase& minimal, Extent extent)
       extent_(std::move(extent)),
       failure_(minimal.failure) {}
 
+// A kernel may die of a valid call's bug before it comes to the check that an invalid call fails.
+// If the bug covers nearly every call, that would hide too much, and the shrinker has to show it.
+bool Identity::may_precede_checks() const {
+  return profile_.is_valid() && failure_.may_precede_checks() &&
+         (!is_vague() || extent_.max_rank < kMaxRank);
+}
+
 bool Identity::covers_dtypes(const Profile& profile) const {
   if (!profile_.traits.has(Trait::MixedDtypes))
-    return extent_.dtypes.includes(profile.dtype | profile.other_dtypes);
+    return extent_.dtypes.meets(profile.dtype | profile.other_dtypes);
   // Among three dtypes or more, any two may be the pair that fails.
   const bool is_pair = std::has_single_bit(profile.other_dtypes.bits());
   const DtypeSet all = profile.dtype | profile.other_dtypes;
@@ -56,8 +63,9 @@ bool Identity::covers_dtypes(const Profile& profile) const {
 }
 
 bool Identity::covers(const Profile& profile) const {
-  const bool shares_rule = needs_.has(Trait::Extreme) ? profile.is_valid() == profile_.is_valid()
-                                                      : profile.rule == profile_.rule;
+  const bool shares_rule = needs_.has(Trait::Extreme)
+                               ? profile.is_valid() == profile_.is_valid()
+                               : profile.rule == profile_.rule || may_precede_checks();
   if (profile.spec != profile_.spec || !shares_rule || !profile.traits.includes(needs_) ||
       !covers_dtypes(profile))
     return false;
@@ -68,11 +76,12 @@ bool Identity::covers(const Profile& profile) const {
 
 bool Identity::covers(const Profile& profile, const Failure& failure,
                       std::string_view variant) const {
-  return failure.is_like(failure_) && extent_.has_variant(variant) && covers(profile);
+  return (profile.is_valid() == profile_.is_valid() || failure.may_precede_checks()) &&
+         failure.is_like(failure_) && extent_.has_variant(variant) && covers(profile);
 }
 
 bool Identity::resembles(const Profile& minimal) const {
-  return !is_vague() ||
+  return !is_vague() || !minimal.is_valid() ||
          (minimal.telling_traits().none() &&
           minimal.volume <= std::max(2 * kSmallVolume, kFarLarger * profile_.volume));
 }

@@ -57,6 +57,7 @@ class Identity {
   static Identity of_all_like(const FailingCase& seen);
 
  private:
+  bool may_precede_checks() const;
   bool covers_dtypes(const Profile& profile) const;
 
   Profile profile_;

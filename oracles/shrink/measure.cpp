@@ -1,6 +1,10 @@
 #include "oracles/shrink/measure.h"
 
 #include "oracles/classes/facts.h"
+#include "oracles/draw/draw_outs.h"
+#include "oracles/draw/generate.h"
+#include "oracles/draw/perturb.h"
+#include "oracles/expect/shared_rules.h"
 #include "oracles/shrink/dimensions.h"
 #include "oracles/shrink/refit.h"
 
@@ -10,6 +14,8 @@ namespace {
 // Kernels have paths of their own for low ranks. A bug that shows at this many more shows at all.
 constexpr int64_t kRanksTried = 2;
 constexpr int64_t kHighestSpecialRank = 5;
+
+constexpr uint64_t kNeighbours = 64;
 
 // The first completion of `edited` that has the rule and the traits of `model`, and that `suits`.
 template <class Suits>
@@ -103,6 +109,24 @@ std::vector<Case> in_every_dtype(const Case& call) {
         if (pair && pair != retyped) calls.push_back(std::move(*pair));
       }
     }
+  }
+  return calls;
+}
+
+std::vector<Case> neighbours_of(const Case& call, const DrawOptions& options) {
+  std::vector<Case> calls;
+  for (uint64_t seed = 0; seed < kNeighbours; ++seed) {
+    SeededChoices choices(seed);
+    Draw draw(*call.spec, choices, options);
+    Case near = call;
+    if (seed % 2 == 1 && expect_of_inputs(near).is_valid()) perturb(draw, near);
+    if (seed % 4 == 2) {
+      for (Tensor& input : near.inputs()) input.null |= input.numel() == 0;
+    }
+    if (seed % 8 != 2) draw_outs(draw, near);
+    mend_attributes(near);
+    if (is_drawable(near) && near != call && !contains(calls, near))
+      calls.push_back(std::move(near));
   }
   return calls;
 }

@@ -1,6 +1,7 @@
 // Finds the extent of a bug on purpose, so that it does not depend on what a seed happened to draw.
 #pragma once
 
+#include "oracles/draw/draw.h"
 #include "oracles/shrink/identity.h"
 
 namespace stridewise::suite {
@@ -19,5 +20,9 @@ std::optional<Case> in_dtype(const Case& call, Dtype dtype);
 
 // The same for each dtype, and for each pair of them if the call mixes dtypes.
 std::vector<Case> in_every_dtype(const Case& call);
+
+// Calls with other outs or one other number, in which its bug may show in another way. They are the
+// same on every seed.
+std::vector<Case> neighbours_of(const Case& call, const DrawOptions& options);
 
 }  // namespace stridewise::suite

@@ -9,6 +9,7 @@
 #include "oracles/draw/draw_outs.h"
 #include "oracles/draw/generate.h"
 #include "oracles/expect/shared_rules.h"
+#include "oracles/shrink/dimensions.h"
 #include "oracles/shrink/edits.h"
 #include "oracles/shrink/refit.h"
 
@@ -153,9 +154,30 @@ class Shrinker {
   }
 
   bool turn_valid() {
-    if (rule_.empty() || !is_fatal(best_.failure.kind)) return false;
+    if (rule_.empty() || !best_.failure.may_precede_checks()) return false;
     const Case before = best_.call;
-    return completing(before, {"", true})(before);
+    const Case tamed =
+        with_all_sizes(before, [](int64_t size) { return is_huge(size) ? 2 : size; });
+    found_neighbour_ = false;
+    for (const Case* start : {&before, &tamed}) {
+      if (completing(before, {"", true})(*start)) return true;
+      if (found_neighbour_) return false;
+    }
+    return weight_.dimensions <= kFewDimensions && try_fresh_arguments(tamed);
+  }
+
+  // No small change makes the call valid, so its inputs get the arguments of valid draws.
+  bool try_fresh_arguments(const Case& inputs) {
+    for (uint64_t seed = 0; seed < kPlainDrawsTried && !found_neighbour_; ++seed) {
+      SeededChoices choices(seed);
+      const Case drawn = draw_valid(*inputs.spec, choices);
+      Case edited = inputs;
+      for (size_t i = 0; i < drawn.arguments.size(); ++i) {
+        if (!is_tensor(inputs.spec->parameters[i].role)) edited.arguments[i] = drawn.arguments[i];
+      }
+      if (completing(inputs, {""})(std::move(edited))) return true;
+    }
+    return false;
   }
 
   bool remove_a_trait(bool repair) {

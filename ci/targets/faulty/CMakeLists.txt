@@ -1,6 +1,6 @@
 # The same faulty kernels as users' targets come: with sanitizers and coverage, and with neither.
 foreach(name IN ITEMS faulty faulty_plain)
-  add_library(stridewise_${name} MODULE misbehaviour.cpp target.cpp)
+  add_library(stridewise_${name} MODULE misbehaviour.cpp narrow_faults.cpp target.cpp)
   stridewise_defaults(stridewise_${name})
   target_link_libraries(stridewise_${name} PRIVATE stridewise::target)
   set_target_properties(stridewise_${name} PROPERTIES

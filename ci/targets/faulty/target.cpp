@@ -6,6 +6,7 @@
 
 #include "faults.h"
 #include "misbehaviour.h"
+#include "narrow_faults.h"
 
 namespace faulty {
 namespace {
@@ -91,6 +92,7 @@ StridewiseAnswer run(StridewiseCall* call) {
   const StridewiseArgument& list = call->arguments[1];
   StridewiseTensor& out = call->outs[0];
   misbehave(self);
+  if (const auto answer = go_wrong_early(*call)) return *answer;
   if (planted("refuse_all")) return STRIDEWISE_REFUSED;
   if (planted("support_nothing") || (planted("idle_variant") && call->variant == 1)) {
     return STRIDEWISE_UNSUPPORTED;
@@ -114,6 +116,7 @@ StridewiseAnswer run(StridewiseCall* call) {
   copy(static_cast<const char*>(self.data), static_cast<char*>(out.data), mapping, out, 0);
   if (planted("stale_strides")) std::copy_n(old_strides, out.rank, out.strides);
   spoil(*call, self, out);
+  go_wrong_late(*call);
   return STRIDEWISE_ACCEPTED;
 }
 
@@ -125,6 +128,7 @@ const StridewiseTarget* stridewise_target() {
   static const char* const kOperators[] = {"permute_copy", "repeat", nullptr};
   static const char* const kPaths[] = {"never_taken", nullptr};
   static const StridewiseVariant kVariants[] = {{"first"}, {"second"}, {}};
+  static const StridewiseVariant kFirstVariant[] = {{"first"}, {}};
   static const StridewiseVariant kVariantsWithPath[] = {{"only", kPaths}, {}};
   static const StridewiseRestriction kRestrictions[] = {{"*", "always", "to refuse anything"}, {}};
   static const StridewiseTarget kTarget{
@@ -135,9 +139,11 @@ const StridewiseTarget* stridewise_target() {
       .promises = STRIDEWISE_REFUSAL_KEEPS_OUTS,
       .restrictions = planted("restrict_all") ? kRestrictions : nullptr,
       .read_padding_bytes = planted("declare_padding") ? 16U : 0U,
-      .variants = planted("second_variant") || planted("idle_variant") ? kVariants
-                  : planted("unreached_path")                          ? kVariantsWithPath
-                                                                       : nullptr,
+      .variants = planted("second_variant") || planted("idle_variant") || planted("two_variants")
+                      ? kVariants
+                  : planted("one_variant")    ? kFirstVariant
+                  : planted("unreached_path") ? kVariantsWithPath
+                                              : nullptr,
   };
   return &kTarget;
 }

@@ -116,6 +116,7 @@ jobs:
         run: |
           stridewise corpus add --to kept shards
           stridewise corpus minimize --target build/my_kernels.so kept
+          rm -f kept/*.removed
       - uses: actions/cache/save@v5
         with:
           path: kept
