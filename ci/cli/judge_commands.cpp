@@ -123,8 +123,8 @@ size_t save_fuzzed_cases(const std::vector<Case>& found, const Destination& dest
 void update_baseline(GateResult& result, const std::string& path) {
   const BaselineEdits& edits = result.baseline_edits;
   update_file(path, [&](const std::string& text) { return updated_baseline(text, path, edits); });
-  tell("in {}: {} added, {} rewritten, {} taken out\n", path, count_of(edits.added.size(), "table"),
-       edits.rewritten.size(), edits.removed.size());
+  tell("in {}: {} added, {} rewritten, {} taken out\n", path,
+       count_of(edits.added.size(), "finding"), edits.rewritten.size(), edits.removed.size());
   for (Finding& finding : result.findings) {
     if (finding.status == Status::New) finding.status = Status::Known;
   }

@@ -198,7 +198,7 @@ class BaselineReader {
                               !entry.id.starts_with(concat(entry.call.spec->name, ": ")))) {
       fail(*table.get("id"),
            concat("'", printable(entry.id), "' is no id of a finding in ", entry.call.spec->name,
-                  "; copy it as the gate prints it, or leave it out"));
+                  "; copy it from report.json, or leave it out"));
     }
     entry.kind = choice_at<Kind>(table, "kind", kKindNames);
     entry.severity = choice_at<Severity>(table, "severity", kSeverityNames);

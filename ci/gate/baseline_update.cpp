@@ -72,12 +72,23 @@ class Editor {
     std::map<size_t, std::pair<size_t, std::string>, std::greater<>>
         changes;  // by start: the end, and the text
     const size_t case_line = text_.rfind('\n', entry.values.at("case").start) + 1;
-    for (const auto& field : fields_of(after)) {
+    const auto start_of = [&](Baseline::Span value) { return text_.rfind('\n', value.start) + 1; };
+    const Fields wanted = fields_of(after);
+    for (const auto& field : wanted) {
       if (const auto old = entry.values.find(field.first); old == entry.values.end()) {
         changes.try_emplace(case_line, case_line, "").first->second.second += line_of(field);
       } else if (!contains(before, field)) {
-        changes[old->second.start] = {old->second.end, field.second};
+        changes[old->second.start] = {old->second.end, field.second + comments_in(old->second)};
       }
+    }
+    for (const auto& [key, value] : before) {
+      const auto old = entry.values.find(key);
+      if (old == entry.values.end() ||
+          std::ranges::count(wanted, key, &Fields::value_type::first) > 0)
+        continue;
+      const size_t end = old->second.end;
+      const bool ends_line = std::string_view(text_).substr(end).starts_with(line_end_);
+      changes[start_of(old->second)] = {end + (ends_line ? line_end_.size() : 0), ""};
     }
     for (const auto& [start, change] : changes)
       text_.replace(start, change.first - start, change.second);
@@ -94,6 +105,20 @@ class Editor {
  private:
   std::string line_of(const Fields::value_type& field) const {
     return concat(field.first, " = ", field.second, line_end_);
+  }
+
+  // Those inside a list that runs over several lines, each on a line of its own.
+  std::string comments_in(Baseline::Span value) const {
+    std::string comments;
+    if (text_[value.start] != '[') return comments;
+    for (size_t at = value.start; (at = text_.find_first_of("#\"'", at)) < value.end;) {
+      const bool is_comment = text_[at] == '#';
+      const size_t end =
+          is_comment ? text_.find_first_of("\r\n", at) : text_.find(text_[at], at + 1);
+      if (is_comment) comments += concat(line_end_, text_.substr(at, end - at));
+      at = end + 1;
+    }
+    return comments;
   }
 
   size_t start_of_line(size_t number) const {

@@ -120,6 +120,7 @@ Examiner::Judged Examiner::examine_with(const Case& call, const Expectation& exp
     add_one(counts.skipped);
     const auto number = std::ranges::find(kObjections, objection) - kObjections.begin();
     if (stage_ == Stage::Replay) add_one(run_.tally.stored_but_not_sent[number]);
+    if (expectation.is_valid()) add_one(run_.tally.operators[call.spec->number].declined_valid);
     return {};
   }
   const Profile profile = Profile::of(call, expectation);

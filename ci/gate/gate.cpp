@@ -169,6 +169,7 @@ bool judge_target(const GateOptions& options, const Baseline& baseline, const Co
 
   read_tally(run, result);
   known.write_findings(result);
+  if (came_to_its_end) note_masked_classes(result);
   for (Finding& finding : result.findings) {
     finding.source_file = declaration.source_file_of(finding.call().spec->name);
     if (finding.status == Status::New) finding.stack = symbolizer.describe(finding.failure().stack);

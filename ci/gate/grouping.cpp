@@ -28,12 +28,11 @@ bool belongs_to(const Finding& group, const Finding& later) {
   const Profile profile = Profile::of(group.call());
   const Kind family = group.failure().family;
   // One missing check shows in many ways. Elsewhere each way is likely a bug of its own.
-  if (profile.is_valid() || profile.traits.has(Trait::Extreme)) {
-    if (later.failure().family != family ||
-        Profile::of(later.call()).is_valid() != profile.is_valid() ||
-        (family == Kind::SideEffect && later.title != group.title)) {
-      return false;
-    }
+  if (!profile.is_valid() && !profile.traits.has(Trait::Extreme)) return true;
+  if (later.failure().family != family ||
+      Profile::of(later.call()).is_valid() != profile.is_valid() ||
+      (family == Kind::SideEffect && later.title != group.title)) {
+    return false;
   }
   return std::ranges::any_of(group.symptoms, [&](const Symptom& each) {
     return overlap(each.extent, later.symptoms.front().extent);

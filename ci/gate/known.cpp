@@ -79,8 +79,11 @@ void KnownFindings::take_in(Trial& trial, const FailingCase& failing, Triage& tr
   if (std::optional<Extent> extent = trial.entry->extent) {
     const std::string& first_variant = run_.ledger.variant_names().front();
     if (extent->variants.empty() && !first_variant.empty()) extent->variants = {first_variant};
+    // What an update takes out of the entry, and yet still fails, needs an entry of its own.
+    const bool narrows = run_.options.update_baseline && trial.absent.empty();
+    if (narrows) extent = shared_part(std::move(*extent), triage.measure(failing));
     trial.number = run_.ledger.add(failing, std::move(*extent), sighting);
-    if (run_.options.update_baseline) trial.measured = triage.measure(failing);
+    if (narrows) triage.sweep_later(*trial.number);
   } else {
     const size_t number = triage.file(failing, sighting);
     if (!run_.ledger.records()[number].flaky) trial.number = number;
@@ -130,6 +133,7 @@ void KnownFindings::try_each(Prober& prober, Triage& triage) {
       }
     }
   }
+  triage.sweep_all({.stage = "baseline"});
   for (const Trial& trial : trials_) {
     for (const FailingCase& other : trial.others) {
       if (!run_.ledger.attribute(Profile::of(other.call), other.failure))
@@ -186,13 +190,11 @@ Finding KnownFindings::finding_of(size_t number) const {
 Baseline::Excuse KnownFindings::excuse_for(size_t number) const {
   const Ledger::Record& record = run_.ledger.records()[number];
   const Symptom& symptom = record.symptom;
-  const Kind family = symptom.failure.family;
   Baseline::Excuse excuse{.call = symptom.call,
                           .kind = symptom.failure.kind,
                           .severity = symptom.severity,
-                          .valid = record.identity.profile().is_valid()};
-  // The wording of a refusal changes too easily to be held to.
-  if (family == Kind::Crash || family == Kind::SideEffect) excuse.says = symptom.failure.site.says;
+                          .valid = record.identity.profile().is_valid(),
+                          .says = symptom.failure.site.says};
   if (record.flaky) {
     const int64_t hits = std::max<int64_t>(run_.ledger.hits(number), 1);
     excuse.one_in = std::max<int64_t>(cases_run(run_.tally, *symptom.call.spec) / hits, 1);
@@ -208,7 +210,6 @@ void KnownFindings::write_edits(BaselineEdits& edits) const {
     if (is_fixed(trial)) edits.removed.push_back(*trial.entry);
     if (!trial.number || !trial.absent.empty()) continue;
     Baseline::Excuse after = excuse_for(*trial.number);
-    if (trial.measured) after.extent = shared_part(after.extent.value(), *trial.measured);
     if (after != *trial.entry) edits.rewritten.emplace_back(*trial.entry, std::move(after));
   }
   const std::vector<Ledger::Record>& records = run_.ledger.records();
@@ -231,7 +232,8 @@ void KnownFindings::write_edits(BaselineEdits& edits) const {
   for (auto& [id, entry] : added) edits.added.push_back(std::move(entry));
 }
 
-void KnownFindings::write_notices(std::vector<std::string>& notices) const {
+void KnownFindings::write_notices(const std::vector<const Trial*>& excusing,
+                                  std::vector<std::string>& notices) const {
   int64_t unmeasured = 0;
   for (const Trial& trial : trials_) {
     const Baseline::Entry& entry = *trial.entry;
@@ -244,12 +246,12 @@ void KnownFindings::write_notices(std::vector<std::string>& notices) const {
       note(fmt::format("is of variants that the target lacks here, and stays: {}",
                        printable(fmt::to_string(fmt::join(trial.absent, ", ")))));
     } else if (trial.result == Trial::FailsOtherwise) {
-      note("has a case that now fails in another way");
+      note("has a case that now fails in another way; if its own bug is fixed, delete it");
     } else if (trial.result == Trial::Passes && !is_fixed(trial)) {
       note(
           "passes here, but names no variants, and may be of one that the target lacks here; if it "
           "is fixed, delete it");
-    } else if (!entry.extent && !entry.one_in && !is_fixed(trial) &&
+    } else if (!entry.extent && !entry.one_in && (!is_fixed(trial) || contains(excusing, &trial)) &&
                !(trial.number && run_.options.update_baseline)) {
       ++unmeasured;
     }
@@ -281,7 +283,7 @@ void KnownFindings::write_findings(GateResult& result) const {
       findings.push_back(fixed_finding(*trial.entry));
   }
   result.findings = grouped(std::move(findings));
-  write_notices(result.notices);
+  write_notices(excusing, result.notices);
   write_edits(result.baseline_edits);
 }
 

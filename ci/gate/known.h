@@ -28,7 +28,6 @@ class KnownFindings {
     const Baseline::Entry* entry;
     Result result = NotRun;
     std::optional<size_t> number;     // of its symptom in the ledger
-    std::optional<Extent> measured;   // if the baseline is to be updated
     std::vector<FailingCase> others;  // how its case fails, if not as it records
     std::vector<std::string> absent;  // its variants that the target lacks here
   };
@@ -41,7 +40,8 @@ class KnownFindings {
   Finding finding_of(size_t number) const;
   Baseline::Excuse excuse_for(size_t number) const;
   void write_edits(BaselineEdits& edits) const;
-  void write_notices(std::vector<std::string>& notices) const;
+  void write_notices(const std::vector<const Trial*>& excusing,
+                     std::vector<std::string>& notices) const;
 
   const Run& run_;
   std::vector<Trial> trials_;

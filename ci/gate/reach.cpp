@@ -88,6 +88,21 @@ void read_tally(const Run& run, GateResult& result) {
   result.has_every_operator = run.specs == run.contract.specs();
 }
 
+void note_masked_classes(GateResult& result) {
+  if (!contains(result.stages, Stage::Survey) || !result.shard.is_whole()) return;
+  for (const OperatorResult& each : result.operators) {
+    if (each.total().failed == 0 || each.total().unsupported > 0) continue;
+    std::vector<std::string_view> names;
+    for (const Reach& reach : each.classes) {
+      if (reach.cases > 0 && reach.accepted + reach.refused == 0) names.push_back(reach.name);
+    }
+    if (names.empty()) continue;
+    result.notices.push_back(
+        fmt::format("{}: every case of {} failed, so a further bug there may not show",
+                    each.spec->name, fmt::join(names, ", ")));
+  }
+}
+
 std::vector<std::string> gaps_in_shard(const GateResult& result, int64_t stored_cases) {
   std::vector<std::string> gaps;
   for (const Stage stage : result.stages) {

@@ -9,6 +9,9 @@ namespace stridewise::suite {
 // Fills in the operators and variants of `result`.
 void read_tally(const Run& run, GateResult& result);
 
+// Notes the classes of input in which every case failed, since a further bug there cannot show.
+void note_masked_classes(GateResult& result);
+
 // Why a whole run reached too little, whether it ran in one piece or was merged.
 std::vector<std::string> gaps_in_reach(const GateResult& result);
 

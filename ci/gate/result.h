@@ -42,7 +42,7 @@ struct OperatorResult {
   Spec::Scope scope;        // of the enumeration
   bool enumerated = false;  // to the end of that, with no case held back
   bool accepted_elements = false;
-  bool declined_valid = false;    // a valid call was refused by right, or called unsupported
+  bool declined_valid = false;    // a valid call was refused by right, unsupported or not sent
   int64_t unrestricted = 0;       // cases called unsupported that no restriction covers
   std::string unrestricted_case;  // one of those
   bool chosen = false;  // the run was about it, and did not merely pass over its stored cases

@@ -32,8 +32,8 @@ struct Tally {
     Counter classes_accepted[kMaxInputClasses];
     Counter classes_refused[kMaxInputClasses];
     Counter classes_failed[kMaxInputClasses];
-    Counter declined_valid;             // valid calls that were refused by right, or unsupported
-    Counter unrestricted;               // cases called unsupported that no restriction covers
+    Counter declined_valid;  // valid calls that were refused by right, unsupported or not sent
+    Counter unrestricted;    // cases called unsupported that no restriction covers
     SharedText<512> unrestricted_case;  // the first of those
     std::atomic<bool> enumerated;       // its whole scope was handed out
     std::atomic<bool> held_back_enumerated;

@@ -30,9 +30,11 @@ std::string when(Traits traits, const Spec& spec) {
   return traits.none() ? "" : " when " + traits.describe(spec);
 }
 
-// "a, b and c", or for more than that "7 dtypes".
+constexpr size_t kMostNamed = 4;
+
+// "a, b and c", or else such as "7 dtypes".
 std::string listed(const std::vector<std::string>& names, std::string_view plural) {
-  if (names.size() > 3) return concat(names.size(), " ", plural);
+  if (names.size() > kMostNamed) return concat(names.size(), " ", plural);
   if (names.size() == 1) return names.front();
   return fmt::format("{} and {}", fmt::join(std::span(names).first(names.size() - 1), ", "),
                      names.back());
@@ -52,9 +54,9 @@ std::string where(const Extent& extent, const Declaration& declaration) {
   if (!extent.variants.empty() && extent.variants.size() < declaration.variants.size()) {
     const size_t count = extent.variants.size();
     text += concat(", in ",
-                   count == 1   ? "variant "
-                   : count <= 3 ? "variants "
-                                : "",
+                   count == 1            ? "variant "
+                   : count <= kMostNamed ? "variants "
+                                         : "",
                    listed(extent.variants, "variants"));
   }
   return text;
@@ -89,15 +91,23 @@ std::string title_of(const Ledger::Record& record, const Declaration& declaratio
     title += concat(" on a call that breaks ", profile.rule);
   }
   if (record.flaky) return title;
+  // Where the fault is to let dtypes mix, a title would not be clearer for naming them.
+  Extent extent = record.symptom.extent;
+  if (!profile.is_valid() && !extent.mixed_with.empty()) extent.dtypes = extent.mixed_with = {};
   return title + when(profile.telling_traits(), *profile.spec) +
-         where(record.symptom.extent, declaration);
+         (extent.max_rank == profile.rank && profile.rank < kMaxRank
+              ? concat(", at rank ", profile.rank)
+              : "") +
+         where(extent, declaration);
 }
 
 std::string cause_of(const Failure& failure) {
   const std::string& place = failure.site.place;
   if (!is_fatal(failure.kind)) return "";
-  // The name of a signal is no part of a place.
-  const std::string says = failure.effect.ends_with(failure.site.says) ? "" : failure.site.says;
+  // Neither the name of a signal nor the sort of an access is part of a place.
+  const bool is_telling =
+      failure.family != Kind::MemoryError && !failure.effect.ends_with(failure.site.says);
+  const std::string says = is_telling ? failure.site.says : "";
   return concat(place, place.empty() || says.empty() ? "" : ": ", says);
 }
 

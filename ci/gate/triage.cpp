@@ -141,11 +141,15 @@ size_t Triage::file(const FailingCase& seen, const Sighting& sighting) {
     number = ledger_.add_flaky(seen, sighting);
     ledger_.add_lookalike(*number, seen);
   }
+  sweep_all(sighting);
+  return *number;
+}
+
+void Triage::sweep_all(const Sighting& sighting) {
   for (; !unswept_.empty() && !was_interrupted(); unswept_.pop_front()) {
     const FailingCase minimal = ledger_.records()[unswept_.front()].symptom;
     sweep(minimal, sighting);
   }
-  return *number;
 }
 
 }  // namespace stridewise::suite

@@ -17,13 +17,18 @@ class Triage {
         prober_(prober),
         ledger_(ledger),
         only_variant_(only_variant),
-        sweeps_(options.update_baseline || options.stages != std::vector{Stage::Replay}) {}
+        sweeps_(options.update_baseline ||
+                (!options.fail_fast && options.stages != std::vector{Stage::Replay})) {}
 
   // Files a failure under the symptom that it is, new or old, and gives that one's number. What a
   // new one's case does in other dtypes and variants, and with small changes, is filed too.
   size_t file(const FailingCase& seen, const Sighting& sighting);
 
   Extent measure(const FailingCase& minimal);
+
+  // For a symptom that was put into the ledger directly: looks around it as file() would.
+  void sweep_later(size_t number) { unswept_.push_back(number); }
+  void sweep_all(const Sighting& sighting);
 
  private:
   std::optional<size_t> file_one(const FailingCase& seen, const Sighting& sighting);
@@ -38,7 +43,7 @@ class Triage {
   Prober& prober_;
   Ledger& ledger_;
   std::optional<size_t> only_variant_;
-  bool sweeps_;  // a replay by itself judges its cases, and looks for nothing else
+  bool sweeps_;  // not if the run is only to replay its cases, or to stop at its first finding
   std::deque<size_t> unswept_;
 };
 

@@ -50,7 +50,7 @@ class Released(BaselineTest):
             self.assertTrue(all(line in kept for line in RELEASED.splitlines()), lines)
             self.assertTrue(all("dtypes" in entry and entry["reason"] for entry in self.entries()))
         updated = self.path.read_bytes()
-        self.assertNotIn("note:", self.gate(FAULTS, *UPDATE).out)
+        self.assertNotIn("rate recorded", self.gate(FAULTS, *UPDATE).out)
         self.assertEqual(self.path.read_bytes(), updated)
         self.assert_status(self.gate(f"{FAULTS},wrong_int8", *KNOWN), 1, "self=int8[1]")
 
@@ -82,6 +82,19 @@ class Updates(BaselineTest):
             [(each["dtypes"], each["reason"]) for each in self.entries()],
             [(["complex128"], "first"), (["int8", "complex128"], "")],
         )
+
+    def test_an_update_to_a_milder_symptom_leaves_the_gate_green(self):
+        self.gate("long_list_aborts", *UPDATE)
+        self.gate("accept_long_list", *UPDATE)
+        self.assertEqual([sorted(each.keys() & {"says"}) for each in self.entries()], [[]])
+        self.assert_status(self.gate("accept_long_list", *KNOWN), 0)
+
+    def test_comments_inside_a_list_outlast_its_narrowing(self):
+        self.gate("wrong_int8,wrong_complex128", *UPDATE)
+        text = self.path.read_text().replace('["int8", ', '[\n"int8",  # it\'s new\n')
+        self.path.write_text(text)
+        self.gate("wrong_int8", *UPDATE)
+        self.assertIn('dtypes = ["int8"]\n# it\'s new\n', self.path.read_text())
 
     def test_a_mistaken_extent_or_a_key_nested_too_deeply_is_refused(self):
         entry = "[[finding]]\ncase = 'flip self=int8[2] dims=[0]'\n"

@@ -20,6 +20,8 @@ class APassHasComparedSomething(CommandTest):
     def test_a_replay_whose_valid_cases_are_all_refused_is_inconclusive(self):
         run = self.replay("refuse_all,restrict_all", SMALL)
         self.assert_status(run, 3, "no value was compared")
+        not_sent = "permute_copy self=float32[2]:offset[1] dims=[0]\n" + SMALL.replace("1,0", "0,0")
+        self.assert_status(self.replay("", not_sent), 3, "no value was compared")
 
     def test_a_replay_of_an_invalid_case_that_is_refused_passes(self):
         self.assert_status(self.replay("", "permute_copy self=float32[2,3] dims=[0,0]"), 0)
@@ -99,6 +101,13 @@ class AFailureIsTheTargets(CommandTest):
 
 
 class NothingIsLost(CommandTest):
+    def test_a_minimized_corpus_still_compares_values_in_each_dtype(self):
+        lines = ["permute_copy self=float32[2] dims=[0]", "permute_copy self=int8[0] dims=[0]"]
+        lines.append("permute_copy self=int8[2] dims=[0]")
+        (self.folder / "a.cases").write_text("\n".join(lines))
+        self.assert_status(self.run_command("corpus", "minimize", "--target", PLAIN, "a.cases"), 0)
+        self.assert_status(self.replay("wrong_int8", (self.folder / "a.cases").read_text()), 1)
+
     def test_a_killed_fuzzer_leaves_the_corpus_that_it_grew(self):
         grown = self.folder / "grown/fuzzed.cases"
         words = [COMMAND, "fuzz", "--target", INSTRUMENTED, "--no-corpus", "--budget", "1h"]

@@ -64,9 +64,7 @@ class BehindABaseline(CommandTest):
 
     def test_an_extreme_integer_does_not_excuse_an_ordinary_large_size(self):
         (new,) = self.new_behind("accept_extreme", "overflow_if_long")
-        self.assertEqual(
-            new["title"], "permute_copy: accesses memory out of bounds when a size is large"
-        )
+        self.assertEqual(new["title"], "permute_copy: writes out of bounds when a size is large")
 
     def test_an_abort_does_not_excuse_one_with_another_message(self):
         (new,) = self.new_behind("abort_on_size_3", "abort_on_size_5")
@@ -75,6 +73,20 @@ class BehindABaseline(CommandTest):
     def test_an_overflow_does_not_excuse_one_at_another_place(self):
         (new,) = self.new_behind("overflow_on_size_3", "overflow_on_size_5", target=INSTRUMENTED)
         self.assertIn("self=float32[5]", new["case"])
+
+    def test_a_read_does_not_excuse_a_write_on_the_same_calls(self):
+        self.accept("read_past_end")
+        self.assert_status(self.gate("extra_byte", *KNOWN), 1, "new: permute_copy: writes out")
+
+    def test_ignoring_the_inputs_order_does_not_excuse_a_bug_in_the_outs(self):
+        (new,) = self.new_behind("ignore_order", "wrong_if_out_reordered")
+        self.assertRegex(new["case"], r"self=float32\[1,1\] .* out=float32\[1,1\]:order")
+
+    def test_a_class_of_input_in_which_every_case_fails_is_noted(self):
+        self.accept("abort_on_rank_4")
+        self.assert_status(
+            self.gate("abort_on_rank_4", *KNOWN), 0, "case of channels-last-4d failed"
+        )
 
     def test_a_fixed_entry_excuses_nothing(self):
         self.accept("wrong_at_rank_2")

@@ -9,6 +9,7 @@
 #include "oracles/case/print.h"
 #include "oracles/classes/input_class.h"
 #include "oracles/expect/shared_rules.h"
+#include "oracles/shrink/identity.h"
 
 namespace stridewise::suite {
 namespace {
@@ -22,7 +23,14 @@ constexpr char kUnsupported = 'u';
 // As many as the mailbox holds. Any further ones count as new for a later case, which then stays.
 constexpr size_t kMostNewFeatures = 100'000;
 
-enum class Feature : uint64_t { Edge, Path, Rule, Class };
+enum class Feature : uint64_t { Edge, Path, Rule, Class, Layout };
+
+// Whether some tensor's dim order moves its elements.
+bool is_scrambled(std::span<const Tensor> tensors) {
+  return std::ranges::any_of(tensors, [](const Tensor& tensor) {
+    return !same_layout(tensor.sizes, tensor.order, ascending(tensor.rank()));
+  });
+}
 
 // What one case reaches, inside the worker.
 class FeatureList {
@@ -109,9 +117,17 @@ void CoverageMeter::serve() {
       mailbox.note.set({&kUnsupported, 1});
     } else {
       features->add(Feature::Rule, hash_text(expectation.rule), outcome.answer);
+      // Only a case with elements compares any, and one loop may serve every dtype and layout.
+      const Profile profile = Profile::of(call, expectation);
+      const bool compares = outcome.answer == Outcome::Accepted &&
+                            !profile.traits.has(Trait::Empty) && profile.volume > 1;
+      if (compares) {
+        features->add(Feature::Layout, profile.dtype.bits(),
+                      mix(is_scrambled(call.inputs()), is_scrambled(call.outs())));
+      }
       const ClassSet classes = classify(call, expectation);
       for (size_t i = 0; i < classes.size(); ++i) {
-        if (classes[i]) features->add(Feature::Class, i, outcome.answer);
+        if (classes[i]) features->add(Feature::Class, i, mix(outcome.answer, compares));
       }
       mailbox.note.set(features->note_of_new(covered_));
     }

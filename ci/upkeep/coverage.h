@@ -8,7 +8,8 @@
 namespace stridewise::suite {
 
 // For each operator apart, coverage is: the target's edges, with how often each ran in powers of
-// two; its declared paths; and the rules and classes of input, by whether it accepted the call.
+// two; its declared paths; the rules and classes of input, by whether it accepted the call and had
+// elements to compare; and each dtype by whether the inputs and the outs are reordered.
 class CoverageMeter {
  public:
   // Throws TargetError.

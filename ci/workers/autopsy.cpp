@@ -44,6 +44,7 @@ std::vector<Frame> stack_in(std::string_view report) {
 Failure asan_failure(std::string_view report) {
   std::string what(before(before(report, "\n"), " on "));
   std::string effect;
+  std::string says;
   for (const std::string_view line : lines_of(report)) {
     if (line.starts_with("READ of") || line.starts_with("WRITE of")) {
       // The suite fences its buffers by poisoning.
@@ -51,6 +52,7 @@ Failure asan_failure(std::string_view report) {
       effect = concat(
           line.starts_with("READ") ? "reads " : "writes ",
           what.find("use-after") != what.npos ? "memory whose life has ended" : "out of bounds");
+      says = line.starts_with("READ") ? kReadSays : kWriteSays;
       what = concat(what, ", ", before(line, " at "));
       break;
     }
@@ -59,7 +61,8 @@ Failure asan_failure(std::string_view report) {
       what.find("allocation size") != what.npos || what.find("out of memory") != what.npos;
   return {.kind = is_allocation ? Kind::Crash : Kind::MemoryError,
           .message = "AddressSanitizer: " + printable(what),
-          .effect = is_allocation ? "asks for too much memory" : effect};
+          .effect = is_allocation ? "asks for too much memory" : effect,
+          .site = {.says = says}};
 }
 
 // Where both sanitizers check an access, UBSan comes first.

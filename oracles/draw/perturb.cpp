@@ -77,7 +77,7 @@ void perturb_pair(Draw& draw, const Case& call, Ints& list) {
   const Ints places = draw.permutation(std::ssize(list));
   int64_t& first = list[places[0]];
   int64_t& second = list[places[1]];
-  switch (draw.weighted({4, 3, 2, list.size() >= 3 ? 1U : 0U, 2, 3, 2})) {
+  switch (draw.weighted({4, 3, 2, list.size() >= 3 ? 1U : 0U, 2, 3, 2, 2})) {
     case 0:
       first = draw.maybe(3) ? wrapped(Wide{second} - some_rank(call)) : second;
       break;
@@ -106,8 +106,14 @@ void perturb_pair(Draw& draw, const Case& call, Ints& list) {
       --*most;
       break;
     }
-    default:
-      first = second = draw.one_of({65536, 65536, int64_t{1} << 32, -1});
+    case 6:  // no elements, and yet a long loop
+      first = 0;
+      second = draw.one_of({(1 << 30) + 1, INT32_MAX});
+      break;
+    default:  // a product that wraps to 0, maybe beside a size that is to be found by dividing by
+              // it
+      first = second = draw.one_of({65536, int64_t{1} << 32, 65536, int64_t{1} << 32, -1});
+      if (list.size() >= 3 && draw.maybe()) list[places[2]] = -1;
       if (list.size() >= 4 && draw.maybe()) list[places[2]] = list[places[3]] = first;
   }
 }

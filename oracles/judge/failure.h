@@ -66,6 +66,10 @@ struct Site {
   bool operator==(const Site&) const = default;
 };
 
+// What a stray access says of itself, where that is known.
+constexpr std::string_view kReadSays = "a read";
+constexpr std::string_view kWriteSays = "a write";
+
 struct Failure {
   Kind kind = Kind::Crash;
   std::string message;

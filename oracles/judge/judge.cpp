@@ -180,7 +180,7 @@ std::optional<Failure> Judge::check_answer(const Run& run, Outcome::Answer answe
   if (answer == Outcome::Accepted && expectation.verdict == Verdict::Refuse &&
       !contract_.may_accept(expectation)) {
     return Failure{Kind::AcceptedInvalid,
-                   concat("accepted a call that breaks ", expectation.rule, ": ",
+                   concat("accepted a call that breaks ", expectation.rule, ", which demands that ",
                           demand_of(*run.call.spec, expectation.rule))};
   }
   if (answer == Outcome::Refused && expectation.verdict == Verdict::Accept &&
@@ -281,7 +281,8 @@ std::optional<Failure> Judge::check_surroundings(const Run& run, bool has_result
                  .message = concat("wrote outside ", bound, ", at ",
                                    memory_.describe(written).value_or("a fence")),
                  .family = Kind::MemoryError,
-                 .effect = concat("writes outside ", bound)};
+                 .effect = concat("writes outside ", bound),
+                 .site = {.says = std::string(kWriteSays)}};
 }
 
 std::vector<Setting> every_setting(const Contract& contract, const Case& call,

@@ -2,6 +2,7 @@
 
 #include <execinfo.h>
 #include <link.h>
+#include <ucontext.h>
 
 #include <csetjmp>
 #include <csignal>
@@ -24,12 +25,21 @@ struct Interruption {
   volatile sig_atomic_t armed;
   volatile sig_atomic_t signal;
   void* address;
+  std::optional<bool> is_write;
   void* stack[24];
   int depth;
 };
 thread_local Interruption interruption;
 
-void on_fatal_signal(int number, siginfo_t* info, void* /*context*/) {
+std::optional<bool> faulted_on_write([[maybe_unused]] const ucontext_t& context) {
+#ifdef REG_ERR
+  return (context.uc_mcontext.gregs[REG_ERR] & 2) != 0;
+#else
+  return std::nullopt;
+#endif
+}
+
+void on_fatal_signal(int number, siginfo_t* info, void* context) {
   if (interruption.armed == 0) {
     std::signal(number, SIG_DFL);
     std::raise(number);
@@ -38,6 +48,7 @@ void on_fatal_signal(int number, siginfo_t* info, void* /*context*/) {
   if (interruption.signal == 0) {
     interruption.signal = number;
     interruption.address = info->si_code > 0 ? info->si_addr : nullptr;
+    interruption.is_write = faulted_on_write(*static_cast<const ucontext_t*>(context));
     interruption.depth = 0;
     interruption.depth = backtrace(interruption.stack, std::size(interruption.stack));
   }
@@ -69,6 +80,10 @@ Failure failure_from_signal(const CaseMemory& memory) {
   if (number == SIGSEGV || number == SIGBUS) {
     if (const auto place = memory.describe(interruption.address)) {
       failure = {Kind::MemoryError, concat("hit a guard page at ", *place)};
+      if (const std::optional<bool> is_write = interruption.is_write) {
+        failure.effect = *is_write ? "writes out of bounds" : "reads out of bounds";
+        failure.site.says = *is_write ? kWriteSays : kReadSays;
+      }
     } else {
       // A wild pointer may have done harm before it faulted.
       failure.costly = reinterpret_cast<uintptr_t>(interruption.address) >= kNullPageBytes;

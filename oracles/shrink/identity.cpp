@@ -25,6 +25,8 @@ Profile Profile::of(const Case& call, const Expectation& expectation) {
                   .volume = wrapped(std::min<Wide>(volume_of(call, expectation), kExtreme))};
   for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
     const Dtype dtype = call.tensors[number].dtype;
+    (number < call.input_count() ? profile.reorders_input : profile.reorders_out) |=
+        !is_contiguous(call.tensors[number].order);
     if (number == 0) profile.dtype.add(dtype);
     if (dtype != call.tensors[0].dtype && !call.is_index(number)) profile.other_dtypes.add(dtype);
   }
@@ -62,16 +64,23 @@ bool Identity::covers_dtypes(const Profile& profile) const {
          extent_.mixed_with.meets(is_pair ? profile.other_dtypes : all);
 }
 
+bool Identity::covers_shape(const Profile& profile) const {
+  if ((profile_.reorders_input && !profile.reorders_input) ||
+      (profile_.reorders_out && !profile.reorders_out) ||
+      std::min(profile.rank, kMaxRank) > extent_.max_rank) {
+    return false;
+  }
+  if (!needs_.none()) return true;
+  const int64_t least = profile_.volume <= kSmallVolume ? profile_.volume : profile_.volume / 2;
+  return profile.rank >= profile_.rank && (!profile_.is_valid() || profile.volume >= least);
+}
+
 bool Identity::covers(const Profile& profile) const {
   const bool shares_rule = needs_.has(Trait::Extreme)
                                ? profile.is_valid() == profile_.is_valid()
                                : profile.rule == profile_.rule || may_precede_checks();
-  if (profile.spec != profile_.spec || !shares_rule || !profile.traits.includes(needs_) ||
-      !covers_dtypes(profile))
-    return false;
-  const int64_t least = profile_.volume <= kSmallVolume ? profile_.volume : profile_.volume / 2;
-  return !is_vague() || (profile.rank >= profile_.rank && profile.rank <= extent_.max_rank &&
-                         profile.volume >= least);
+  return profile.spec == profile_.spec && shares_rule && profile.traits.includes(needs_) &&
+         covers_dtypes(profile) && (needs_.has(Trait::Extreme) || covers_shape(profile));
 }
 
 bool Identity::covers(const Profile& profile, const Failure& failure,
@@ -93,6 +102,8 @@ Identity Identity::stretched_to(const Profile& profile, const Failure& failure,
   wider.profile_.rank = std::min(profile_.rank, profile.rank);
   wider.profile_.volume = std::min(profile_.volume, profile.volume);
   wider.profile_.traits = profile_.traits.shared_with(profile.traits);
+  wider.profile_.reorders_input &= profile.reorders_input;
+  wider.profile_.reorders_out &= profile.reorders_out;
   wider.needs_ = needs_.shared_with(profile.traits);
   wider.extent_.dtypes = extent_.dtypes | profile.dtype | profile.other_dtypes;
   wider.extent_.mixed_with = extent_.mixed_with | profile.other_dtypes;
@@ -107,6 +118,7 @@ Identity Identity::of_all_like(const FailingCase& seen) {
   widest.extent_.dtypes.add(DtypeSet::kUnknown);
   widest.needs_ = widest.profile_.traits = {};
   widest.profile_.rank = widest.profile_.volume = 1;
+  widest.profile_.reorders_input = widest.profile_.reorders_out = false;
   return widest;
 }
 

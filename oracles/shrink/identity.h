@@ -16,6 +16,9 @@ struct Profile {
   DtypeSet other_dtypes;  // those of its data tensors that differ from that
   int64_t rank = 1;       // rank 0 counts as 1, since it is a trait
   int64_t volume = 1;     // of its largest tensor or result, where a size of 0 counts as 1
+  bool reorders_input =
+      false;  // which side is not contiguous: kernels read and write by different code
+  bool reorders_out = false;
 
   static Profile of(const Case& call, const Expectation& expectation);
   static Profile of(const Case& call);
@@ -58,6 +61,7 @@ class Identity {
 
  private:
   bool may_precede_checks() const;
+  bool covers_shape(const Profile& profile) const;
   bool covers_dtypes(const Profile& profile) const;
 
   Profile profile_;

@@ -66,7 +66,7 @@ std::optional<Case> exchanged(const Case& call, Dtype a, Dtype b) {
 // The highest rank up to which the call still fails when it is given more dimensions of size 1.
 int64_t max_rank_of(Case call, const std::function<bool(const Case&)>& fails) {
   const Profile start = Profile::of(call);
-  if (!start.is_valid() || !start.telling_traits().none()) return kMaxRank;
+  if (!start.is_valid() || start.traits.has(Trait::Extreme)) return kMaxRank;
   for (int64_t rank = start.rank; rank < start.rank + kRanksTried && rank <= kHighestSpecialRank;
        ++rank) {
     std::optional<Case> higher;

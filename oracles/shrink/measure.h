@@ -9,7 +9,7 @@ namespace stridewise::suite {
 // Whether a call fails in the variant of that number, in the way that is being measured.
 using FailsAlike = std::function<bool(const Case& call, size_t variant)>;
 
-// Runs `minimal` in every dtype and variant, and if it has no trait at the next few ranks.
+// Runs `minimal` in every dtype and variant, and at the next few ranks.
 // `variants` are the target's names for them, or just "".
 Extent measure_extent(const FailingCase& minimal, const std::vector<std::string>& variants,
                       const FailsAlike& fails);

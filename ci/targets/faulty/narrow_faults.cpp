@@ -75,6 +75,8 @@ void go_wrong_late(const StridewiseCall& call) {
   if (planted("wrong_in_first_variant") && call.variant == 0) flip(0);
   if (planted("wrong_at_rank_2") && out.rank == 2) flip(0);
   if (planted("wrong_at_rank_3") && out.rank == 3) flip(0);
+  if (planted("wrong_if_out_reordered") && !std::is_sorted(out.dim_order, out.dim_order + out.rank))
+    flip(0);
   if (planted("wrong_if_long") && stridewise_numel(&out) >= 300'000) flip(0);
   if (planted("wrong_in_the_middle") && bytes > (size_t{1} << 22)) flip(bytes / 2 + 333);
   if (planted("abort_on_size_3") && has_size(self, 3, 3)) give_up("no kernel for size", 3);
