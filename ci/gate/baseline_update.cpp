@@ -144,15 +144,16 @@ std::string updated_baseline(const std::string& text, const std::string& name,
                 "format = {}\n",
                 kBaselineFormat));
   size_t expected = entries.size();
-  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-    const Baseline::Excuse& excuse = *entry;
+  for (size_t place = entries.size(); place-- > 0;) {
+    const Baseline::Entry& entry = entries[place];
+    const Baseline::Excuse& excuse = entry;
     const auto rewritten =
         std::ranges::find(edits.rewritten, excuse, [](const auto& pair) { return pair.first; });
     if (contains(edits.removed, excuse)) {
-      editor.remove(*entry);
+      editor.remove(entry);
       --expected;
     } else if (rewritten != edits.rewritten.end()) {
-      editor.rewrite(*entry, rewritten->second);
+      editor.rewrite(entry, rewritten->second);
     }
   }
   for (const Baseline::Entry& entry : edits.added) {

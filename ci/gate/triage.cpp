@@ -69,7 +69,7 @@ std::optional<size_t> Triage::file_confirmed(const FailingCase& failing, const S
   const auto owner_of = [&](const FailingCase& minimal) {
     return ledger_.owner_of(Profile::of(minimal.call), minimal.failure);
   };
-  FailingCase minimal = shrunk(failing, limit_to_find(failing.failure));
+  const FailingCase minimal = shrunk(failing, limit_to_find(failing.failure));
   if (const auto owner = owner_of(minimal)) return owner;
   std::optional<FailingCase> sure = confirmed(minimal);
   if (!sure && failing.failure.kind == Kind::Timeout) {
@@ -78,7 +78,7 @@ std::optional<size_t> Triage::file_confirmed(const FailingCase& failing, const S
     if (prober_.probe_afresh(failing.call, failing.failure.variant, half).like(failing.failure))
       sure = failing;
   }
-  if (!sure && was_interrupted()) sure = std::move(minimal);
+  if (!sure && was_interrupted()) sure = minimal;
   if (!sure && minimal.call != failing.call) sure = confirmed(failing);
   if (!sure) return std::nullopt;
   if (const auto owner = owner_of(*sure)) return owner;

@@ -19,7 +19,7 @@ Wide result_bytes(const Result& result, const Tensor& out) {
   return product(result.sizes) * element_bytes(out.dtype);
 }
 
-Failure side_effect(std::string effect, std::string message) {
+Failure side_effect(const std::string& effect, std::string message) {
   return {.kind = Kind::SideEffect,
           .message = std::move(message),
           .effect = effect,
