@@ -15,6 +15,13 @@ constexpr int64_t kSmallVolume = 8;
 // A minimal case that is so many times larger than another needs its size for a bug of its own.
 constexpr int64_t kFarLarger = 4;
 
+// A loop over the sizes of an empty tensor passes the time limit somewhat before they are extreme.
+Traits needs_of(const Profile& profile, const Failure& failure) {
+  if (!profile.traits.has(Trait::Extreme)) return profile.telling_traits();
+  const bool is_idle_loop = failure.family == Kind::Timeout && profile.traits.has(Trait::Empty);
+  return profile.traits.large().with(is_idle_loop ? Trait::Empty : Trait::Extreme);
+}
+
 }  // namespace
 
 Profile Profile::of(const Case& call, const Expectation& expectation) {
@@ -42,8 +49,7 @@ Traits Profile::telling_traits() const {
 
 Identity::Identity(const FailingCase& minimal, Extent extent)
     : profile_(Profile::of(minimal.call)),
-      needs_(profile_.traits.has(Trait::Extreme) ? profile_.traits.large().with(Trait::Extreme)
-                                                 : profile_.telling_traits()),
+      needs_(needs_of(profile_, minimal.failure)),
       extent_(std::move(extent)),
       failure_(minimal.failure) {}
 
@@ -76,11 +82,10 @@ bool Identity::covers_shape(const Profile& profile) const {
 }
 
 bool Identity::covers(const Profile& profile) const {
-  const bool shares_rule = needs_.has(Trait::Extreme)
-                               ? profile.is_valid() == profile_.is_valid()
-                               : profile.rule == profile_.rule || may_precede_checks();
+  const bool shares_rule = is_overflow() ? profile.is_valid() == profile_.is_valid()
+                                         : profile.rule == profile_.rule || may_precede_checks();
   return profile.spec == profile_.spec && shares_rule && profile.traits.includes(needs_) &&
-         covers_dtypes(profile) && (needs_.has(Trait::Extreme) || covers_shape(profile));
+         covers_dtypes(profile) && (is_overflow() || covers_shape(profile));
 }
 
 bool Identity::covers(const Profile& profile, const Failure& failure,

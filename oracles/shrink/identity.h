@@ -60,6 +60,7 @@ class Identity {
   static Identity of_all_like(const FailingCase& seen);
 
  private:
+  bool is_overflow() const { return profile_.traits.has(Trait::Extreme); }
   bool may_precede_checks() const;
   bool covers_shape(const Profile& profile) const;
   bool covers_dtypes(const Profile& profile) const;

@@ -15,7 +15,8 @@ namespace {
 constexpr int64_t kRanksTried = 2;
 constexpr int64_t kHighestSpecialRank = 5;
 
-constexpr uint64_t kNeighbours = 64;
+constexpr uint64_t kDrawnNeighbours = 64;
+constexpr int64_t kSpareElements = 32;
 
 // The first completion of `edited` that has the rule and the traits of `model`, and that `suits`.
 template <class Suits>
@@ -115,18 +116,34 @@ std::vector<Case> in_every_dtype(const Case& call) {
 
 std::vector<Case> neighbours_of(const Case& call, const DrawOptions& options) {
   std::vector<Case> calls;
-  for (uint64_t seed = 0; seed < kNeighbours; ++seed) {
+  const auto add = [&](Case near) {
+    mend_attributes(near);
+    if (is_drawable(near) && near != call && !contains(calls, near))
+      calls.push_back(std::move(near));
+  };
+  // What a bug does depends most on whether there is anything to read, and room to write.
+  Case roomy = call;
+  for (Tensor& out : roomy.outs()) {
+    out.dynamic = true;
+    out.spare += kSpareElements;
+  }
+  add(roomy);
+  for (int64_t input = 0; input < call.input_count(); ++input) {
+    for (int64_t dim = 0; dim < std::min(call.tensors[input].rank(), kHighestSpecialRank); ++dim) {
+      Case emptied = call;
+      emptied.tensors[input].sizes[dim] = 0;
+      add(emptied);
+      emptied.tensors[input].null = true;
+      add(emptied);
+    }
+  }
+  for (uint64_t seed = 0; seed < kDrawnNeighbours; ++seed) {
     SeededChoices choices(seed);
     Draw draw(*call.spec, choices, options);
     Case near = call;
     if (seed % 2 == 1 && expect_of_inputs(near).is_valid()) perturb(draw, near);
-    if (seed % 4 == 2) {
-      for (Tensor& input : near.inputs()) input.null |= input.numel() == 0;
-    }
-    if (seed % 8 != 2) draw_outs(draw, near);
-    mend_attributes(near);
-    if (is_drawable(near) && near != call && !contains(calls, near))
-      calls.push_back(std::move(near));
+    draw_outs(draw, near);
+    add(std::move(near));
   }
   return calls;
 }

@@ -74,6 +74,24 @@ TEST(Identity, WithNoTraitCoversNothingSmallerAndResemblesNothingFarLarger) {
   EXPECT_FALSE(known.resembles(Profile::of(call_of("flip self=float32[1,100] dims=[0]"))));
 }
 
+TEST(Identity, AnExtremeOneCoversAnOrdinarySizeOnlyAsAHangOnNoData) {
+  const Case extreme = call_of("flip self=float32[2000000000,0] dims=[0]");
+  const Identity hang({extreme, {Kind::Timeout}}, {DtypeSet::all()});
+  EXPECT_TRUE(covers(hang, "flip self=float32[900000000,0] dims=[0]", Kind::Timeout));
+  EXPECT_FALSE(covers(hang, "flip self=float32[65536,1] dims=[0]", Kind::Timeout));
+  const Identity crash({extreme, {Kind::Crash}}, {DtypeSet::all()});
+  EXPECT_FALSE(covers(crash, "flip self=float32[900000000,0] dims=[0]", Kind::Crash));
+}
+
+TEST(Neighbours, HaveRoomToWriteAndNothingToRead) {
+  const std::vector<Case> near =
+      neighbours_of(call_of("flip self=float32[2] dims=[3] out=int8[2]"), {});
+  EXPECT_TRUE(contains(near, call_of("flip self=float32[0]:null dims=[3] out=int8[2]")));
+  EXPECT_TRUE(std::ranges::any_of(near, [](const Case& each) {
+    return each.outs()[0].dtype == Dtype::Int8 && each.outs()[0].spare > 0;
+  }));
+}
+
 TEST(Extent, HoldsTheDtypesThatFailAndTheVariantsInWhichAllOfThemDo) {
   const auto fails = [](const Case& call, size_t variant) {
     const Dtype dtype = call.tensors[0].dtype;
