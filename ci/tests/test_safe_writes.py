@@ -8,6 +8,7 @@ import select
 import signal
 import subprocess
 import time
+import tomllib
 
 from command import COMMAND, PLAIN, CommandTest, environment
 
@@ -135,4 +136,5 @@ class SafeWrites(CommandTest):
         faults = ["refuse_negative", "abort_on_empty", "accept_duplicate"]
         jobs = [self.start(words, faults=fault) for fault in faults]
         self.assertEqual({job.wait() for job in jobs}, {0})
-        self.assertEqual((self.kept / name).read_text().count("[[finding]]"), 3)
+        entries = tomllib.loads((self.kept / name).read_text())["finding"]
+        self.assertEqual(len({entry["id"] for entry in entries}), 3)
