@@ -4,7 +4,7 @@
 #include <string>
 
 #include "fuzz/mutator.h"
-#include "oracles/classes/input_class.h"
+#include "oracles/spec/input_class.h"
 
 namespace stridewise::suite {
 

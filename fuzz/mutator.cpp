@@ -6,10 +6,10 @@
 #include "oracles/draw/draw_outs.h"
 #include "oracles/draw/generate.h"
 #include "oracles/draw/perturb.h"
-#include "oracles/expect/outs.h"
-#include "oracles/expect/shared_rules.h"
 #include "oracles/shrink/dimensions.h"
 #include "oracles/shrink/refit.h"
+#include "oracles/spec/outs.h"
+#include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
 namespace {

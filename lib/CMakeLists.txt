@@ -21,7 +21,7 @@ endif()
 set(simd_definition STRIDEWISE_SIMD=$<BOOL:${STRIDEWISE_SIMD}>)
 target_compile_definitions(stridewise PRIVATE ${simd_definition})
 if(STRIDEWISE_SIMD)
-  include(highway.cmake)
+  include(cmake/highway.cmake)
 endif()
 
 # A parent project that chose no optimisation level still gets fast kernels.
@@ -61,7 +61,7 @@ target_compile_definitions(stridewise_internal INTERFACE ${simd_definition})
 target_link_libraries(stridewise_internal INTERFACE stridewise)
 
 if(STRIDEWISE_ADAPTER)
-  add_subdirectory(adapter)
+  add_subdirectory(bindings/suite)
 endif()
 if(STRIDEWISE_TESTS)
   add_subdirectory(tests)

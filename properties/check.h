@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "oracles/draw/choices.h"
+#include "oracles/case/choices.h"
 
 namespace stridewise::suite {
 

@@ -1,7 +1,7 @@
 #include "oracles/case/text.h"
-#include "oracles/classes/facts.h"
 #include "oracles/draw/generate.h"
-#include "oracles/expect/shared_rules.h"
+#include "oracles/spec/facts.h"
+#include "oracles/spec/shared_rules.h"
 #include "oracles/specs/table.h"
 #include "properties/law.h"
 
@@ -9,7 +9,7 @@ namespace stridewise::suite {
 namespace {
 
 void matches_its_spec(Lab& lab) {
-  lab.subject().examine(draw_case(lab.spec(), lab.choices(), lab.options()));
+  lab.subject().judge(draw_case(lab.spec(), lab.choices(), lab.options()));
 }
 
 // That a refusal changes nothing is part of the judgement of every refused call.
@@ -21,7 +21,7 @@ void refuses_a_broken_rule(Lab& lab) {
   if (expectation.is_valid() || lab.subject().contract().may_accept(expectation)) {
     throw LawDoesNotApply{};
   }
-  lab.require(!lab.subject().examine(call));
+  lab.require(!lab.subject().judge(call));
 }
 
 void ignores_layout(Lab& lab) {

@@ -3,7 +3,7 @@
 #include "oracles/case/print.h"
 #include "oracles/draw/draw_outs.h"
 #include "oracles/draw/generate.h"
-#include "oracles/expect/shared_rules.h"
+#include "oracles/spec/shared_rules.h"
 #include "oracles/specs/table.h"
 
 namespace stridewise::suite {
@@ -72,7 +72,7 @@ Values Lab::run(Draw& draw, const Values& inputs) {
         reordered(inputs[i].bytes, inputs[i].sizes, call.tensors[i], Direction::ToStorage));
   }
   Contents results;
-  if (!subject_.examine(call, stored, results)) throw LawDoesNotApply{};
+  if (!subject_.judge(call, stored, results)) throw LawDoesNotApply{};
 
   Values values;
   for (const Tensor& out : call.outs()) {

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <variant>
 
-#include "oracles/judge/fill.h"
+#include "oracles/judge/inputs.h"
 #include "oracles/target/contract.h"
 
 namespace stridewise::suite {
@@ -15,8 +15,8 @@ class Subject {
  public:
   virtual ~Subject() = default;
   virtual const Contract& contract() const = 0;
-  virtual bool examine(const Case& call) = 0;
-  virtual bool examine(const Case& call, const Contents& inputs, Contents& results) = 0;
+  virtual bool judge(const Case& call) = 0;
+  virtual bool judge(const Case& call, const Contents& inputs, Contents& results) = 0;
 };
 
 // A tensor's logical contents, in row-major order, whatever its layout was.

@@ -3,7 +3,7 @@ name: ClusterFuzzLite
 
 on:
   pull_request:
-    paths: ['.clusterfuzzlite/**', 'CMakeLists.txt', 'ci/cmake/**', 'fuzz/**', 'lib/**', 'oracles/**']
+    paths: ['.clusterfuzzlite/**', 'CMakeLists.txt', 'ci/command/cmake/**', 'fuzz/**', 'lib/**', 'oracles/**']
 
 permissions:
   actions: read

@@ -127,7 +127,7 @@ jobs:
         if: ${{ !cancelled() }}
         run: stridewise merge --report reports/nightly shards
       - if: ${{ !cancelled() && hashFiles('reports/nightly/summary.md') != '' }}
-        uses: ./ci/templates/project/.github/actions/stridewise-report
+        uses: ./ci/command/templates/project/.github/actions/stridewise-report
         with:
           folder: reports/nightly
           name: nightly

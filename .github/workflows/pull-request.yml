@@ -41,12 +41,12 @@ jobs:
       - name: Gate
         run: ci/stridewise gate --budget "$BUDGET" --report reports/gate
       - if: ${{ !cancelled() && hashFiles('reports/replay/summary.md') != '' }}
-        uses: ./ci/templates/project/.github/actions/stridewise-report
+        uses: ./ci/command/templates/project/.github/actions/stridewise-report
         with:
           folder: reports/replay
           name: replay
       - if: ${{ !cancelled() && hashFiles('reports/gate/summary.md') != '' }}
-        uses: ./ci/templates/project/.github/actions/stridewise-report
+        uses: ./ci/command/templates/project/.github/actions/stridewise-report
         with:
           folder: reports/gate
           name: gate

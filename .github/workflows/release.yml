@@ -36,7 +36,7 @@ jobs:
       - name: Check
         run: ci/release
       - if: ${{ !cancelled() && hashFiles('build/verdict/summary.md') != '' }}
-        uses: ./ci/templates/project/.github/actions/stridewise-report
+        uses: ./ci/command/templates/project/.github/actions/stridewise-report
         with:
           folder: build/verdict
           name: release

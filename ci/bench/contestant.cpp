@@ -4,8 +4,8 @@
 
 #include <filesystem>
 
-#include "oracles/expect/shared_rules.h"
 #include "oracles/judge/judge.h"
+#include "oracles/spec/shared_rules.h"
 
 namespace stridewise::bench {
 

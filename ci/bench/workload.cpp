@@ -6,8 +6,8 @@
 
 #include "oracles/case/case_file.h"
 #include "oracles/case/text.h"
-#include "oracles/expect/outs.h"
-#include "oracles/expect/shared_rules.h"
+#include "oracles/spec/outs.h"
+#include "oracles/spec/shared_rules.h"
 
 namespace stridewise::bench {
 namespace {

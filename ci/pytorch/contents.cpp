@@ -5,10 +5,10 @@
 #include <cstring>
 #include <limits>
 
+#include "oracles/case/choices.h"
 #include "oracles/case/print.h"
 #include "oracles/case/text.h"
-#include "oracles/classes/facts.h"
-#include "oracles/draw/choices.h"
+#include "oracles/spec/facts.h"
 
 namespace stridewise::suite {
 namespace {

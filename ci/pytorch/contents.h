@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "oracles/expect/expectation.h"
+#include "oracles/spec/expectation.h"
 
 namespace stridewise::suite {
 

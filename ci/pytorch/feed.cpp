@@ -14,8 +14,8 @@
 #include "oracles/case/parse.h"
 #include "oracles/case/text.h"
 #include "oracles/draw/generate.h"
-#include "oracles/expect/outs.h"
-#include "oracles/expect/shared_rules.h"
+#include "oracles/spec/outs.h"
+#include "oracles/spec/shared_rules.h"
 #include "oracles/specs/table.h"
 
 namespace stridewise::suite {

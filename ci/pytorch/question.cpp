@@ -4,7 +4,7 @@
 
 #include "oracles/case/print.h"
 #include "oracles/case/text.h"
-#include "oracles/expect/shared_rules.h"
+#include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
 namespace {

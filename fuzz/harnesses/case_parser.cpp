@@ -2,7 +2,7 @@
 #include "fuzz/harnesses/harness.h"
 #include "oracles/case/parse.h"
 #include "oracles/case/print.h"
-#include "oracles/expect/shared_rules.h"
+#include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
 namespace {

@@ -1,5 +1,5 @@
 // The library's dim-order functions, on any sizes and orders, against the oracle's strides.
-#include "adapter/audit/audit.h"
+#include "bindings/suite/audit/audit.h"
 #include "fuzz/harnesses/bytes_to_metadata.h"
 #include "fuzz/harnesses/harness.h"
 #include "oracles/case/tensor.h"

@@ -3,8 +3,8 @@
 #include "fuzz/harnesses/harness.h"
 #include "oracles/case/print.h"
 #include "oracles/case/text.h"
-#include "oracles/expect/shared_rules.h"
 #include "oracles/judge/judge.h"
+#include "oracles/spec/shared_rules.h"
 #include "oracles/specs/table.h"
 
 // The stem of the operator's spec. It is all that differs between the operators' harnesses.

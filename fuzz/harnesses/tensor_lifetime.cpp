@@ -6,7 +6,7 @@
 #include "fuzz/harnesses/bytes_to_metadata.h"
 #include "fuzz/harnesses/harness.h"
 #include "oracles/case/tensor.h"
-#include "oracles/expect/index.h"
+#include "oracles/spec/index.h"
 
 namespace stridewise::suite {
 namespace {

@@ -19,7 +19,7 @@ find_library(PTHREADPOOL_LIBRARY pthreadpool REQUIRED)
 stridewise_library_test(library_threads_test threads_test.cpp)
 target_link_libraries(library_threads_test PRIVATE ${PTHREADPOOL_LIBRARY})
 
-stridewise_library_test(library_audit_test audit_test.cpp ../adapter/audit/bounds.cpp)
+stridewise_library_test(library_audit_test audit_test.cpp ../bindings/suite/audit/bounds.cpp)
 target_link_libraries(library_audit_test PRIVATE stridewise::target)
 
 stridewise_library_test(library_allocation_test allocation_test.cpp)

@@ -1,5 +1,5 @@
 // No sound kernel trips the audit of a refusal's bounds, so each of its rules is tripped here.
-#include "adapter/audit/audit.h"
+#include "bindings/suite/audit/audit.h"
 
 #include <gtest/gtest.h>
 

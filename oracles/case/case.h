@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
-#include "oracles/case/spec.h"
 #include "oracles/case/tensor.h"
+#include "oracles/spec/spec.h"
 
 namespace stridewise::suite {
 

@@ -1,6 +1,6 @@
 #include "oracles/draw/break_rule.h"
 
-#include "oracles/expect/shared_rules.h"
+#include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
 namespace {

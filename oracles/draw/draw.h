@@ -5,7 +5,7 @@
 #include <initializer_list>
 
 #include "oracles/case/case.h"
-#include "oracles/draw/choices.h"
+#include "oracles/case/choices.h"
 
 namespace stridewise::suite {
 

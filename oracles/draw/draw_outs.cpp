@@ -1,7 +1,7 @@
 #include "oracles/draw/draw_outs.h"
 
-#include "oracles/expect/outs.h"
-#include "oracles/expect/shared_rules.h"
+#include "oracles/spec/outs.h"
+#include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
 namespace {

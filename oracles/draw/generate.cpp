@@ -3,7 +3,7 @@
 #include "oracles/draw/break_rule.h"
 #include "oracles/draw/draw_outs.h"
 #include "oracles/draw/perturb.h"
-#include "oracles/expect/shared_rules.h"
+#include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
 namespace {

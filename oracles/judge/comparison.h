@@ -3,10 +3,10 @@
 
 #include <optional>
 
-#include "oracles/expect/expectation.h"
-#include "oracles/judge/case_memory.h"
-#include "oracles/judge/failure.h"
-#include "oracles/judge/fill.h"
+#include "oracles/judge/inputs.h"
+#include "oracles/spec/expectation.h"
+#include "oracles/target/case_memory.h"
+#include "oracles/target/failure.h"
 
 namespace stridewise::suite {
 

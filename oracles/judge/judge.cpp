@@ -3,10 +3,10 @@
 #include <cstring>
 
 #include "oracles/case/text.h"
-#include "oracles/expect/shared_rules.h"
-#include "oracles/judge/protected_call.h"
 #include "oracles/judge/severity.h"
-#include "oracles/judge/site.h"
+#include "oracles/spec/shared_rules.h"
+#include "oracles/target/protected_call.h"
+#include "oracles/target/site.h"
 
 namespace stridewise::suite {
 namespace {

@@ -1,11 +1,11 @@
 // Runs a case on a target, and compares what happened with what had to.
 #pragma once
 
-#include "oracles/judge/boxed_call.h"
 #include "oracles/judge/comparison.h"
-#include "oracles/judge/failure.h"
-#include "oracles/judge/float_mode.h"
+#include "oracles/target/boxed_call.h"
 #include "oracles/target/contract.h"
+#include "oracles/target/failure.h"
+#include "oracles/target/float_mode.h"
 
 namespace stridewise::suite {
 

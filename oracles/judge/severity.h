@@ -1,7 +1,7 @@
 // How much a failure matters.
 #pragma once
 
-#include "oracles/judge/failure.h"
+#include "oracles/target/failure.h"
 
 namespace stridewise::suite {
 

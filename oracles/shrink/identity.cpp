@@ -2,9 +2,9 @@
 
 #include <bit>
 
-#include "oracles/classes/facts.h"
-#include "oracles/expect/shared_rules.h"
 #include "oracles/shrink/dimensions.h"
+#include "oracles/spec/facts.h"
+#include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
 namespace {

@@ -1,12 +1,12 @@
 #include "oracles/shrink/measure.h"
 
-#include "oracles/classes/facts.h"
 #include "oracles/draw/draw_outs.h"
 #include "oracles/draw/generate.h"
 #include "oracles/draw/perturb.h"
-#include "oracles/expect/shared_rules.h"
 #include "oracles/shrink/dimensions.h"
 #include "oracles/shrink/refit.h"
+#include "oracles/spec/facts.h"
+#include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
 namespace {

@@ -1,9 +1,9 @@
 #include "oracles/shrink/refit.h"
 
-#include "oracles/classes/facts.h"
 #include "oracles/draw/break_rule.h"
-#include "oracles/expect/outs.h"
-#include "oracles/expect/shared_rules.h"
+#include "oracles/spec/facts.h"
+#include "oracles/spec/outs.h"
+#include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
 namespace {

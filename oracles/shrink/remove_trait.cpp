@@ -1,7 +1,7 @@
 // Takes one trait away from all the operands of a call together.
-#include "oracles/classes/facts.h"
 #include "oracles/shrink/dimensions.h"
 #include "oracles/shrink/edits.h"
+#include "oracles/spec/facts.h"
 
 namespace stridewise::suite {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "oracles/case/case.h"
-#include "oracles/judge/failure.h"
+#include "oracles/target/failure.h"
 
 namespace stridewise::suite {
 

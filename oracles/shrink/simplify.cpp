@@ -1,7 +1,7 @@
 // Makes a call smaller or plainer, one step at a time.
-#include "oracles/classes/facts.h"
 #include "oracles/shrink/dimensions.h"
 #include "oracles/shrink/edits.h"
+#include "oracles/spec/facts.h"
 
 namespace stridewise::suite {
 namespace {

@@ -1,7 +1,7 @@
 #include "oracles/shrink/traits.h"
 
 #include "oracles/case/text.h"
-#include "oracles/classes/facts.h"
+#include "oracles/spec/facts.h"
 
 namespace stridewise::suite {
 namespace {

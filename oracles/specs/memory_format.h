@@ -2,7 +2,7 @@
 #pragma once
 
 #include "oracles/draw/draw.h"
-#include "oracles/expect/expectation.h"
+#include "oracles/spec/expectation.h"
 
 namespace stridewise::suite::specs {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "oracles/case/spec.h"
+#include "oracles/spec/spec.h"
 
 namespace stridewise::suite {
 

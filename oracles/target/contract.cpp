@@ -2,8 +2,8 @@
 
 #include "oracles/case/scanner.h"
 #include "oracles/case/text.h"
-#include "oracles/classes/facts.h"
-#include "oracles/expect/shared_rules.h"
+#include "oracles/spec/facts.h"
+#include "oracles/spec/shared_rules.h"
 #include "oracles/specs/table.h"
 
 namespace stridewise::suite {

@@ -1,9 +1,9 @@
 // What may be asked of a target, and what it may refuse.
 #pragma once
 
-#include "oracles/classes/predicate.h"
 #include "oracles/draw/draw.h"
-#include "oracles/expect/expectation.h"
+#include "oracles/spec/expectation.h"
+#include "oracles/spec/predicate.h"
 #include "oracles/target/declaration.h"
 
 namespace stridewise::suite {

@@ -8,5 +8,5 @@ target_compile_definitions(oracles_test PRIVATE
   STRIDEWISE_ANSWERS="${CMAKE_CURRENT_SOURCE_DIR}/answers.jsonl"
   STRIDEWISE_SEEDS="${PROJECT_SOURCE_DIR}/corpus/seeds")
 target_link_libraries(oracles_test PRIVATE
-  stridewise_oracles GTest::gtest_main nlohmann_json::nlohmann_json)
+  stridewise_oracles stridewise_properties GTest::gtest_main nlohmann_json::nlohmann_json)
 add_test(NAME oracles COMMAND oracles_test)

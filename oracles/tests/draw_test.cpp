@@ -6,12 +6,12 @@
 
 #include "oracles/case/parse.h"
 #include "oracles/case/print.h"
-#include "oracles/classes/facts.h"
-#include "oracles/classes/input_class.h"
 #include "oracles/draw/generate.h"
-#include "oracles/draw/survey.h"
-#include "oracles/expect/shared_rules.h"
+#include "oracles/spec/facts.h"
+#include "oracles/spec/input_class.h"
+#include "oracles/spec/shared_rules.h"
 #include "oracles/specs/table.h"
+#include "properties/survey.h"
 
 namespace stridewise::suite {
 namespace {

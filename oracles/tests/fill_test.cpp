@@ -1,5 +1,5 @@
 // The contents that the judge gives to inputs.
-#include "oracles/judge/fill.h"
+#include "oracles/judge/inputs.h"
 
 #include <gtest/gtest.h>
 
@@ -8,7 +8,7 @@
 
 #include "oracles/case/parse.h"
 #include "oracles/case/text.h"
-#include "oracles/judge/guarded_buffer.h"
+#include "oracles/target/guarded_buffer.h"
 
 namespace stridewise::suite {
 namespace {

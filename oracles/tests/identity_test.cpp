@@ -4,10 +4,10 @@
 #include <gtest/gtest.h>
 
 #include "oracles/case/parse.h"
-#include "oracles/classes/predicate.h"
-#include "oracles/expect/outs.h"
-#include "oracles/judge/site.h"
 #include "oracles/shrink/measure.h"
+#include "oracles/spec/outs.h"
+#include "oracles/spec/predicate.h"
+#include "oracles/target/site.h"
 
 namespace stridewise::suite {
 namespace {

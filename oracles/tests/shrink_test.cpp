@@ -6,9 +6,9 @@
 #include "oracles/case/parse.h"
 #include "oracles/case/print.h"
 #include "oracles/draw/generate.h"
-#include "oracles/expect/outs.h"
-#include "oracles/expect/shared_rules.h"
 #include "oracles/shrink/identity.h"
+#include "oracles/spec/outs.h"
+#include "oracles/spec/shared_rules.h"
 #include "oracles/specs/table.h"
 
 namespace stridewise::suite {

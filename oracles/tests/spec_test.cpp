@@ -6,9 +6,9 @@
 
 #include "oracles/case/parse.h"
 #include "oracles/case/text.h"
-#include "oracles/expect/outs.h"
-#include "oracles/expect/shared_rules.h"
-#include "oracles/expect/sources.h"
+#include "oracles/spec/outs.h"
+#include "oracles/spec/shared_rules.h"
+#include "oracles/spec/sources.h"
 #include "oracles/specs/promotion.h"
 #include "oracles/specs/table.h"
 

@@ -3,8 +3,8 @@
 
 #include "oracles/case/parse.h"
 #include "oracles/case/print.h"
-#include "oracles/classes/predicate.h"
-#include "oracles/expect/outs.h"
+#include "oracles/spec/outs.h"
+#include "oracles/spec/predicate.h"
 
 namespace stridewise::suite {
 namespace {

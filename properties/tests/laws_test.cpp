@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "oracles/case/print.h"
-#include "oracles/expect/shared_rules.h"
 #include "oracles/judge/judge.h"
+#include "oracles/spec/shared_rules.h"
 #include "properties/law.h"
 
 namespace stridewise::suite {
@@ -17,11 +17,11 @@ class LinkedSubject : public Subject {
 
   const Contract& contract() const override { return contract_; }
 
-  bool examine(const Case& call) override {
+  bool judge(const Case& call) override {
     return accepted(call, judge_.judge(call, expect(call), std::array{setting_for(call)}));
   }
 
-  bool examine(const Case& call, const Contents& inputs, Contents& results) override {
+  bool judge(const Case& call, const Contents& inputs, Contents& results) override {
     return accepted(call,
                     judge_.judge_supplied(call, expect(call), setting_for(call), inputs, results));
   }

@@ -5,7 +5,7 @@
 #include "oracles/case/parse.h"
 #include "oracles/case/print.h"
 #include "oracles/draw/generate.h"
-#include "oracles/expect/index.h"
+#include "oracles/spec/index.h"
 #include "oracles/specs/table.h"
 #include "properties/check.h"
 

@@ -2,7 +2,7 @@
 #include <memory>
 #include <string_view>
 
-#include "adapter/operators.h"
+#include "bindings/suite/operators.h"
 #include "ci/bench/contestants/entry.h"
 #include "copy/probe.h"
 

@@ -1,4 +1,4 @@
-# One operator with many faults, which ci/tests/test_pairs.py turns on two at a time.
+# One operator with many faults, which ci/checks/command/test_pairs.py turns on two at a time.
 add_library(stridewise_paired MODULE
   dims.cpp faults.cpp resize.cpp scalar.cpp target.cpp tiled.cpp)
 stridewise_defaults(stridewise_paired)

@@ -8,7 +8,7 @@
 
 namespace paired {
 
-// ci/tests/test_pairs.py holds the severity, dtypes and variants of each.
+// ci/checks/command/test_pairs.py holds the severity, dtypes and variants of each.
 inline constexpr auto kFaultNames = std::to_array<std::string_view>({
     // target.cpp
     "bfloat16_refused",

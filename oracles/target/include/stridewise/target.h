@@ -1,7 +1,8 @@
 /* The C interface through which the suite calls anybody's kernels. It is valid C99 and C++20.
  *
- * A target is a shared library, or an object linked into a fuzzer, that defines
- * stridewise_target(). Zero is the default for every field of the declaration. */
+ * A target defines stridewise_target(). It is a shared library, or is linked with the server or
+ * into a fuzzer. Zero is the default for every field of the declaration. New fields take the place
+ * of `reserved` ones, so a target that has been built stays usable. */
 #ifndef STRIDEWISE_TARGET_H
 #define STRIDEWISE_TARGET_H
 
@@ -14,7 +15,7 @@
 extern "C" {
 #endif
 
-#define STRIDEWISE_TARGET_VERSION 1
+#define STRIDEWISE_TARGET_VERSION 2
 #define STRIDEWISE_MAX_RANK 16
 #define STRIDEWISE_MESSAGE_BYTES 256
 
@@ -39,12 +40,14 @@ enum {
   STRIDEWISE_FLOAT8_E4M3FNUZ = 26,
   STRIDEWISE_UINT16 = 27,
   STRIDEWISE_UINT32 = 28,
-  STRIDEWISE_UINT64 = 29
+  STRIDEWISE_UINT64 = 29,
+  STRIDEWISE_NO_TENSOR = -1 /* the dtype of a `none` in a list of tensors */
 };
 
-/* A dense tensor. Without STRIDEWISE_CHECKS_MALFORMED its rank is at most 16, its sizes and
- * strides are 0 or more and fit int32, dim_order is a permutation, the dtype is one of the above,
- * and data is null only if the capacity is 0.
+/* A tensor. Without STRIDEWISE_CHECKS_MALFORMED its rank is at most 16, its sizes and strides are
+ * 0 or more and fit int32, dim_order is a permutation, the dtype is one of the above, and data is
+ * null only if the capacity is 0. Without STRIDEWISE_TAKES_STRIDES it is dense. Two inputs may
+ * share their data.
  *
  * A target that resizes an out writes its new `sizes` and `strides`: see stridewise_resize(). */
 typedef struct StridewiseTensor {
@@ -58,16 +61,19 @@ typedef struct StridewiseTensor {
   size_t dim_order_count;   /* equals `rank` unless the tensor is malformed */
   int64_t capacity;         /* elements that `data` has room for */
   bool dynamic;             /* may take other sizes of the same rank within its capacity */
+  void* reserved[4];
 } StridewiseTensor;
 
 typedef enum StridewiseArgumentKind {
   STRIDEWISE_ARGUMENT_NONE,    /* an absent optional */
-  STRIDEWISE_ARGUMENT_INT,     /* `integer`; a memory format is its PyTorch code */
+  STRIDEWISE_ARGUMENT_INT,     /* `integer`; a memory format or a dtype is its PyTorch code */
   STRIDEWISE_ARGUMENT_BOOL,    /* `integer`, 0 or 1 */
   STRIDEWISE_ARGUMENT_DOUBLE,  /* `real` */
-  STRIDEWISE_ARGUMENT_INTS,    /* `count` of `ints` */
+  STRIDEWISE_ARGUMENT_INTS,    /* `count` of `ints`; flags are 0 or 1 */
   STRIDEWISE_ARGUMENT_TENSOR,  /* `tensors[0]` */
   STRIDEWISE_ARGUMENT_TENSORS, /* `count` of `tensors` */
+  STRIDEWISE_ARGUMENT_DOUBLES, /* `count` of `reals` */
+  STRIDEWISE_ARGUMENT_STRING,  /* `text` */
 } StridewiseArgumentKind;
 
 /* One argument. A Scalar comes as an INT, a BOOL or a DOUBLE. Empty lists are not null. */
@@ -79,14 +85,17 @@ typedef struct StridewiseArgument {
   size_t count;
   const int64_t* ints;
   const StridewiseTensor* tensors;
+  const double* reals;
+  const char* text;
+  void* reserved[4];
 } StridewiseArgument;
 
 /* One call. It and all that it points to live until the target returns. */
 typedef struct StridewiseCall {
-  const char* op;                      /* "permute_copy", "squeeze_copy.dim" */
+  const char* op;                      /* as the target's declaration spells it */
   const StridewiseArgument* arguments; /* all of the schema's, in its order, defaults filled in */
   size_t argument_count;
-  StridewiseTensor* outs;
+  StridewiseTensor* outs; /* none if the operator works in place, on its first argument */
   size_t out_count;
   bool out_is_list; /* the schema's out is a Tensor[] */
   size_t variant;   /* index into the declared variants, or 0 */
@@ -94,6 +103,11 @@ typedef struct StridewiseCall {
   /* Optional answers. */
   const char* path;                       /* which of the variant's paths the call took */
   char message[STRIDEWISE_MESSAGE_BYTES]; /* why the call was refused */
+
+  /* For stridewise_return(). */
+  void (*take_result)(struct StridewiseCall* call, const StridewiseTensor* result);
+  void* caller;
+  void* reserved[8];
 } StridewiseCall;
 
 typedef enum StridewiseAnswer {
@@ -119,7 +133,19 @@ enum {
   /* A refused call leaves the bytes and sizes of every out as they were. */
   STRIDEWISE_REFUSAL_KEEPS_OUTS = 8,
   /* Holds sizes and strides in 64 bits, so need not refuse a result that passes int32. */
-  STRIDEWISE_WIDE_SIZES = 16
+  STRIDEWISE_WIDE_SIZES = 16,
+  /* Inputs may be views with any strides of 0 or more. `data` is the first element, `capacity`
+   * counts from it to the end of the storage, and `dim_order` sorts the strides. */
+  STRIDEWISE_TAKES_STRIDES = 32,
+  /* A true may be any nonzero byte. It converts to 1, and a copy may keep it or make it 1. */
+  STRIDEWISE_TAKES_ANY_BOOL = 64,
+  /* The kernels check nothing. No invalid call is sent, nor one outside the declared limits. */
+  STRIDEWISE_VALID_CALLS_ONLY = 128,
+  /* The kernels check by assertion, so abort() is how they refuse a call. */
+  STRIDEWISE_ABORT_IS_REFUSAL = 256,
+  /* The target owns its results, and hands each to stridewise_return(). The outs have no data, and
+   * say only which dtype is wanted. No rule about outs applies. */
+  STRIDEWISE_RETURNS_RESULTS = 512
 };
 
 /* Valid calls that the target may refuse. What it accepts must still be right. */
@@ -138,7 +164,7 @@ typedef struct StridewiseVariant {
 typedef struct StridewiseTarget {
   uint32_t version; /* STRIDEWISE_TARGET_VERSION */
   const char* name;
-  const char* const* operators; /* ends with NULL */
+  const char* const* operators; /* as "slice_copy" or "aten::slice_copy.Tensor"; ends with NULL */
   StridewiseAnswer (*call)(StridewiseCall* call);
   uint32_t promises;
 
@@ -151,6 +177,7 @@ typedef struct StridewiseTarget {
   size_t read_padding_bytes;         /* how far past the end of an input it may read */
   const StridewiseVariant* variants; /* ends with an entry of NULLs; may be NULL */
   const int64_t* sizes_of_interest;  /* tile widths and thresholds; ends with 0; may be NULL */
+  void* reserved[16];
 } StridewiseTarget;
 
 /* The one symbol that a target must define. The result must stay valid while it is loaded. */
@@ -159,6 +186,12 @@ __attribute__((visibility("default"))) const StridewiseTarget* stridewise_target
 /* Optional: the file that holds an operator's kernel, from the root of its repository, as "PATH" or
  * "PATH:LINE"; or NULL. Reports put the operator's findings there. The text is copied at once. */
 __attribute__((visibility("default"))) const char* stridewise_source_file(const char* op);
+
+/* With STRIDEWISE_RETURNS_RESULTS, gives the call's next result. Only its data, dtype, rank, sizes
+ * and strides are read, and they are copied at once. Null strides mean row-major. */
+static inline void stridewise_return(StridewiseCall* call, const StridewiseTensor* result) {
+  call->take_result(call, result);
+}
 
 /* Conveniences for adapters. The suite does not use them to judge. */
 

@@ -1,0 +1,141 @@
+"""The release script's verdict, with stand-ins for its parts, and the mutants that it samples."""
+
+import json
+import shutil
+import subprocess
+import sys
+from unittest.mock import patch
+
+from command import ROOT, CommandTest
+
+sys.path.append(str(ROOT / "ci/checks/power"))
+from mutants import Mutant, excuses, mutants_of
+from score import Outcome, Score
+from trial import MSAN, UNTAKEN_PATH, complaint_of_runner
+
+STAND_INS = {
+    "ci/checks/power/coverage": "echo enumerated to the end: 2/3; echo noise; echo all lines",
+    "ci/pytorch/compare": "echo a disagreement; exit 1",
+    "ci/bench/footprint/measure": "echo no compiler >&2; exit 3",
+    "ci/checks/power/mutate": "true",
+}
+
+
+class Verdict(CommandTest):
+    def setUp(self):
+        super().setUp()
+        (self.folder / ".gitignore").write_text("/build/\n")
+        for name, body in STAND_INS.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_text(f"#!/bin/sh\n{body}\n")
+            (self.folder / name).chmod(0o755)
+        shutil.copy(ROOT / "ci/release", self.folder / "ci/release")
+        identity = "-c user.name=test -c user.email=test@example.invalid"
+        for words in ("init -q", "add -A", f"{identity} commit -qm parts"):
+            subprocess.run(["git", *words.split()], cwd=self.folder, check=True)
+
+    def release(self, *parts):
+        return subprocess.run([self.folder / "ci/release", *parts], capture_output=True, text=True)
+
+    def test_a_pass_names_its_commit_and_says_that_parts_were_left_out(self):
+        done = self.release("coverage")
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.assertRegex(done.stdout, r"(?s)2/3; all lines.*commit [0-9a-f]{40}.*not for a release")
+        self.assertFalse(
+            json.loads((self.folder / "build/verdict/release.json").read_text())["whole"]
+        )
+
+    def test_a_part_that_is_missing_could_not_run_or_said_nothing_is_inconclusive(self):
+        for part in ("gate", "footprint", "mutation"):
+            self.assertEqual(self.release("coverage", part).returncode, 3, part)
+
+    def test_a_failure_outweighs_the_rest(self):
+        self.assertEqual(self.release().returncode, 1)
+
+    def test_a_tree_with_changes_cannot_pass(self):
+        (self.folder / "new.cpp").touch()
+        self.assertEqual(self.release("coverage").returncode, 3)
+
+    def test_an_unknown_part_is_bad_usage(self):
+        self.assertEqual(self.release("covrage").returncode, 2)
+
+
+class Mutants(CommandTest):
+    def changed_lines(self, line):
+        (self.folder / "one.cpp").write_text(line)
+        return {mutant.after for mutant in mutants_of(self.folder, "one.cpp")}
+
+    def test_each_listed_excuse_is_for_a_mutant_of_the_library(self):
+        listed = excuses(ROOT)
+        self.assertTrue(listed)
+        for (file, after), (_, why) in listed.items():
+            possible = {each.after for each in mutants_of(ROOT, file)}
+            self.assertTrue(after in possible, f"equivalent.toml is out of date: {file}: {after}")
+            self.assertTrue(why)
+
+    def test_each_kind_of_change_is_made(self):
+        self.assertEqual(
+            self.changed_lines("if (at < size - 1) return;"),
+            {
+                "if (at <= size - 1) return;",
+                "if (at < size) return;",
+                "if (at < size + 1) return;",
+                "if (false && at < size - 1) return;",
+            },
+        )
+        self.assertEqual(
+            self.changed_lines("int64_t left = end / step;"),
+            {"int64_t left = step / end;", "int64_t left = static_cast<int32_t>(end / step);"},
+        )
+
+    def test_a_mistake_in_the_options_is_refused_at_once(self):
+        (self.folder / "log").write_text('{"a": 1}')
+        for words in ("lib/ops/ca", "--count=0", "--jobs=0", f"--survivors-of={self.folder}/log"):
+            done = subprocess.run(["ci/checks/power/mutate", words], cwd=ROOT, capture_output=True)
+            self.assertEqual(done.returncode, 2, done.stderr)
+
+    def test_comments_and_messages_are_left_alone(self):
+        self.assertEqual(self.changed_lines('refuse("a < b");  // n - 1'), set())
+
+
+class RunnerRound(CommandTest):
+    def complaint_of(self, body):
+        runner = self.folder / "runner"
+        runner.write_text(f"#!/bin/sh\n{body}\n")
+        runner.chmod(0o755)
+        return complaint_of_runner(runner, MSAN)
+
+    def test_only_a_finding_or_an_untaken_path_kills(self):
+        self.assertIsNone(self.complaint_of("echo 9 replayed"))
+        self.assertEqual(self.complaint_of("echo SUMMARY: unset >&2; exit 1"), "msan: unset")
+        self.assertIn("fill/1", self.complaint_of(f"echo {UNTAKEN_PATH} fill/1; exit 3"))
+
+    def test_a_runner_that_judged_nothing_was_killed_or_hung_gives_no_verdict(self):
+        for body in ("echo 0 replayed; exit 3", "kill -9 $$"):
+            self.assertRaises(RuntimeError, self.complaint_of, body)
+        with patch("trial.LONGEST_RUNNER_SECONDS", 0.1):
+            self.assertRaises(RuntimeError, self.complaint_of, "exec sleep 60")
+
+
+class MutationScore(CommandTest):
+    PLAIN = Mutant("one.cpp", 1, "comparison", "a < b", "a <= b")
+    LISTED = Mutant("one.cpp", 2, "comparison", "c < d", "c <= d")
+    KILLS = [Outcome(PLAIN, killed_by="crash")] * 19
+
+    def status_of(self, *outcomes):
+        score = Score({self.LISTED.key: ("equivalent", "c is never d")}, self.folder / "log")
+        for outcome in outcomes:
+            score.add(outcome)
+        return score.conclude()
+
+    def test_the_goal_is_for_the_mutants_that_are_not_listed(self):
+        survivor = Outcome(self.PLAIN)
+        self.assertEqual(self.status_of(*self.KILLS, survivor, Outcome(self.LISTED)), 0)
+        self.assertEqual(self.status_of(*self.KILLS[1:], survivor), 1)
+
+    def test_a_listed_mutant_that_dies_fails_the_run(self):
+        self.assertEqual(self.status_of(*self.KILLS, Outcome(self.LISTED, killed_by="crash")), 1)
+
+    def test_a_gate_that_could_not_run_or_nothing_to_count_is_inconclusive(self):
+        self.assertEqual(self.status_of(*self.KILLS, Outcome(self.PLAIN, trouble="no memory")), 3)
+        self.assertEqual(self.status_of(Outcome(self.LISTED)), 3)

@@ -1,0 +1,184 @@
+"""Tries one mutant: builds it, and runs a gate on it."""
+
+import json
+import re
+import subprocess
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from subprocess import CompletedProcess
+
+from builder import COMMAND, GATE_TARGET, INCONCLUSIVE, ROOT, Builder, Program, runner_for
+from mutants import Mutant
+
+
+@dataclass(frozen=True)
+class Round:
+    flags: list[str]  # of the compiler
+    options: list[str]  # of the gate or the runner
+    has_every_operator: bool = False
+    launcher: tuple[str, ...] = ()
+    program: Program = GATE_TARGET
+    operator: str = ""
+
+
+# Without optimisation a file compiles ten times as fast, and for one instruction set three times as
+# fast again. Most mutants die in the short gate; only the others pay for the whole one.
+UNOPTIMISED = ["-O0", "-g0"]
+NATIVE = ["-march=native", "-DHWY_COMPILE_ONLY_STATIC"]
+CORPUS = ["--corpus=corpus/seeds", "--corpus=corpus/regressions"]
+SHORT = Round(UNOPTIMISED + NATIVE, [*CORPUS, "--cases=12000"])
+WHOLE = Round(UNOPTIMISED, [*CORPUS, "--cases=150000"], has_every_operator=True)
+
+# Some narrowed types show only in gigabytes. This is for the kernels that have such a case.
+LARGE_CASES = "ci/checks/machines/large.cases"
+
+
+def large_round(operator: str) -> Round:
+    """A process has room for only one operator's case."""
+    options = [f"--corpus={LARGE_CASES}", "--stage=replay", "--variant=eager"]
+    return Round(UNOPTIMISED, options, launcher=("ci/checks/machines/with-memory",), operator=operator)
+
+
+# The release's other machines see what no gate can: an offset that overflows only in 32 bits, a
+# read of memory that was never set, and code that only NEON compiles.
+CASE_FILES = sorted(str(path) for path in ROOT.glob("corpus/*/*.cases"))
+NARROW = Round([], [*CASE_FILES, "ci/checks/machines/far.cases"], program=runner_for("i686"))
+MSAN = Round([], CASE_FILES, program=runner_for("msan"))
+NEON = Round([], CASE_FILES, launcher=("qemu-aarch64",), program=runner_for("aarch64"))
+LONGEST_RUNNER_SECONDS = 900
+
+# How a gate or a runner says that a declared path was shut off. No other gap is a mutant's doing.
+UNTAKEN_PATH = "no judged case took"
+
+# Nearly every kernel includes these folders. A few operators make the most varied use of them.
+CHIEF_USERS = {
+    "lib/copy/": ["permute_copy", "repeat", "flip", "slice_scatter", "constant_pad_nd"],
+    "lib/convert/": ["copy", "_to_dim_order_copy", "cat", "constant_pad_nd"],
+}
+
+
+def includes(file: str) -> set[str]:
+    direct = re.findall(r'^#include "(.*)\.h"', (ROOT / file).read_text(), re.MULTILINE)
+    files = (f"lib/{stem}{suffix}" for stem in direct for suffix in (".h", ".cpp"))
+    found = {each for each in files if each != file and (ROOT / each).exists()}
+    return found.union(
+        *(includes(each) for each in found if each.removesuffix(".h") != file.removesuffix(".cpp"))
+    )
+
+
+@cache
+def operators_nearest(file: str) -> list[str]:
+    """Empty for a file that serves them all alike."""
+    if not file.startswith("lib/ops/"):
+        return next((names for folder, names in CHIEF_USERS.items() if file.startswith(folder)), [])
+    listing = subprocess.check_output([COMMAND, "list"], text=True)
+    names = [line.split("(")[0].split()[0] for line in listing.splitlines()]
+    kernels = {name: f"lib/ops/{name.lstrip('_').replace('.', '_')}.cpp" for name in names}
+    return [name for name, kernel in kernels.items() if file in {kernel, *includes(kernel)}]
+
+
+def later_rounds(mutant: Mutant) -> list[Round]:
+    named = re.findall(r"^\w\S*", (ROOT / LARGE_CASES).read_text(), re.MULTILINE)
+    is_narrowed_kernel = mutant.kind == "narrowed type" and mutant.file.startswith("lib/ops/")
+    rounds = [WHOLE]
+    if is_narrowed_kernel:
+        rounds += [large_round(name) for name in operators_nearest(mutant.file) if name in named]
+    if "HWY_ARCH_ARM" in (ROOT / mutant.file).read_text():
+        rounds.append(NEON)
+    return [*rounds, NARROW, MSAN]
+
+
+def run_command(round_: Round, words: list[str], text: str = "") -> CompletedProcess[str]:
+    whole = [*round_.launcher, str(COMMAND), *words, "--timeout=5s", "--jobs=1"]
+    return subprocess.run(whole, cwd=ROOT, input=text, capture_output=True, text=True)
+
+
+def check_unchanged_library_passes_case(case: str, variant: str, round_: Round) -> None:
+    done = run_command(round_, ["replay", "-", f"--variant={variant}"], case)
+    if done.returncode != 0:
+        raise RuntimeError(f"this does not pass with no change made: {done.stdout} {done.stderr}")
+
+
+def complaint_of_runner(runner: Path, round_: Round) -> str | None:
+    try:
+        done = subprocess.run(
+            [*round_.launcher, runner, *round_.options],
+            cwd=ROOT,
+            capture_output=True,
+            text=True,
+            timeout=LONGEST_RUNNER_SECONDS,
+        )
+    except subprocess.TimeoutExpired as error:
+        raise RuntimeError(str(error)) from error
+    if done.returncode not in (0, 1) and UNTAKEN_PATH not in done.stdout:
+        raise RuntimeError(f"the runner ended with {done.returncode}: {done.stdout} {done.stderr}")
+    said = re.findall(r"^SUMMARY: (.*)", done.stderr, re.MULTILINE) + done.stdout.split()
+    return f"{round_.program.folder.name}: {' '.join(said)}" if done.returncode else None
+
+
+class Trial:
+    def __init__(self, scratch: Path, seed: int) -> None:
+        scratch.mkdir(parents=True)
+        self.scratch, self.seed = scratch, seed
+        self.builders = {GATE_TARGET: Builder(scratch, jobs=1)}
+
+    def builder_for(self, round_: Round) -> Builder:
+        """A program is not built until a mutant lives to meet it."""
+        if round_.program not in self.builders:
+            builder = Builder(self.scratch, 1, round_.program)
+            if complaint := complaint_of_runner(builder.link(), round_):
+                raise RuntimeError(f"the library fails with no change made: {complaint}")
+            self.builders[round_.program] = builder
+        return self.builders[round_.program]
+
+    def build(self, mutant: Mutant, round_: Round) -> bool:
+        file, changed = ROOT / mutant.file, self.scratch / "changed"
+        changed.write_text(mutant.source(ROOT))
+        builder = self.builder_for(round_)
+        units = [unit for unit in builder.units if file in unit.reads]
+        swap = ["-Xclang", "-remap-file", "-Xclang", f"{file};{changed}"]
+        if not units:
+            raise RuntimeError(f"{builder.build} does not read {mutant.file}")
+        if builder.compile(units, round_.flags + swap):
+            return False
+        # A declaration that no longer matches its definition links into a shared library only.
+        try:
+            linked = builder.link()
+        except subprocess.CalledProcessError:
+            return False
+        return "stridewise::" not in subprocess.check_output(["nm", "-uC", linked], text=True)
+
+    def complaint_about(self, file: str, round_: Round) -> str | None:
+        """What a round has against the library as last built, with that file changed."""
+        target = self.builder_for(round_).target
+        if round_.program != GATE_TARGET:
+            return complaint_of_runner(target, round_)
+        report_file = self.scratch / "report/report.json"
+        report_file.unlink(missing_ok=True)
+        words = ["gate", f"--target={target}", f"--seed={self.seed}", "--fail-fast"]
+        words += [f"--report={report_file.parent}", *round_.options]
+        if round_.operator:
+            words += [f"--op={round_.operator}"]
+        elif not round_.has_every_operator:
+            words += [f"--op={name}" for name in operators_nearest(file)]
+        done = run_command(round_, words)
+        if done.returncode == 0:
+            return None
+        if done.returncode in (1, INCONCLUSIVE) and report_file.exists():
+            report = json.loads(report_file.read_text())
+            for finding in report["findings"][:1]:
+                check_unchanged_library_passes_case(finding["case"], finding["variant"], round_)
+                return str(finding["id"])
+            for gap in report["gaps"]:
+                if UNTAKEN_PATH in gap:
+                    return str(gap)
+        raise RuntimeError(f"the gate could not run: {done.stdout} {done.stderr}")
+
+    def check_unchanged_library_passes(self, round_: Round) -> None:
+        builder = self.builder_for(round_)
+        if errors := builder.compile(builder.units, round_.flags):
+            raise RuntimeError(errors)
+        builder.link()
+        if complaint := self.complaint_about("lib/", round_):
+            raise RuntimeError(f"the library fails with no change made: {complaint}")

@@ -1,0 +1,232 @@
+// The verbs that run a target: gate, replay, fuzz and shrink.
+#include <fmt/format.h>
+
+#include <fstream>
+#include <set>
+
+#include "ci/command/cli/commands.h"
+#include "ci/command/cli/installation.h"
+#include "ci/command/cli/provenance.h"
+#include "ci/command/corpus/additions.h"
+#include "ci/command/gate/baseline_update.h"
+#include "ci/command/gate/files.h"
+#include "ci/command/gate/gate.h"
+#include "ci/command/gate/progress.h"
+#include "ci/command/gate/wording.h"
+#include "ci/command/report/report.h"
+#include "oracles/case/case_file.h"
+#include "oracles/case/print.h"
+#include "oracles/case/scanner.h"
+
+namespace stridewise::suite {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_built_in(const fs::path& file) {
+  std::error_code absent;
+  const fs::path inside = fs::relative(file, home_folder() / "corpus", absent);
+  return !inside.empty() && *inside.begin() != "..";
+}
+
+// Workers read a file more than once, so what comes through a pipe is put in `scratch` first.
+std::vector<CorpusFile> corpus_files(const std::vector<std::string>& paths,
+                                     const fs::path& scratch) {
+  std::vector<CorpusFile> files;
+  for (const std::string& given : paths) {
+    if (std::error_code error; given.find('[') != std::string::npos && !fs::exists(given, error)) {
+      throw InputError(
+          "expected a path; to judge one case, use: echo 'CASE' | stridewise replay -");
+    }
+    for (const std::string& path : find_case_files({given == "-" ? "/dev/stdin" : given})) {
+      CorpusFile& file = files.emplace_back(CorpusFile{path, given == "-" ? "<stdin>" : path});
+      file.is_built_in = is_built_in(path);
+      if (given != "-" && (fs::is_regular_file(path) || !fs::exists(path))) continue;
+      file.path = scratch / std::to_string(files.size());
+      std::ifstream source(path, std::ios::binary);
+      std::ofstream copy(file.path, std::ios::binary);
+      std::copy(std::istreambuf_iterator<char>(source), {}, std::ostreambuf_iterator<char>(copy));
+      if (!source || !copy.flush()) throw InputError(file.name + ": could not be read to its end");
+    }
+  }
+  return files;
+}
+
+GateOptions gate_options(const Request& request, std::vector<Stage> stages,
+                         const std::vector<std::string>& corpus, const ScratchFolder& scratch) {
+  std::ranges::sort(stages);
+  stages.erase(std::ranges::unique(stages).begin(), stages.end());
+  return {.host = request.host_options(),
+          .specs = request.specs(),
+          .variant = request.variant,
+          .stages = std::move(stages),
+          .corpus = corpus_files(corpus, scratch.path()),
+          .budget = Seconds(request.budget_seconds),
+          .cases = request.cases,
+          .jobs = request.jobs,
+          .update_baseline = request.update_baseline,
+          .fail_on = request.fail_on,
+          .fail_fast = request.fail_fast,
+          .exhaustive = request.exhaustive,
+          .shard = request.shard};
+}
+
+ReplayCommand replay_command_for(const Request& request) {
+  const Request defaults;
+  std::string flags;
+  if (request.target != defaults.target) flags += " --target " + shell_quoted(request.target);
+  if (request.timeout_seconds != defaults.timeout_seconds) {
+    flags += fmt::format(" --timeout {}s", request.timeout_seconds);
+  }
+  if (request.memory_mib != defaults.memory_mib)
+    flags += fmt::format(" --memory-mib {}", request.memory_mib);
+  if (request.max_case_mib != defaults.max_case_mib) {
+    flags += fmt::format(" --max-case-mib {}", request.max_case_mib);
+  }
+  return [flags, &request](const Finding& finding) {
+    return fmt::format(
+        "echo {} | {} replay{}{} -", shell_quoted(to_text(finding.call())),
+        shell_quoted(request.command), flags,
+        finding.variant.empty() ? "" : " --variant " + shell_quoted(finding.variant));
+  };
+}
+
+std::string baseline_text(const Request& request) {
+  const bool is_new = request.update_baseline && !fs::exists(request.baseline);
+  return request.baseline.empty() || is_new ? "" : read_file(request.baseline);
+}
+
+void tell_of_additions(size_t count, const fs::path& file) {
+  tell("added {} to {}\n", count_of(count, "case"), file.string());
+}
+
+void save_findings(const GateResult& result, const fs::path& folder) {
+  CaseDocument cases;
+  for (const Finding& finding : result.findings) {
+    for (const FailingCase& symptom : finding.symptoms) {
+      cases.append("# " + finding.id);
+      cases.append(to_text(symptom.call));
+    }
+  }
+  const fs::path file = folder / "findings.cases";
+  tell_of_additions(add_to_corpus({file, folder}, {&cases, 1}), file);
+}
+
+size_t save_fuzzed_cases(const std::vector<Case>& found, const Destination& destination) {
+  std::set<std::string> in_order;
+  for (const Case& call : found) in_order.insert(to_text(call));
+  CaseDocument cases;
+  for (const std::string& line : in_order) cases.append(line);
+  return add_to_corpus(destination, {&cases, 1});
+}
+
+void update_baseline(GateResult& result, const std::string& path) {
+  const BaselineEdits& edits = result.baseline_edits;
+  update_file(path, [&](const std::string& text) { return updated_baseline(text, path, edits); });
+  tell("in {}: {} added, {} rewritten, {} taken out\n", path,
+       count_of(edits.added.size(), "finding"), edits.rewritten.size(), edits.removed.size());
+  for (Finding& finding : result.findings) {
+    if (finding.status == Status::New) finding.status = Status::Known;
+  }
+}
+
+// A place that cannot be added to is refused before the run, and an old report cannot pass for new.
+void prepare_outputs(const Request& request) {
+  if (!request.report.empty()) prepare_report_folder(request.report);
+  if (request.save.empty()) return;
+  make_folder(request.save);
+  read_cases({request.save});
+}
+
+GateResult run_and_report(const Request& request, const GateOptions& options) {
+  const std::string known = baseline_text(request);
+  const Baseline baseline = parse_baseline(known, request.baseline, options.host.max_case_bytes);
+  Provenance provenance = provenance_of(request, options, known);
+  GateResult result = run_gate(options, baseline);
+  provenance.options.merge(result.provenance.options);
+  result.provenance = std::move(provenance);
+  const ReplayCommand replay = replay_command_for(request);
+  try_each({
+      [&] {
+        // Findings cut short by an interrupt are not minimal, and their extents not measured.
+        if (request.update_baseline && !was_interrupted() && !result.stages.empty())
+          update_baseline(result, request.baseline);
+      },
+      [&] {
+        if (!request.save.empty()) save_findings(result, request.save);
+      },
+      [&] {
+        if (!request.report.empty()) write_reports(request.report, result, replay);
+      },
+      [&] { fmt::print("{}", console_report(result, replay)); },
+  });
+  return result;
+}
+
+}  // namespace
+
+int gate_command(const Request& request) {
+  prepare_outputs(request);
+  std::vector<Stage> stages = request.stages;
+  if (stages.empty()) {
+    stages = {Stage::Survey, Stage::Enumeration, Stage::Properties, Stage::Fuzzing};
+    if (!request.no_corpus) stages.push_back(Stage::Replay);
+  }
+  std::vector<std::string> corpus = request.corpus;
+  if (corpus.empty() && !request.no_corpus) corpus = {bundled("corpus")};
+  const ScratchFolder scratch;
+  return static_cast<int>(
+      run_and_report(request, gate_options(request, stages, corpus, scratch)).verdict());
+}
+
+int replay_command(const Request& request) {
+  prepare_outputs(request);
+  const ScratchFolder scratch;
+  const GateOptions options = gate_options(request, {Stage::Replay}, request.words, scratch);
+  return static_cast<int>(run_and_report(request, options).verdict());
+}
+
+int fuzz_command(const Request& request) {
+  prepare_outputs(request);
+  std::vector<std::string> seeds;
+  for (const std::string& folder : request.corpus) {
+    make_folder(folder);
+    read_cases({folder});  // so that a bad line is refused before the run, and not after it
+    seeds.push_back(folder);
+  }
+  if (request.no_corpus) seeds.clear();
+  if (!request.no_corpus) seeds.push_back(bundled("corpus"));
+  const ScratchFolder scratch;
+  GateOptions options = gate_options(request, {Stage::Fuzzing}, seeds, scratch);
+  if (request.corpus.empty()) return static_cast<int>(run_and_report(request, options).verdict());
+  const Destination destination{fs::path(request.corpus.front()) / "fuzzed.cases",
+                                request.corpus.front()};
+  size_t added = 0;
+  options.keep_fuzzed_cases = [&](const std::vector<Case>& found) {
+    added += save_fuzzed_cases(found, destination);
+  };
+  const GateVerdict verdict = run_and_report(request, options).verdict();
+  tell_of_additions(added, destination.file);
+  return static_cast<int>(verdict);
+}
+
+int shrink_command(const Request& request) {
+  const ScratchFolder scratch;
+  std::string text;
+  request.for_each_case([&](const Case& call) { text += to_text(call) + '\n'; });
+  GateOptions options = gate_options(request, {Stage::Replay}, {}, scratch);
+  options.corpus = {{scratch.path() / "given", "<case>"}};
+  write_file(options.corpus.front().path, text);
+
+  GateResult result = run_gate(options, {});
+  for (Finding& finding : result.findings) {
+    finding.origin.clear();
+    tell("{}", finding_text(finding, replay_command_for(request)));
+    fmt::print("{}\n", to_text(finding.call()));
+  }
+  for (const std::string& gap : result.gaps) tell("gap: {}\n", gap);
+  if (result.verdict() == GateVerdict::Pass) tell("the case passes: nothing to shrink\n");
+  return static_cast<int>(result.verdict());
+}
+
+}  // namespace stridewise::suite

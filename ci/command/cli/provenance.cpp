@@ -1,0 +1,44 @@
+#include "ci/command/cli/provenance.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include "ci/command/cli/installation.h"
+#include "ci/command/gate/files.h"
+
+namespace stridewise::suite {
+namespace {
+
+std::string digest_of(std::string_view bytes) { return fmt::format("{:016x}", hash_text(bytes)); }
+
+}  // namespace
+
+Provenance provenance_of(const Request& request, const GateOptions& options,
+                         const std::string& baseline_text) {
+  std::set<std::string_view> operators;
+  for (const Spec* spec : options.specs) operators.insert(spec->name);
+  std::vector<std::string_view> stages;
+  std::ranges::transform(options.stages, std::back_inserter(stages), stage_name);
+  const bool draws = options.stages != std::vector{Stage::Replay};
+
+  std::map<std::string, std::string> flags{
+      {"baseline", request.baseline.empty() ? "" : digest_of(baseline_text)},
+      {"budget", draws && !request.cases ? fmt::format("{}s", request.budget_seconds) : ""},
+      {"cases", request.cases ? concat(*request.cases) : ""},
+      {"fail-on", request.fail_on == Severity::Low ? "" : concat(severity_name(request.fail_on))},
+      {"max-case-mib", concat(request.max_case_mib)},
+      {"memory-mib", concat(request.memory_mib)},
+      {"no-corpus", request.no_corpus ? "yes" : ""},
+      {"op", fmt::to_string(fmt::join(operators, " "))},
+      {"seed", request.seed ? concat(*request.seed) : ""},
+      {"stage", fmt::to_string(fmt::join(stages, " "))},
+      {"timeout", fmt::format("{}s", request.timeout_seconds)},
+      {"variant", request.variant.value_or("")}};
+  std::erase_if(flags, [](const auto& flag) { return flag.second.empty(); });
+  return {STRIDEWISE_VERSION, kCommit, digest_of(read_file(options.host.target_path)),
+          std::move(flags)};
+}
+
+}  // namespace stridewise::suite

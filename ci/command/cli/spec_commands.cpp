@@ -1,0 +1,121 @@
+// The verbs that only read the specs: explain, generate and list.
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "ci/command/cli/commands.h"
+#include "ci/command/gate/progress.h"
+#include "oracles/case/print.h"
+#include "oracles/case/text.h"
+#include "oracles/draw/generate.h"
+#include "oracles/spec/outs.h"
+#include "oracles/spec/shared_rules.h"
+#include "oracles/spec/sources.h"
+#include "oracles/specs/table.h"
+
+namespace stridewise::suite {
+namespace {
+
+constexpr std::array<std::string_view, 3> kVerdictNames{"accept", "refuse", "either"};
+constexpr int64_t kElementsShown = 24;
+
+// The sources are written apart from the rest, since a JSON value for each would take gigabytes.
+void explain_as_json(const Case& typed, const Case& call, const Expectation& expectation) {
+  nlohmann::ordered_json head{{"case", to_text(typed)},
+                              {"expect", kVerdictNames[static_cast<size_t>(expectation.verdict)]}};
+  if (!expectation.rule.empty()) head["rule"] = expectation.rule;
+  std::string text = head.dump();
+  if (expectation.is_valid()) {
+    text.back() = ',';
+    text += "\"outs\":[";
+    for (const Result& result : expectation.results) {
+      text += concat(text.ends_with('[') ? "" : ",", "{\"sizes\":", result.narrow_sizes());
+      if (result.source) text += concat(",\"sources\":", numbered_sources(call, result));
+      text += '}';
+    }
+    text += "]}";
+  }
+  fmt::print("{}\n", text);
+}
+
+void explain_result(const Case& call, const Result& result, int64_t out) {
+  const std::string name = call.tensor_name(out);
+  const Ints sizes = result.narrow_sizes();
+  fmt::print("  {} is {}{}\n", name, concat(dtype_name(call.tensors[out].dtype), sizes),
+             result.source ? "" : ", with no data written");
+  const int64_t count = result.source ? wrapped(product(sizes)) : 0;
+  for (int64_t position = 0; position < std::min(count, kElementsShown); ++position) {
+    const Index at = Index::at_position(position, sizes);
+    const Element from = result.source(at);
+    fmt::print("    {} = {}\n", concat(name, at.to_ints()),
+               from.tensor == nullptr ? "the fill value"
+                                      : concat(call.tensor_name(from.tensor - call.tensors.data()),
+                                               from.at.to_ints()));
+  }
+  if (count > kElementsShown) fmt::print("    and {} more\n", count - kElementsShown);
+}
+
+void explain_as_text(const Case& call, const Expectation& expectation) {
+  fmt::print("{}\n", to_text(call));
+  if (expectation.verdict == Verdict::Accept) {
+    fmt::print("  must be accepted\n");
+  } else {
+    fmt::print("  {} be refused by the rule {}: {}\n", expectation.is_valid() ? "may" : "must",
+               expectation.rule, demand_of(*call.spec, expectation.rule));
+  }
+  if (!expectation.is_valid()) return;
+  int64_t out = call.input_count();
+  for (const Result& result : expectation.results) explain_result(call, result, out++);
+}
+
+std::vector<const Spec*> named_or_all(const Request& request) {
+  std::vector<const Spec*> specs = request.specs();
+  if (!specs.empty()) return specs;
+  for (const Spec& spec : all_specs()) specs.push_back(&spec);
+  return specs;
+}
+
+}  // namespace
+
+int explain_command(const Request& request) {
+  int64_t count = 0;
+  request.for_each_case([&](const Case& typed) {
+    ++count;
+    // A refusal is explained without touching any element, so its size is no matter.
+    const Case call = ready_to_run(
+        typed, expect(typed).is_valid() ? Wide{request.max_case_mib} << 20 : kVast << 16);
+    const Expectation expectation = expect(call);
+    if (request.json) {
+      explain_as_json(typed, call, expectation);
+    } else {
+      explain_as_text(call, expectation);
+    }
+  });
+  if (count == 0) tell("there was no case to explain\n");
+  return count == 0 ? 3 : 0;
+}
+
+int generate_command(const Request& request) {
+  const std::vector<const Spec*> specs = named_or_all(request);
+  const uint64_t seed = request.seed_or_random();
+  if (!request.seed) tell("seed {}\n", seed);
+  SeededChoices choices(seed);
+  for (int64_t printed = 0; printed < request.count;) {
+    const Case call = draw_case(*specs[printed % std::ssize(specs)], choices);
+    if (request.valid_only && !expect(call).is_valid()) continue;
+    fmt::print("{}\n", to_text(call));
+    ++printed;
+  }
+  return 0;
+}
+
+int list_command(const Request& request) {
+  for (const Spec* spec : named_or_all(request)) {
+    fmt::print("{}\n", signature_text(*spec));
+    if (request.operators.empty()) continue;
+    for (const Rule& rule : rules_of(*spec)) fmt::print("  {:<24} {}\n", rule.name, rule.demand);
+  }
+  return 0;
+}
+
+}  // namespace stridewise::suite

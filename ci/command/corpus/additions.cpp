@@ -1,0 +1,125 @@
+#include "ci/command/corpus/additions.h"
+
+#include <unordered_set>
+#include <utility>
+
+#include "ci/command/gate/files.h"
+#include "oracles/case/case_file.h"
+#include "oracles/case/text.h"
+
+namespace stridewise::suite {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kArtifactPrefixes[] = {"crash-", "leak-",      "minimized-from-",
+                                                  "oom-",   "slow-unit-", "timeout-"};
+
+// Appends to one file what the corpus around it lacks.
+class Appender {
+ public:
+  explicit Appender(const Destination& destination)
+      : file_{destination.file, is_regression_file(destination.file)} {
+    if (fs::exists(destination.file)) file_ = CaseDocument::read(destination.file);
+    take_note_of(file_);
+    if (destination.corpus == destination.file) return;
+    for (const std::string& path : find_case_files({destination.corpus})) {
+      if (path != destination.file) take_note_of(CaseDocument::read(path));
+    }
+  }
+
+  void add(const CaseDocument& source) {
+    auto start = source.lines.begin();
+    for (auto line = start; line != source.lines.end(); ++line) {
+      if (line->is_case()) add_case(source, {std::exchange(start, line + 1), line + 1});
+    }
+    if (const Lines rest(start, source.lines.end()); has_new_comment(rest)) append(rest, "");
+  }
+
+  const CaseDocument& file() const { return file_; }
+  size_t added() const { return added_; }
+
+ private:
+  using Lines = std::span<const DocumentLine>;
+
+  void take_note_of(const DocumentLine& line, bool is_protected) {
+    if (!line.comment().empty()) comments_.emplace(line.comment());
+    if (line.is_case()) cases_.insert(line.key);
+    if (line.is_case() && is_protected) protected_.insert(line.key);
+  }
+
+  void take_note_of(const CaseDocument& document) {
+    for (const DocumentLine& line : document.lines) take_note_of(line, document.protects(line));
+  }
+
+  bool has_new_comment(Lines lines) const {
+    return std::ranges::any_of(lines, [&](const DocumentLine& line) {
+      return !line.comment().empty() && !comments_.contains(std::string(line.comment()));
+    });
+  }
+
+  // `lines` are a case, and all that stands between it and the case before.
+  void add_case(const CaseDocument& source, Lines lines) {
+    const DocumentLine& line = lines.back();
+    const bool gains_protection = source.protects(line) && !protected_.contains(line.key);
+    if (cases_.contains(line.key) && !gains_protection && !has_new_comment(lines)) return;
+    const std::string name = printable(fs::path(source.path).filename().string());
+    append(lines, gains_protection && !line.has_comment ? "  # from " + name : "");
+    ++added_;
+  }
+
+  // A blank line keeps a comment from seeming to be about a case that is not its own.
+  void append(Lines lines, const std::string& suffix) {
+    while (lines.front().formatted().empty()) lines = lines.subspan(1);
+    if (!file_.lines.empty() && !file_.lines.back().formatted().empty() &&
+        !(file_.lines.back().is_case() && lines.front().is_case())) {
+      file_.append("");
+    }
+    for (const DocumentLine& line : lines) {
+      file_.append(line.formatted() + (line.is_case() ? suffix : ""));
+      take_note_of(file_.lines.back(), file_.protects(file_.lines.back()));
+    }
+  }
+
+  CaseDocument file_;
+  std::unordered_set<std::string> cases_;
+  std::unordered_set<std::string> protected_;
+  std::unordered_set<std::string> comments_;
+  size_t added_ = 0;
+};
+
+}  // namespace
+
+size_t add_to_corpus(const Destination& destination, std::span<const CaseDocument> sources) {
+  const FolderLock lock({destination.file});
+  Appender appender(destination);
+  const size_t lines_before = appender.file().lines.size();
+  for (const CaseDocument& source : sources) appender.add(source);
+  if (appender.file().lines.size() > lines_before) {
+    lock.write(destination.file, appender.file().text());
+  }
+  return appender.added();
+}
+
+std::vector<CaseDocument> read_sources(const std::string& path) {
+  std::vector<std::string> files = find_case_files({path});
+  if (fs::is_directory(path)) {
+    for (const auto& entry : fs::directory_iterator(path)) {
+      const bool is_hidden = entry.path().filename().string().starts_with('.');
+      if (entry.is_regular_file() && !entry.path().has_extension() && !is_hidden) {
+        files.push_back(entry.path());
+      }
+    }
+    std::ranges::sort(files);
+  }
+  std::vector<CaseDocument> sources;
+  for (const std::string& file : files) {
+    const std::string name = fs::path(file).filename();
+    sources.push_back(CaseDocument::read(file));
+    sources.back().holds_regressions |= std::ranges::any_of(
+        kArtifactPrefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
+  }
+  return sources;
+}
+
+}  // namespace stridewise::suite

@@ -1,0 +1,81 @@
+// A target loaded inside a worker, with the worker's mailbox always telling what it is doing.
+#pragma once
+
+#include <map>
+
+#include "ci/command/executors/worker.h"
+#include "oracles/judge/judge.h"
+
+namespace stridewise::suite {
+
+struct HostOptions {
+  std::string target_path;
+  double timeout_seconds = 1;  // for a small case
+  int64_t memory_limit_bytes = int64_t{2048} << 20;
+  int64_t max_case_bytes = kDefaultMaxCaseBytes;
+  uint64_t seed = 0;
+};
+
+// How long a small call may take.
+struct TimeLimit {
+  double seconds = 0;
+
+  // A call may be so much later because the target is setting itself up. It is then made again, and
+  // must keep to the limit.
+  double patience_seconds = 0;
+
+  static TimeLimit patient(const HostOptions& options);
+  static TimeLimit full(const HostOptions& options) { return {options.timeout_seconds}; }
+
+  // Enough for a sound call. It is used only where a hang is already known.
+  static TimeLimit quick(const HostOptions& options) {
+    return {std::min(options.timeout_seconds, 0.02)};
+  }
+};
+
+// Tells the mailbox of the case that is about to run, and so of its limits on time and memory.
+void hand_over(const Case& call, std::string_view text, TimeLimit limit, Mailbox& mailbox);
+
+// A call that is cut off may leave a lock held, so that the next one hangs. Once the supervisor has
+// seen that and set this, each worker that it forks ends after such a call.
+inline bool must_restart_after_signal = false;
+
+// Asks a worker of its own what the target declares. Throws TargetError.
+Declaration fetch_declaration(const std::string& target_path, WorkerPool& pool);
+
+// For use in the child only.
+class HostedTarget : private CallObserver {
+ public:
+  // Hears of each call that the target answers.
+  using Listener = std::function<void(size_t variant, StridewiseAnswer answer, const char* path)>;
+
+  HostedTarget(const HostOptions& options, const Contract& contract, Worker& worker,
+               Listener listener = {});
+
+  // As the judge's methods, for the case that has been handed over. Places in the target are left
+  // to a Symbolizer.
+  Outcome run(const Case& call, const Expectation& expectation, std::span<const Setting> settings);
+  Outcome run_supplied(const Case& call, const Expectation& expectation, Setting setting,
+                       const Contents& inputs, Contents& results);
+
+ private:
+  struct Loaded {
+    const StridewiseTarget* target;
+    std::optional<FloatMode> mode;  // if loading changed it
+  };
+
+  HostedTarget(const Loaded& loaded, const Contract& contract, Worker& worker, Listener listener);
+  static Loaded load(const HostOptions& options, Mailbox& mailbox);
+  Outcome in_time(const std::function<Outcome()>& judge);
+
+  void entering(size_t variant) override;
+  void left(const StridewiseCall& call, std::optional<StridewiseAnswer> answer) override;
+
+  Worker& worker_;
+  Mailbox& mailbox_;
+  std::map<size_t, std::string> last_words_;  // before each call that was cut off, by its variant
+  Listener listener_;
+  Judge judge_;
+};
+
+}  // namespace stridewise::suite

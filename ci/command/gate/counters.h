@@ -1,0 +1,72 @@
+// The counts that all workers of a run add to, in shared memory.
+#pragma once
+
+#include <atomic>
+
+#include "ci/command/gate/options.h"
+#include "oracles/spec/input_class.h"
+
+namespace stridewise::suite {
+
+constexpr size_t kMaxOperators = 128;
+constexpr size_t kMaxRules = 48;
+constexpr size_t kMaxSymptoms = 4096;
+
+using Counter = std::atomic<int64_t>;
+
+template <class Count>
+struct BasicCounts {
+  Count accepted{};
+  Count refused{};
+  Count failed{};
+  Count unsupported{};  // the target said so
+  Count skipped{};      // no fair test of the target, or likely to hit a known crash or hang
+};
+
+struct Counters {
+  struct Operator {
+    BasicCounts<Counter> stages[kStageNames.size()];
+    Counter ran_with_elements;          // valid calls that the target did not turn down
+    Counter rules[kMaxRules];           // as rules_of() lists them
+    Counter classes[kMaxInputClasses];  // as classes_of() lists them
+    Counter classes_accepted[kMaxInputClasses];
+    Counter classes_refused[kMaxInputClasses];
+    Counter classes_failed[kMaxInputClasses];
+    Counter declined_valid;  // valid calls that were refused by right, unsupported or not sent
+    Counter unrestricted;    // cases called unsupported that no restriction covers
+    SharedText<512> unrestricted_case;  // the first of those
+    std::atomic<bool> enumerated;       // its whole scope was handed out
+    std::atomic<bool> held_back_enumerated;
+    std::atomic<bool> has_answered;
+  };
+
+  Operator operators[kMaxOperators];
+  Counter paths[kMaxVariants][kMaxPaths];
+  Counter accepted_in_variant[kMaxVariants];
+  Counter stored_but_not_sent[kObjections.size()];
+
+  // Of the stage that is running.
+  Counter claimed;  // how many of its items workers have taken
+  Counter offered;  // cases, whether or not they were run
+  Counter run;
+
+  // Of those two, the inputs that the fuzzer only read, which count towards no allowance.
+  Counter seeds_offered;
+  Counter seeds_run;
+
+  // By the number of a symptom in the symptoms.
+  Counter hits[kMaxSymptoms];
+  Counter held_back[kMaxSymptoms];
+
+  // How often each sort of failure was seen whose symptom is only likely, by a hash of the sort.
+  Counter doubtful[size_t{1} << 16];
+
+  // Rises when workers should restart to learn of a costly symptom.
+  Counter generation;
+
+  BasicCounts<Counter>& counts(const Spec& spec, Stage stage) {
+    return operators[spec.number].stages[static_cast<size_t>(stage)];
+  }
+};
+
+}  // namespace stridewise::suite

@@ -1,0 +1,210 @@
+#include "ci/command/gate/gate.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "ci/command/gate/corpus.h"
+#include "ci/command/gate/files.h"
+#include "ci/command/gate/known.h"
+#include "ci/command/gate/reach.h"
+#include "ci/command/gate/supervisor.h"
+#include "ci/command/gate/wording.h"
+#include "oracles/case/scanner.h"
+#include "oracles/case/text.h"
+#include "oracles/specs/table.h"
+
+namespace stridewise::suite {
+namespace {
+
+// However little budget is left, each stage draws this many cases for each operator.
+constexpr int64_t kFloorCasesPerOperator = 50;
+
+// By stage, the shares of what is left of the budget. A stage that ends early hands the rest on.
+// The survey and the replay have none: they always run to their end.
+constexpr std::array<double, kStageNames.size()> kShares{0, 0, 4, 3, 3};
+
+// If those two take longer than the budget, the others still get this share of it.
+constexpr double kLeastSearchShare = 0.25;
+
+std::optional<size_t> variant_number(const Declaration& declaration,
+                                     const std::optional<std::string>& name) {
+  if (!name) return std::nullopt;
+  std::vector<std::string_view> names;
+  for (const Declaration::Variant& variant : declaration.variants) {
+    if (variant.name == *name) return names.size();
+    names.push_back(variant.name);
+  }
+  throw InputError(
+      fmt::format("the target has no variant '{}'; on this machine it has: {}", printable(*name),
+                  names.front().empty() ? "none" : fmt::format("{}", fmt::join(names, ", "))));
+}
+
+std::vector<const Spec*> chosen_specs(const GateOptions& options, const Contract& contract) {
+  std::vector<const Spec*> specs = contract.specs();
+  if (specs.empty()) throw TargetError("the target declares no operators");
+  for (const Spec* spec : options.specs) {
+    if (!contract.supports(*spec)) {
+      throw TargetError(fmt::format("the target does not declare the operator {}; it declares {}",
+                                    spec->name, fmt::join(contract.declaration().operators, ", ")));
+    }
+  }
+  if (!options.specs.empty()) {
+    std::erase_if(specs, [&](const Spec* spec) { return !contains(options.specs, spec); });
+  }
+  return specs;
+}
+
+Allowance allowance_for(const Run& run, Stage stage, Clock::time_point deadline,
+                        int64_t cases_run) {
+  const auto share_of = [](Stage each) { return kShares[static_cast<size_t>(each)]; };
+  if (share_of(stage) == 0 || (stage == Stage::Enumeration && run.options.exhaustive)) return {};
+  double shares_left = 0;
+  for (const Stage each : run.options.stages) shares_left += each >= stage ? share_of(each) : 0;
+  const double share = share_of(stage) / shares_left;
+
+  Allowance allowance{.floor_cases = kFloorCasesPerOperator * std::ssize(run.specs)};
+  if (stage == Stage::Properties) {
+    // Each law gets its turn.
+    allowance.floor_items =
+        std::ssize(laws_about(run.specs)) + 2 * static_cast<int64_t>(run.options.jobs);
+  }
+  if (run.options.cases) {
+    allowance.most_cases =
+        std::llround(static_cast<double>(*run.options.cases - cases_run) * share);
+  } else {
+    const Seconds left = deadline - Clock::now();
+    allowance.deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(left * share);
+  }
+  return allowance;
+}
+
+void run_stages(const Run& run, Supervisor& supervisor, Clock::time_point start,
+                GateResult& result) {
+  const auto part_of_budget = [&](double part) {
+    return std::chrono::duration_cast<Clock::duration>(run.options.budget * part);
+  };
+  Clock::time_point deadline = start + part_of_budget(1);
+  int64_t cases_run = 0;
+  for (const Stage stage : run.options.stages) {
+    if (supervisor.must_stop()) return;
+    result.stages.push_back(stage);
+    std::optional<ScratchFolder> scratch;
+    std::filesystem::path folder;
+    if (stage == Stage::Fuzzing) {
+      folder = scratch.emplace().path() / "corpus";
+      write_seeds(run.options.corpus, run.specs, folder);
+    }
+    std::optional<FuzzedCases> fuzzed;
+    if (scratch && run.options.keep_fuzzed_cases) fuzzed.emplace(folder, run.options, run.specs);
+    supervisor.run_stage(stage, allowance_for(run, stage, deadline, cases_run), folder, [&] {
+      if (fuzzed) fuzzed->gather_if_due();
+    });
+    if (fuzzed) fuzzed->gather();
+    if (stage <= (run.options.exhaustive ? Stage::Enumeration : Stage::Replay)) {
+      deadline = std::max(deadline, Clock::now() + part_of_budget(kLeastSearchShare));
+    }
+    cases_run += run.counters.run;
+  }
+}
+
+// A kernel that has been dropped by mistake must not pass for one that is right.
+void note_undeclared(const GateOptions& options, const Contract& contract, const Baseline& baseline,
+                     const CorpusSummary& corpus, std::vector<std::string>& gaps) {
+  for (const Spec& spec : all_specs()) {
+    if (contract.supports(spec) || !options.specs.empty()) continue;
+    const auto note = [&](std::string_view holder) {
+      gaps.push_back(
+          fmt::format("{}: the target does not declare it, but {}; take that out, or choose "
+                      "operators with --op",
+                      spec.name, holder));
+    };
+    const auto entry =
+        std::ranges::find(baseline.entries, &spec, [](const auto& each) { return each.call.spec; });
+    if (entry != baseline.entries.end())
+      note(concat("line ", entry->first_line, " of the baseline has a finding in it"));
+    if (const auto stored = corpus.own_operators.find(&spec); stored != corpus.own_operators.end())
+      note(printable(stored->second) + " has a case of it");
+  }
+}
+
+// Returns whether the run came to its end.
+bool judge_target(const GateOptions& options, const Baseline& baseline, const CorpusSummary& corpus,
+                  Clock::time_point start, GateResult& result) {
+  WorkerPool pool(options.host.memory_limit_bytes);
+  Contract contract(fetch_declaration(options.host.target_path, pool));
+  for (const Restriction& restriction : baseline.restrictions)
+    contract.add_restriction(restriction);
+  const Declaration& declaration = contract.declaration();
+  result.target = declaration.name;
+  result.instrumentation = declaration.instrumentation;
+
+  const std::vector<const Spec*> specs = chosen_specs(options, contract);
+  const Shared<Counters> counters;
+  SymptomTable symptoms(declaration, *counters);
+  SkipPolicy skip_policy(symptoms);
+  Symbolizer symbolizer(pool);
+  const Run run{options,   contract, specs,       variant_number(declaration, options.variant),
+                *counters, symptoms, skip_policy, symbolizer};
+  CaseRunner runner(options.host, contract, pool, symbolizer);
+  Triage triage(options, runner, symptoms, run.variant);
+  KnownFindings known(baseline, run);
+  const auto has_failed = [&] {
+    return options.fail_fast && known.leaves_any_unexcused(options.fail_on);
+  };
+  Supervisor supervisor(run, pool, runner, triage, start, has_failed);
+
+  std::vector<std::string> mishaps;
+  try {
+    known.try_each(runner, triage);
+    run_stages(run, supervisor, start, result);
+  } catch (const std::runtime_error& error) {
+    mishaps.emplace_back(error.what());
+  }
+  result.gaps = supervisor.gaps();
+  result.gaps.insert(result.gaps.end(), mishaps.begin(), mishaps.end());
+  if (was_interrupted()) result.gaps.emplace_back("the run was interrupted");
+  if (has_failed()) result.gaps.emplace_back("the run stopped at its first new finding");
+  const bool came_to_its_end = result.gaps.empty();
+  note_undeclared(options, contract, baseline, corpus, result.gaps);
+
+  read_counters(run, result);
+  known.write_findings(result);
+  if (came_to_its_end) note_masked_classes(result);
+  for (Finding& finding : result.findings) {
+    finding.source_file = declaration.source_file_of(finding.call().spec->name);
+    if (finding.status == Status::New) finding.stack = symbolizer.describe(finding.failure().stack);
+  }
+  return came_to_its_end;
+}
+
+}  // namespace
+
+GateResult run_gate(const GateOptions& options, const Baseline& baseline) {
+  const Clock::time_point start = Clock::now();
+  const CorpusSummary corpus = check_corpus(options);
+  catch_interrupts();
+  GateResult result{.target = options.host.target_path,
+                    .seed = options.host.seed,
+                    .fail_on = options.fail_on,
+                    .shard = options.shard};
+  if (contains(options.stages, Stage::Replay)) {
+    result.provenance.options["corpus"] =
+        fmt::format("{}, {:016x}", count_of(corpus.cases, "case"), corpus.digest);
+  }
+  if (options.exhaustive) result.provenance.options["exhaustive"] = "yes";
+  try {
+    // If the run was cut short, whatever it did not reach follows from that.
+    if (judge_target(options, baseline, corpus, start, result)) {
+      std::ranges::move(
+          options.shard.is_whole() ? gaps_in_reach(result) : gaps_in_shard(result, corpus.cases),
+          std::back_inserter(result.gaps));
+    }
+  } catch (const TargetError& error) {
+    result.gaps.emplace_back(error.what());
+  }
+  result.sort_findings();
+  result.seconds = Seconds(Clock::now() - start).count();
+  return result;
+}
+
+}  // namespace stridewise::suite

@@ -1,0 +1,162 @@
+#include "ci/command/gate/reach.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "ci/command/gate/wording.h"
+#include "oracles/spec/shared_rules.h"
+#include "oracles/specs/table.h"
+
+namespace stridewise::suite {
+namespace {
+
+OperatorResult operator_result(const Run& run, const Spec& spec) {
+  const Counters::Operator& counters = run.counters.operators[spec.number];
+  OperatorResult result{.spec = &spec,
+                        .scope = run.options.scope_of(spec),
+                        .enumerated = counters.enumerated && !counters.held_back_enumerated,
+                        .accepted_elements = counters.ran_with_elements > 0,
+                        .declined_valid = counters.declined_valid > 0,
+                        .unrestricted = counters.unrestricted,
+                        .unrestricted_case = std::string(counters.unrestricted_case.get()),
+                        .chosen = contains(run.specs, &spec)};
+  for (size_t stage = 0; stage < kStageNames.size(); ++stage) {
+    const BasicCounts<Counter>& counts = counters.stages[stage];
+    result.stages[stage] = {
+        {counts.accepted, counts.refused, counts.failed, counts.unsupported, counts.skipped}};
+  }
+  const std::vector<Rule>& rules = rules_of(spec);
+  for (size_t i = 0; i < rules.size(); ++i) {
+    if (!run.contract.is_held_to(rules[i].name)) continue;
+    result.rules.push_back(
+        {std::string(rules[i].name), i < kMaxRules ? counters.rules[i].load() : 0});
+  }
+  const std::vector<InputClass>& classes = classes_of(spec);
+  for (size_t i = 0; i < classes.size(); ++i) {
+    if (run.contract.promises(classes[i].needs_promise)) {
+      result.classes.push_back({classes[i].name, counters.classes[i], counters.classes_accepted[i],
+                                counters.classes_refused[i], counters.classes_failed[i]});
+    }
+  }
+  return result;
+}
+
+void note_unreached(std::vector<std::string>& gaps, std::string_view owner, std::string_view what,
+                    const std::vector<Reach>& list) {
+  std::vector<std::string_view> names;
+  for (const Reach& reach : list) {
+    if (reach.cases == 0) names.push_back(reach.name);
+  }
+  if (names.empty()) return;
+  gaps.push_back(fmt::format("{}: no judged case {} {}", owner, what, fmt::join(names, ", ")));
+}
+
+void note_if_idle(std::vector<std::string>& gaps, const GateResult& result, Stage stage) {
+  Counts counts;
+  for (const OperatorResult& each : result.operators) {
+    counts += each.stages[static_cast<size_t>(stage)];
+  }
+  if (counts.judged() > 0) return;
+  const int64_t passed_over = counts.skipped + counts.unsupported;
+  gaps.push_back(fmt::format(
+      "the {} stage judged nothing: {}", stage_name(stage),
+      passed_over == 0 ? "it had no cases"
+                       : "the target does not take any of its " + count_of(passed_over, "case")));
+}
+
+}  // namespace
+
+void read_counters(const Run& run, GateResult& result) {
+  for (const Spec& spec : all_specs()) {
+    OperatorResult each = operator_result(run, spec);
+    if (each.chosen || each.total().skipped > 0) {
+      result.operators.push_back(std::move(each));
+    }
+  }
+  const auto& variants = run.contract.declaration().variants;
+  for (size_t i = 0; i < variants.size(); ++i) {
+    if (run.variant.value_or(i) != i) continue;
+    VariantResult& variant = result.variants.emplace_back(
+        VariantResult{variants[i].name, run.counters.accepted_in_variant[i]});
+    for (const std::string& path : variants[i].paths) {
+      variant.paths.push_back({path, run.counters.paths[i][variant.paths.size()]});
+    }
+  }
+  for (size_t i = 0; i < kObjections.size(); ++i) {
+    const int64_t count = run.counters.stored_but_not_sent[i];
+    if (count > 0) result.not_sent.push_back({std::string(kObjections[i]), count});
+  }
+  result.has_every_operator = run.specs == run.contract.specs();
+}
+
+void note_masked_classes(GateResult& result) {
+  if (!contains(result.stages, Stage::Survey) || !result.shard.is_whole()) return;
+  for (const OperatorResult& each : result.operators) {
+    if (each.total().failed == 0 || each.total().unsupported > 0) continue;
+    std::vector<std::string_view> names;
+    for (const Reach& reach : each.classes) {
+      if (reach.cases > 0 && reach.accepted + reach.refused == 0) names.push_back(reach.name);
+    }
+    if (names.empty()) continue;
+    result.notices.push_back(
+        fmt::format("{}: every case of {} failed, so a further bug there may not show",
+                    each.spec->name, fmt::join(names, ", ")));
+  }
+}
+
+std::vector<std::string> gaps_in_shard(const GateResult& result, int64_t stored_cases) {
+  std::vector<std::string> gaps;
+  for (const Stage stage : result.stages) {
+    if (!is_shared_out(stage) || (stage == Stage::Replay && stored_cases == 0)) {
+      note_if_idle(gaps, result, stage);
+    }
+  }
+  return gaps;
+}
+
+std::vector<std::string> gaps_in_reach(const GateResult& result) {
+  std::vector<std::string> gaps;
+  for (const Stage stage : result.stages) note_if_idle(gaps, result, stage);
+
+  const bool drew = result.stages != std::vector{Stage::Replay};
+  const bool surveyed = contains(result.stages, Stage::Survey);
+  // Where a replay's cases are all invalid or empty, there was nothing to compare.
+  if (!drew && std::ranges::any_of(result.operators, &OperatorResult::declined_valid) &&
+      std::ranges::none_of(result.operators, &OperatorResult::accepted_elements)) {
+    gaps.emplace_back(
+        "no value was compared: the target took none of the valid cases with any elements");
+  }
+  const bool is_exhaustive = contains(result.stages, Stage::Enumeration) &&
+                             result.provenance.options.contains("exhaustive");
+  for (const OperatorResult& each : result.operators) {
+    if (each.unrestricted > 0) {
+      gaps.push_back(fmt::format(
+          "{}: no restriction covers {} that the target called unsupported, such as: {}",
+          each.spec->name, count_of(each.unrestricted, "case"), each.unrestricted_case));
+    }
+    if (!drew || !each.chosen) continue;
+    if (is_exhaustive && !each.enumerated) {
+      gaps.push_back(
+          fmt::format("{}: cases were held back from the enumeration, so it is not exhaustive",
+                      each.spec->name));
+    }
+    if (!each.accepted_elements) {
+      gaps.push_back(fmt::format("{}: no call with any elements was accepted", each.spec->name));
+    }
+    if (!surveyed) continue;
+    note_unreached(gaps, each.spec->name, "broke", each.rules);
+    note_unreached(gaps, each.spec->name, "reached", each.classes);
+  }
+  for (const VariantResult& variant : result.variants) {
+    if (!drew || variant.accepted > 0 || result.variants.size() == 1) continue;
+    gaps.push_back(fmt::format("variant {}: no call was accepted", variant.name));
+  }
+  // Some paths may belong to operators that were left out.
+  if (!surveyed || !result.has_every_operator) return gaps;
+  for (const VariantResult& variant : result.variants) {
+    note_unreached(gaps, "variant " + variant.name, "took", variant.paths);
+  }
+  return gaps;
+}
+
+}  // namespace stridewise::suite

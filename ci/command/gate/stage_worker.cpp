@@ -1,0 +1,271 @@
+#include "ci/command/gate/stage_worker.h"
+
+#include "ci/command/executors/messages.h"
+#include "oracles/case/print.h"
+#include "oracles/spec/shared_rules.h"
+
+namespace stridewise::suite {
+namespace {
+
+// With --cases, a stage whose cases are nearly all skipped must still come to an end.
+constexpr int64_t kMostOffersPerCase = 20;
+
+void add_one(Counter& counter) { counter.fetch_add(1, std::memory_order_relaxed); }
+
+void add_to_each(std::span<Counter> counters, const ClassSet& classes, int64_t step = 1) {
+  for (size_t i = 0; i < classes.size(); ++i) {
+    if (classes[i]) counters[i].fetch_add(step, std::memory_order_relaxed);
+  }
+}
+
+// The counter of the rule that a call breaks, if it breaks one.
+Counter* rule_counter(Counters& counters, const Profile& profile) {
+  if (profile.is_valid()) return nullptr;
+  const std::vector<Rule>& rules = rules_of(*profile.spec);
+  const size_t place = std::ranges::find(rules, profile.rule, &Rule::name) - rules.begin();
+  return place < std::min(rules.size(), kMaxRules)
+             ? &counters.operators[profile.spec->number].rules[place]
+             : nullptr;
+}
+
+}  // namespace
+
+StageWorker::StageWorker(const Run& run, Stage stage, Allowance allowance, Worker& worker)
+    : run_(run),
+      stage_(stage),
+      allowance_(allowance),
+      worker_(worker),
+      generation_(run.counters.generation),
+      target_(run.options.host, run.contract, worker,
+              [this](auto... heard) { count_answer(heard...); }) {}
+
+void StageWorker::leave_if_due() const {
+  const Counters& counters = run_.counters;
+  if (counters.offered - counters.seeds_offered >= allowance_.floor_cases &&
+      counters.claimed >= allowance_.floor_items &&
+      (counters.run - counters.seeds_run >= allowance_.most_cases ||
+       (counters.offered - counters.seeds_offered) / kMostOffersPerCase >= allowance_.most_cases ||
+       Clock::now() >= allowance_.deadline)) {
+    worker_.leave(kFinishedNote);
+  }
+  if (counters.generation != generation_) worker_.leave(kStaleNote);
+}
+
+int64_t StageWorker::claim() {
+  leave_if_due();
+  const int64_t round = run_.counters.claimed++;
+  return is_shared_out(stage_) ? run_.options.shard.item_in(round) : round;
+}
+
+// A case is counted before it runs, since the worker may not outlive it.
+void StageWorker::count_reach(const Profile& profile, const ClassSet& classes, int64_t step) {
+  add_to_each(run_.counters.operators[profile.spec->number].classes, classes, step);
+  if (Counter* rule = rule_counter(run_.counters, profile)) *rule += step;
+}
+
+bool StageWorker::reaches_something_new(const Profile& profile, const ClassSet& classes) const {
+  const Counters::Operator& counts = run_.counters.operators[profile.spec->number];
+  for (size_t i = 0; i < classes.size(); ++i) {
+    if (classes[i] && counts.classes[i] == 0) return true;
+  }
+  const Counter* rule = rule_counter(run_.counters, profile);
+  return rule != nullptr && *rule == 0;
+}
+
+void StageWorker::count_answer(size_t variant, StridewiseAnswer answer, const char* path) {
+  heard_unsupported_ |= answer == STRIDEWISE_UNSUPPORTED;
+  if (answer == STRIDEWISE_ACCEPTED) add_one(run_.counters.accepted_in_variant[variant]);
+  if (path == nullptr) return;
+  const std::vector<std::string>& paths = contract().declaration().variants[variant].paths;
+  const auto found = std::ranges::find(paths, std::string_view(path));
+  if (found != paths.end()) add_one(run_.counters.paths[variant][found - paths.begin()]);
+}
+
+std::vector<Setting> StageWorker::settings_for(const Case& call, Settings settings,
+                                               uint64_t hash) const {
+  if (settings == Settings::One) {
+    Setting setting = one_setting(contract(), hash);
+    setting.variant = run_.variant.value_or(setting.variant);
+    return {setting};
+  }
+  std::vector<Setting> list = every_setting(contract(), call, run_.variant);
+  if (settings == Settings::EachVariant && list.size() > 2) {
+    std::erase_if(list, [&](Setting each) {
+      return (each.placement == Placement::AtEnd) == ((each.variant + hash) % 2 == 0);
+    });
+  }
+  return list;
+}
+
+// Patience is for a target that sets itself up. Once an operator has answered, it is not spent
+// where a late call is far likelier to be stuck: on huge sizes with no data, or beside a known
+// hang.
+TimeLimit StageWorker::limit_for(const Profile& profile) const {
+  const HostOptions& host = run_.options.host;
+  if (run_.symptoms.may_hang(profile))
+    return stage_ == Stage::Replay ? TimeLimit::full(host) : TimeLimit::quick(host);
+  const bool is_suspect = profile.traits.has(Trait::Extreme) ||
+                          (profile.traits.has(Trait::Empty) && !profile.traits.large().none()) ||
+                          run_.symptoms.has_hang(*profile.spec);
+  return is_suspect && run_.counters.operators[profile.spec->number].has_answered
+             ? TimeLimit::full(host)
+             : TimeLimit::patient(host);
+}
+
+StageWorker::Judged StageWorker::judge_with(const Case& call, const Expectation& expectation,
+                                            Settings settings, const RunCase& run_case) {
+  BasicCounts<Counter>& counts = run_.counters.counts(*call.spec, stage_);
+  add_one(run_.counters.offered);
+  if (const auto objection = contract().objection(call, expectation); !objection.empty()) {
+    add_one(counts.skipped);
+    const auto number = std::ranges::find(kObjections, objection) - kObjections.begin();
+    if (stage_ == Stage::Replay) add_one(run_.counters.stored_but_not_sent[number]);
+    if (expectation.is_valid()) add_one(run_.counters.operators[call.spec->number].declined_valid);
+    return {};
+  }
+  const Profile profile = Profile::of(call, expectation);
+  Judged judged{.ran = true, .classes = classify(call, expectation)};
+  to_text(call, text_);
+  const uint64_t hash = hash_text(text_);
+  const std::vector<Setting> list = settings_for(call, settings, hash);
+
+  // A case that somebody stored, or that is worth every variant, is always run.
+  SkipPolicy::Suspicion suspicion;
+  if (settings == Settings::One) {
+    suspicion = run_.skip_policy.suspicion_of(call, profile, judged.classes, list.front().variant);
+    const std::optional<size_t> reason = run_.skip_policy.reason_to_hold(suspicion, hash);
+    if (reason && !reaches_something_new(profile, judged.classes)) {
+      add_one(counts.skipped);
+      add_one(run_.counters.held_back[*reason]);
+      if (stage_ == Stage::Enumeration)
+        run_.counters.operators[call.spec->number].held_back_enumerated = true;
+      return {};
+    }
+  }
+  count_reach(profile, judged.classes, 1);
+  hand_over(call, text_, limit_for(profile), worker_.mailbox());
+  worker_.mailbox().runs_every_variant = settings != Settings::One && !run_.variant;
+  add_one(run_.counters.run);
+  heard_unsupported_ = false;
+
+  Outcome outcome = run_case(list);
+  if (std::ranges::none_of(outcome.failures, &Failure::costly))
+    run_.skip_policy.count_survival(suspicion);
+  count_outcome(call, profile, outcome, judged);
+  if (judged.failed) {
+    deal_with(call, profile, std::move(outcome.failures));
+    add_one(counts.failed);
+  }
+  return judged;
+}
+
+void StageWorker::count_outcome(const Case& call, const Profile& profile, const Outcome& outcome,
+                                Judged& judged) {
+  BasicCounts<Counter>& counts = run_.counters.counts(*call.spec, stage_);
+  Counters::Operator& op = run_.counters.operators[call.spec->number];
+  if (!op.has_answered) op.has_answered = true;
+  judged.failed = !outcome.failures.empty();
+  judged.accepted = !judged.failed && outcome.answer == Outcome::Accepted;
+  if (profile.is_valid() && outcome.answer == Outcome::Accepted &&
+      !profile.traits.has(Trait::Empty)) {
+    add_one(op.ran_with_elements);
+  }
+  if (profile.is_valid() && !judged.failed && !judged.accepted) add_one(op.declined_valid);
+  const bool is_restricted = heard_unsupported_ && contract().may_refuse(call);
+  if (heard_unsupported_ && !is_restricted && op.unrestricted++ == 0)
+    op.unrestricted_case.set(text_);
+
+  if (judged.failed) {
+    add_to_each(op.classes_failed, judged.classes);
+  } else if (outcome.answer != Outcome::Unsupported) {
+    add_one(judged.accepted ? counts.accepted : counts.refused);
+    add_to_each(judged.accepted ? op.classes_accepted : op.classes_refused, judged.classes);
+  } else {
+    // It reached nothing, unless a restriction says why. An operator's own rules have no excuse.
+    add_one(counts.unsupported);
+    const bool is_own_rule = std::ranges::count(call.spec->rules, profile.rule, &Rule::name) > 0;
+    if (is_own_rule || !is_restricted) count_reach(profile, judged.classes, -1);
+  }
+}
+
+// Counts the failures that are known, and leaves with the others.
+void StageWorker::deal_with(const Case& call, const Profile& profile,
+                            std::vector<Failure> failures) {
+  if (failures.front().costly) worker_.leave(to_message(failures));
+  const SymptomTable& symptoms = run_.symptoms;
+  worker_.mailbox().runs_every_variant = false;
+  std::erase_if(failures, [&](Failure located) {
+    run_.symbolizer.locate_as_known(located);
+    const std::optional<SymptomTable::Attribution> attribution =
+        symptoms.attribute(profile, located);
+    std::optional<size_t> number;
+    if (attribution && !symptoms.is_due(attribution, stage_)) {
+      number = attribution->number;
+    } else if (symptoms.covering(profile, located)) {
+      number = explain_by_shrinking({call, located});
+    }
+    if (number) symptoms.count_hit(*number);
+    return number.has_value();
+  });
+  if (failures.empty()) return;
+  worker_.mailbox().case_text.set(text_);
+  worker_.leave(to_message(failures));
+}
+
+// Most failures that a vague symptom covers are that symptom again. Shrinking them here spares a
+// restart each.
+std::optional<size_t> StageWorker::explain_by_shrinking(const FailingCase& seen) {
+  const HostOptions& host = run_.options.host;
+  const std::vector<Setting> settings = every_setting(contract(), seen.call, seen.failure.variant);
+  std::optional<size_t> owner = run_.symptoms.owner_of(Profile::of(seen.call), seen.failure);
+  const auto probe = [&](const Case& call) -> std::optional<Failure> {
+    const Expectation expectation = expect(call);
+    const Profile profile = Profile::of(call, expectation);
+    if (call.bytes() > host.max_case_bytes || !contract().objection(call, expectation).empty())
+      return std::nullopt;
+    hand_over(call, to_text(call),
+              run_.symptoms.may_hang(profile) ? TimeLimit::quick(host) : TimeLimit::full(host),
+              worker_.mailbox());
+    std::vector<Failure> failures = target_.run(call, expectation, settings).failures;
+    if (!failures.empty() && failures.front().costly) worker_.leave(to_message(failures));
+    for (Failure& failure : failures) {
+      run_.symbolizer.locate_as_known(failure);
+      if (!failure.is_like(seen.failure)) continue;
+      owner = run_.symptoms.owner_of(profile, failure);
+      return failure;
+    }
+    return std::nullopt;
+  };
+  shrink(seen, probe, [&] { return owner.has_value(); });
+  return owner;
+}
+
+StageWorker::Judged StageWorker::judge(const Case& call, const Expectation& expectation,
+                                       Settings settings) {
+  return judge_with(call, expectation, settings, [&](std::span<const Setting> list) {
+    return target_.run(call, expectation, list);
+  });
+}
+
+StageWorker::Judged StageWorker::judge_seed(const Case& call, const Expectation& expectation) {
+  const Judged judged = judge(call, expectation, Settings::One);
+  add_one(run_.counters.seeds_offered);
+  if (judged.ran) add_one(run_.counters.seeds_run);
+  return judged;
+}
+
+bool StageWorker::judge(const Case& call) {
+  leave_if_due();
+  return judge(call, expect(call), Settings::One).accepted;
+}
+
+bool StageWorker::judge(const Case& call, const Contents& inputs, Contents& results) {
+  leave_if_due();
+  const Expectation expectation = expect(call);
+  const auto run_case = [&](std::span<const Setting> list) {
+    return target_.run_supplied(call, expectation, list.front(), inputs, results);
+  };
+  return judge_with(call, expectation, Settings::One, run_case).accepted;
+}
+
+}  // namespace stridewise::suite

@@ -1,0 +1,93 @@
+// The inside of a stage's worker: judges cases, counts them, and leaves when one needs triage.
+#pragma once
+
+#include "ci/command/executors/symbolizer.h"
+#include "ci/command/gate/skip_policy.h"
+#include "properties/lab.h"
+
+namespace stridewise::suite {
+
+// How long a stage goes on. It ends when both its floors and one of its limits are reached.
+struct Allowance {
+  int64_t floor_cases = 0;
+  int64_t floor_items = 0;
+  Clock::time_point deadline = Clock::time_point::max();
+  int64_t most_cases = INT64_MAX;
+};
+
+// What the supervisor and the workers of a run have in common.
+struct Run {
+  const GateOptions& options;
+  const Contract& contract;
+  const std::vector<const Spec*>& specs;
+  std::optional<size_t> variant;
+  Counters& counters;
+  SymptomTable& symptoms;
+  SkipPolicy& skip_policy;
+  Symbolizer& symbolizer;
+};
+
+// A worker leaves with one of these notes, or with that of some failures.
+constexpr std::string_view kFinishedNote = "finished";
+constexpr std::string_view kStaleNote = "stale";
+
+class StageWorker : public Subject {
+ public:
+  enum class Settings { One, EachVariant, All };
+
+  struct Judged {
+    bool ran = false;
+    bool accepted = false;
+    bool failed = false;
+    ClassSet classes;
+  };
+
+  StageWorker(const Run& run, Stage stage, Allowance allowance, Worker& worker);
+
+  const Run& run() const { return run_; }
+  const Contract& contract() const override { return run_.contract; }
+
+  // Ends the worker if the stage's allowance is used up, or if it should restart to learn more.
+  void leave_if_due() const;
+
+  // Takes the next item of the stage, which no other worker will take; nor another shard, if the
+  // stage is shared out.
+  int64_t claim();
+
+  // `call` must have its outs. These return only if it passed, or failed in a known way.
+  Judged judge(const Case& call, const Expectation& expectation, Settings settings);
+  bool judge(const Case& call) override;
+  bool judge(const Case& call, const Contents& inputs, Contents& results) override;
+
+  // The case is a fuzzer's seed. It uses up none of the allowance unless it ends the worker, since
+  // the next one has to read all the seeds again.
+  Judged judge_seed(const Case& call, const Expectation& expectation);
+
+  void set_origin(std::string_view origin) { worker_.mailbox().origin.set(origin); }
+
+ private:
+  using RunCase = std::function<Outcome(std::span<const Setting>)>;
+
+  Judged judge_with(const Case& call, const Expectation& expectation, Settings settings,
+                    const RunCase& run_case);
+  std::vector<Setting> settings_for(const Case& call, Settings settings, uint64_t hash) const;
+  TimeLimit limit_for(const Profile& profile) const;
+  bool reaches_something_new(const Profile& profile, const ClassSet& classes) const;
+  void count_reach(const Profile& profile, const ClassSet& classes, int64_t step);
+  void count_answer(size_t variant, StridewiseAnswer answer, const char* path);
+  void count_outcome(const Case& call, const Profile& profile, const Outcome& outcome,
+                     Judged& judged);
+  void deal_with(const Case& call, const Profile& profile, std::vector<Failure> failures);
+  std::optional<size_t> explain_by_shrinking(const FailingCase& seen);
+
+  const Run& run_;
+  Stage stage_;
+  Allowance allowance_;
+  Worker& worker_;
+  int64_t generation_;
+  HostedTarget target_;
+  std::string text_;
+  bool heard_unsupported_ = false;  // in any variant, of the case in hand
+};
+
+}  // namespace stridewise::suite

@@ -1,0 +1,33 @@
+// The sources of cases that a worker runs. Each goes on where a dead worker left off.
+#pragma once
+
+#include "ci/command/gate/stage_worker.h"
+#include "oracles/case/case_file.h"
+#include "properties/law.h"
+
+namespace stridewise::suite {
+
+// How far one worker has read the sources that cannot jump. It lies in shared memory.
+struct Cursor {
+  int64_t passed = 0;  // how many items of the stage
+  size_t file = 0;
+  CaseFile::Position position;
+  size_t turn = 0;  // whose odometer is next
+  Odometer odometers[kMaxOperators];
+};
+
+// The laws that call only these operators. The properties stage takes them in turn.
+std::vector<Law> laws_about(const std::vector<const Spec*>& specs);
+
+// These return when the source is used up; StageWorker ends the worker when the allowance is.
+void run_survey(StageWorker& stage_worker);
+void run_replay(StageWorker& stage_worker, Cursor& cursor);
+void run_enumeration(StageWorker& stage_worker, Cursor& cursor);
+
+// Throws LawBroken if a law fails although each of its calls matched its spec.
+void run_properties(StageWorker& stage_worker);
+
+// `folder` holds libFuzzer's corpus, one case a file, for all workers.
+[[noreturn]] void run_fuzzing(StageWorker& stage_worker, const std::string& folder);
+
+}  // namespace stridewise::suite

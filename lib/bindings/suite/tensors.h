@@ -1,0 +1,39 @@
+// The library's tensors for the tensors of one boxed call.
+#pragma once
+
+#include <stridewise/target.h>
+#include <stridewise/tensor.h>
+
+#include <vector>
+
+#include "bindings/suite/audit/audit.h"
+
+namespace stridewise::adapter {
+
+/// Keeps its storage from call to call, since allocating is slow under sanitizers.
+class Tensors {
+ public:
+  /// Converts the tensors of `call`, malformed or not. Returns why not if the library's types
+  /// cannot hold one of them, and otherwise null. `inspect`, unless it is null, is shown each.
+  const char* load(const StridewiseCall& call, void (*inspect)(const Description&));
+
+  /// The tensors of the argument at `position`.
+  TensorList argument(size_t position) const {
+    return TensorList(handles_).slice(starts_[position], starts_[position + 1] - starts_[position]);
+  }
+  TensorList outs() const { return argument(starts_.size() - 2); }
+
+  /// Writes the sizes and strides of each well-formed out back to `call`.
+  void store_outs(StridewiseCall& call) const;
+
+ private:
+  const char* add(const StridewiseTensor& tensor);
+
+  std::vector<TensorImpl> impls_;
+  std::vector<Tensor> handles_;
+  // Where the tensors of each argument start, then the outs, then the end.
+  std::vector<size_t> starts_;
+  Description latest_;
+};
+
+}  // namespace stridewise::adapter

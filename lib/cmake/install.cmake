@@ -1,0 +1,55 @@
+# Installs the library, its headers, its CMake package and its pkg-config file. Each finds the
+# others by a relative path, so the installation may be moved.
+
+if(STRIDEWISE_SANITIZE)
+  # This build's library is the code under test. What users link is built apart, with no sanitizer.
+  set(plain ${PROJECT_BINARY_DIR}/plain)
+  set(settings "")
+  foreach(name IN ITEMS CMAKE_C_COMPILER CMAKE_CXX_COMPILER CMAKE_CXX_COMPILER_LAUNCHER
+      CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR STRIDEWISE_SIMD STRIDEWISE_STATIC_DISPATCH
+      STRIDEWISE_WERROR)
+    string(APPEND settings " \"-D${name}=${${name}}\"")
+  endforeach()
+  if(hwy_DIR)
+    string(APPEND settings " \"-Dhwy_DIR=${hwy_DIR}\"")
+  endif()
+  configure_file(lib/cmake/install_plain.cmake.in packaging/install_plain.cmake @ONLY)
+  install(SCRIPT ${PROJECT_BINARY_DIR}/packaging/install_plain.cmake)
+  return()
+endif()
+
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/stridewise)
+set(generated ${PROJECT_BINARY_DIR}/packaging)
+
+foreach(target IN ITEMS stridewise stridewise_target_interface)
+  get_target_property(folders ${target} INTERFACE_INCLUDE_DIRECTORIES)
+  set_target_properties(${target} PROPERTIES
+    INTERFACE_INCLUDE_DIRECTORIES "$<BUILD_INTERFACE:${folders}>")
+endforeach()
+set_target_properties(stridewise_target_interface PROPERTIES EXPORT_NAME target)
+
+install(TARGETS stridewise stridewise_target_interface EXPORT stridewise
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY lib/include/ oracles/target/include/ TYPE INCLUDE)
+install(EXPORT stridewise NAMESPACE stridewise:: FILE stridewise-targets.cmake
+  DESTINATION ${package_folder})
+
+# The library is static, so whoever links it links Highway's detection of the CPU too.
+set(links_highway OFF)
+set(required_modules "")
+if(STRIDEWISE_SIMD AND NOT STRIDEWISE_STATIC_DISPATCH)
+  set(links_highway ON)
+  set(required_modules "libhwy >= 1.0.3")
+endif()
+
+configure_file(lib/cmake/stridewise-config.cmake.in ${generated}/stridewise-config.cmake @ONLY)
+write_basic_package_version_file(${generated}/stridewise-config-version.cmake
+  COMPATIBILITY SameMinorVersion)
+install(FILES ${generated}/stridewise-config.cmake ${generated}/stridewise-config-version.cmake
+  DESTINATION ${package_folder})
+
+file(RELATIVE_PATH headers_from_pc
+  ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(lib/cmake/stridewise.pc.in ${generated}/stridewise.pc @ONLY)
+install(FILES ${generated}/stridewise.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -1,0 +1,198 @@
+#include "oracles/judge/inputs.h"
+
+#include <cstring>
+#include <limits>
+
+#include "oracles/case/choices.h"
+#include "oracles/case/number.h"
+#include "oracles/spec/facts.h"
+#include "oracles/spec/index.h"
+#include "oracles/spec/shared_rules.h"
+#include "oracles/target/guarded_buffer.h"
+
+namespace stridewise::suite {
+namespace {
+
+// Beyond so many elements a wrong one is caught by chance, at odds of at least 15 to 1.
+constexpr int64_t kMostNumberedElements = 65536;
+constexpr int64_t kMostNumberedBools = 256;
+constexpr int kPassesForLargeBools = 4;
+
+// Ties, the ends of each dtype's range, and the first integers that each float type rounds.
+constexpr double kEdges[] = {0,
+                             -0.0,
+                             0.5,
+                             -0.75,
+                             1.5,
+                             2.5,
+                             -1,
+                             127,
+                             128,
+                             -129,
+                             255.5,
+                             256,
+                             17,
+                             241,
+                             448,
+                             464,
+                             465,
+                             257,
+                             259,
+                             2049,
+                             2051,
+                             57344,
+                             61440,
+                             65504,
+                             65520,
+                             -32769,
+                             0.001,
+                             6e-8,
+                             1e-40,
+                             16777217,
+                             0x1p31,
+                             -0x1p31,
+                             4294967297,
+                             0x1p53 + 2,
+                             -0x1p63,
+                             0x1p63,
+                             3.4e38,
+                             1e300,
+                             std::numeric_limits<double>::infinity(),
+                             std::numeric_limits<double>::quiet_NaN()};
+
+int64_t input_elements(const Case& call) {
+  Wide total = 0;
+  for (const Tensor& input : call.inputs()) total += input.null ? 0 : input.numel();
+  return wrapped(total);
+}
+
+int digit_passes(const Case& call) {
+  const int64_t elements = input_elements(call);
+  int passes = 1;
+  for (const Tensor& input : call.inputs()) {
+    if (element_bytes(input.dtype) > 1) continue;
+    const bool is_bool = input.dtype == Dtype::Bool;
+    int digits = is_bool ? 2 : 1;  // the extra one shows a lone bool both as true and as false
+    for (int64_t rest = elements - 1; (rest /= is_bool ? 2 : 255) > 0;) ++digits;
+    if (elements > (is_bool ? kMostNumberedBools : kMostNumberedElements)) {
+      digits = is_bool ? kPassesForLargeBools : 1;
+    }
+    passes = std::max(passes, digits);
+  }
+  return passes;
+}
+
+// One digit of each number, turned by the digits above it so that no pattern repeats.
+template <uint64_t kBase, class Store>
+void for_each_digit(uint64_t first, int64_t count, int pass, Store store) {
+  uint64_t unit = 1;
+  for (int i = 0; i < pass && unit < UINT32_MAX; ++i) unit *= kBase;
+  uint64_t within_unit = first % unit;
+  uint64_t rest = first / unit;
+  uint64_t turn = mix(rest / kBase) % kBase + pass;
+  for (int64_t i = 0; i < count; ++i) {
+    store(i, (rest + turn) % kBase);
+    if (++within_unit < unit) continue;
+    within_unit = 0;
+    if (++rest % kBase == 0) turn = mix(rest / kBase) % kBase + pass;
+  }
+}
+
+template <class Word>
+void fill_words(Bytes& bytes, uint64_t first_word) {
+  // An odd multiplier gives each word a value of its own, in which every byte matters.
+  constexpr uint64_t kOdd = 0x9e3779b97f4a7c15;
+  std::byte* data = bytes.data();
+  for (size_t i = 0, count = bytes.size() / sizeof(Word); i < count; ++i) {
+    const uint64_t number = first_word + i + 1;
+    const auto word =
+        static_cast<Word>(number * kOdd + (sizeof(Word) == 2 ? mix(number >> 16) : 0));
+    std::memcpy(data + i * sizeof(Word), &word, sizeof(Word));
+  }
+}
+
+// A signalling NaN, -0, a quiet negative NaN and a subnormal: what arithmetic would not preserve.
+void put_special_floats(Bytes& bytes, Dtype dtype, int64_t first) {
+  const int64_t width = element_bytes(dtype);
+  const int64_t part = category(dtype) == Category::Complex ? width / 2 : width;
+  const int fraction_bits = dtype == Dtype::BFloat16 ? 7 : part == 2 ? 10 : part == 4 ? 23 : 52;
+  const uint64_t sign = uint64_t{1} << (8 * part - 1);
+  const uint64_t infinity = sign - (uint64_t{1} << fraction_bits);
+  const uint64_t specials[] = {infinity + 5, sign, sign + (sign - 3), 3};
+  for (int64_t i = 0; first + i < std::ssize(specials) && i * width < std::ssize(bytes); ++i) {
+    std::memcpy(&bytes[i * width], &specials[first + i], part);
+  }
+}
+
+void fill_numbered(Bytes& bytes, Dtype dtype, int64_t first, int pass) {
+  const int64_t width = element_bytes(dtype);
+  std::byte* data = bytes.data();
+  if (dtype == Dtype::Bool) {
+    for_each_digit<2>(first, std::ssize(bytes), pass,
+                      [=](int64_t i, uint64_t digit) { data[i] = std::byte(digit); });
+  } else if (width == 1) {
+    for_each_digit<255>(first, std::ssize(bytes), pass, [=](int64_t i, uint64_t digit) {
+      data[i] = std::byte(static_cast<uint64_t>(kPrefill) + (digit + 1) * 157);
+    });
+  } else {
+    if (width == 2) fill_words<uint16_t>(bytes, first);
+    if (width == 4) fill_words<uint32_t>(bytes, first);
+    if (width >= 8) fill_words<uint64_t>(bytes, first * (width / 8));
+    if (!is_integer(dtype)) put_special_floats(bytes, dtype, first);
+  }
+}
+
+// Pass 0 has small numbers that every dtype can hold; the passes after it go through kEdges.
+void fill_for_conversion(Bytes& bytes, Dtype dtype, int64_t first, int pass, int64_t elements) {
+  const int64_t width = element_bytes(dtype);
+  for (int64_t i = 0; i * width < std::ssize(bytes); ++i) {
+    const int64_t number = first + i;
+    const double value = pass == 0 ? static_cast<double>(number % 101) + 1.25
+                                   : kEdges[(number + (pass - 1) * elements) % std::ssize(kEdges)];
+    const bool whole = is_integer(dtype) && value >= -0x1p63 && value < 0x1p63;
+    encode(whole ? Number::from_integer(static_cast<int64_t>(value))
+                 : Number::from_real(value, static_cast<double>(number % 2) * -2.5),
+           dtype, &bytes[i * width]);
+  }
+}
+
+void fill_indices(Bytes& bytes, const Tensor& tensor) {
+  const int64_t width = element_bytes(tensor.dtype);
+  std::ranges::fill(bytes, std::byte{0});
+  if (!metadata_fault(tensor).empty() || tensor.null) return;
+  for (int64_t position = 0; position < std::ssize(tensor.values); ++position) {
+    const Index at = Index::at_position(position, tensor.sizes);
+    encode(Number::from_integer(tensor.values[position]), tensor.dtype,
+           &bytes[at.offset_in(tensor.sizes, tensor.order) * width]);
+  }
+}
+
+}  // namespace
+
+int fill_passes(const Case& call) {
+  const int64_t elements = input_elements(call);
+  if (elements == 0) return 1;
+  if (!has_mixed_dtypes(call)) return digit_passes(call);
+  return digit_passes(call) + 1 + static_cast<int>((std::ssize(kEdges) + elements - 1) / elements);
+}
+
+void fill_inputs(const Case& call, int pass, Contents& contents) {
+  const int conversion_pass = pass == 0 ? -1 : pass - digit_passes(call);
+  contents.resize(call.input_count());
+  int64_t first = 0;
+  for (int64_t number = 0; number < call.input_count(); ++number) {
+    const Tensor& input = call.tensors[number];
+    Bytes& bytes = contents[number];
+    bytes.resize(static_cast<size_t>(input.capacity_bytes()));
+    if (call.is_index(number)) {
+      fill_indices(bytes, input);
+    } else if (conversion_pass >= 0) {
+      fill_for_conversion(bytes, input.dtype, first, conversion_pass, input_elements(call));
+    } else {
+      fill_numbered(bytes, input.dtype, first, pass);
+    }
+    first += std::ssize(bytes) / element_bytes(input.dtype);
+  }
+}
+
+}  // namespace stridewise::suite

@@ -1,0 +1,65 @@
+#include "oracles/spec/outs.h"
+
+#include "oracles/case/scanner.h"
+#include "oracles/case/text.h"
+#include "oracles/spec/shared_rules.h"
+
+namespace stridewise::suite {
+
+Tensor exact_out(const Case& call, const Expectation& expectation, const Result& result) {
+  Tensor out = Tensor::of(result_dtype(call, expectation), result.narrow_sizes());
+  if (expectation.order) out.order = *expectation.order;
+  return out;
+}
+
+Tensor roomy_out(const Case& call, Dtype dtype, int64_t rank) {
+  constexpr Wide kLeastRoom = 64;
+  constexpr Wide kMostRoom = 4096;
+  Wide elements = 0;
+  for (const Tensor& input : call.inputs()) elements += input.numel();
+  Ints sizes(std::clamp<int64_t>(rank, 0, kMaxRank), 1);
+  if (!sizes.empty()) sizes.back() = wrapped(std::clamp(4 * elements, kLeastRoom, kMostRoom));
+  Tensor out = Tensor::of(category(dtype) == Category::Unknown ? Dtype::Float32 : dtype, sizes);
+  out.dynamic = true;
+  return out;
+}
+
+int64_t likely_out_rank(const Case& call) {
+  if (call.spec->out_rank != nullptr) return call.spec->out_rank(call);
+  return call.inputs().empty() ? 1 : call.inputs().front().rank();
+}
+
+Case with_default_outs(Case call) {
+  if (call.has_out) return call;
+  const Expectation expectation = expect_of_inputs(call);
+  const Dtype dtype = result_dtype(call, expectation);
+  Pooled<Tensor> outs;
+  if (!expectation.is_valid()) outs.push_back(roomy_out(call, dtype, likely_out_rank(call)));
+  for (const Result& result : expectation.results) {
+    Tensor out = roomy_out(call, dtype, std::ssize(result.sizes));
+    if (limit_fault(result).empty()) {
+      Tensor exact = exact_out(call, expectation, result);
+      out.order = exact.order;
+      if (fits_int32(exact.sizes, exact.order)) out = std::move(exact);
+    }
+    outs.push_back(std::move(out));
+  }
+  call.set_outs(std::move(outs));
+  return call;
+}
+
+Case ready_to_run(Case call, Wide max_bytes) {
+  // No out was written down, so the count can be wrong only by being past the limit.
+  if (!call.has_out && expect_of_inputs(call).rule == "out.count") {
+    throw InputError(concat("a case may have at most ", kMaxListEntries,
+                            " outs, and this call has more results"));
+  }
+  call = with_default_outs(std::move(call));
+  if (call.bytes() > max_bytes) {
+    throw InputError(concat("the tensors of a case may take at most ", wrapped(max_bytes >> 20),
+                            " MiB; --max-case-mib raises the limit"));
+  }
+  return call;
+}
+
+}  // namespace stridewise::suite

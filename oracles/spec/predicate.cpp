@@ -1,0 +1,228 @@
+#include "oracles/spec/predicate.h"
+
+#include "oracles/case/parse.h"
+#include "oracles/case/text.h"
+#include "oracles/spec/facts.h"
+#include "oracles/specs/table.h"
+
+namespace stridewise::suite {
+namespace {
+
+constexpr std::pair<std::string_view, bool (*)(const Case&)> kFacts[] = {
+    {"always", [](const Case&) { return true; }},
+    {"mixed_orders", has_mixed_orders},
+    {"mixed_dtypes", has_mixed_dtypes},
+};
+
+constexpr std::string_view kProperties[] = {"dtype", "layout", "rank",   "size",
+                                            "numel", "null",   "length", "dynamic"};
+constexpr std::string_view kLayouts[] = {"contiguous", "channels_last", "other"};
+
+// Holds an int64 or a double exactly.
+using Quantity = long double;
+using Quantities = std::vector<Quantity>;
+
+// The longer symbols come first, so that "<=" is not read as "<".
+constexpr std::pair<std::string_view, bool (*)(Quantity, Quantity)> kComparisons[] = {
+    {"==", [](Quantity a, Quantity b) { return a == b; }},
+    {"!=", [](Quantity a, Quantity b) { return a != b; }},
+    {"<=", [](Quantity a, Quantity b) { return a <= b; }},
+    {">=", [](Quantity a, Quantity b) { return a >= b; }},
+    {"<", [](Quantity a, Quantity b) { return a < b; }},
+    {">", [](Quantity a, Quantity b) { return a > b; }},
+};
+
+// "self.rank" has both parts, "rank" only a property, and "pad" only an operand.
+struct Subject {
+  std::string operand;
+  std::string property;
+};
+
+void add_property(Ints& values, const Tensor& tensor, std::string_view property) {
+  if (property == "dtype") values.push_back(static_cast<int64_t>(tensor.dtype));
+  if (property == "rank") values.push_back(tensor.rank());
+  if (property == "numel") values.push_back(wrapped(std::min<Wide>(tensor.numel(), INT64_MAX)));
+  if (property == "null") values.push_back(tensor.null);
+  if (property == "dynamic") values.push_back(tensor.dynamic);
+  if (property == "size") values.insert(values.end(), tensor.sizes.begin(), tensor.sizes.end());
+  if (property.empty()) values.insert(values.end(), tensor.values.begin(), tensor.values.end());
+  if (property == "layout") {
+    values.push_back(is_contiguous(tensor.order) ? 0 : is_channels_last(tensor.order) ? 1 : 2);
+  }
+}
+
+Ints tensor_values(std::span<const Tensor> tensors, std::string_view property) {
+  if (property == "length") return {std::ssize(tensors)};
+  Ints values;
+  for (const Tensor& tensor : tensors) add_property(values, tensor, property);
+  return values;
+}
+
+Ints integers_of(const Case& call, const Subject& subject) {
+  if (subject.operand.empty()) {
+    Ints values;
+    for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
+      if (subject.property == "dtype" && call.is_index(number)) continue;
+      add_property(values, call.tensors[number], subject.property);
+    }
+    return values;
+  }
+  if (subject.operand == "out") return tensor_values(call.outs(), subject.property);
+  const auto& parameters = call.spec->parameters;
+  const auto parameter = std::ranges::find(parameters, subject.operand, &Parameter::name);
+  if (parameter == parameters.end() && subject.property.empty() &&
+      contains(kProperties, subject.operand)) {
+    return integers_of(call,
+                       {"", subject.operand});  // "size" is an argument of only some operators
+  }
+  if (parameter == parameters.end() || call.is_none(subject.operand)) return {};
+  if (is_tensor(parameter->role)) {
+    return tensor_values(call.tensor_list(subject.operand), subject.property);
+  }
+  const Argument& argument = call.argument(subject.operand);
+  if (subject.property == "length") return {std::ssize(argument.ints)};
+  if (subject.property == "layout") {
+    return tensor_values(std::array{Tensor{.order = argument.ints}}, "layout");
+  }
+  return is_int_list(parameter->role) ? argument.ints : Ints{argument.integer};
+}
+
+Quantities values_of(const Case& call, const Subject& subject) {
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    const Argument& argument = call.arguments[i];
+    if (argument.kind == Argument::Kind::Real && call.spec->parameters[i].name == subject.operand)
+      return {argument.real};
+  }
+  const Ints integers = integers_of(call, subject);
+  return {integers.begin(), integers.end()};
+}
+
+bool role_has(Role role, std::string_view property) {
+  if (property.empty()) return role == Role::IndexTensor || !is_tensor(role);
+  return is_tensor(role) || (property == "length" && is_int_list(role)) ||
+         (property == "layout" && role == Role::Order);
+}
+
+class PredicateParser {
+ public:
+  PredicateParser(std::string_view text, const std::vector<const Spec*>& specs)
+      : scanner_(text), specs_(specs) {}
+
+  Predicate parse() {
+    std::vector<std::vector<Predicate>> alternatives;
+    do {
+      alternatives.emplace_back();
+      do {
+        alternatives.back().push_back(read_term());
+      } while (scanner_.take_word("and"));
+    } while (scanner_.take_word("or"));
+    if (!scanner_.at_end()) scanner_.expected("'and', 'or' or the end");
+    return [alternatives](const Case& call) {
+      return std::ranges::any_of(alternatives, [&](const auto& terms) {
+        return std::ranges::all_of(terms, [&](const Predicate& term) { return term(call); });
+      });
+    };
+  }
+
+ private:
+  Predicate read_term() {
+    if (!scanner_.take_word("not")) return read_condition();
+    return [condition = read_condition()](const Case& call) { return !condition(call); };
+  }
+
+  Predicate read_condition() {
+    for (const auto& [name, fact] : kFacts) {
+      if (scanner_.take_word(name)) return fact;
+    }
+    const Subject subject = read_subject();
+    std::vector<Quantity> wanted;
+    auto compare = kComparisons[0].second;
+    if (scanner_.take_word("in")) {
+      scanner_.need("[");
+      scanner_.list("]", [&] { wanted.push_back(read_value(subject)); });
+    } else {
+      const auto* found = std::ranges::find_if(
+          kComparisons, [&](const auto& comparison) { return scanner_.take(comparison.first); });
+      if (found == std::end(kComparisons)) scanner_.expected("a comparison or 'in'");
+      compare = found->second;
+      wanted.push_back(read_value(subject));
+    }
+    return [=](const Case& call) {
+      return std::ranges::any_of(values_of(call, subject), [&](Quantity value) {
+        return std::ranges::any_of(wanted, [&](Quantity other) { return compare(value, other); });
+      });
+    };
+  }
+
+  Subject read_subject() {
+    const size_t start = scanner_.position();
+    const std::string_view word = scanner_.need_word("an argument, a property or a fact");
+    const size_t dot = word.find('.');
+    Subject subject{std::string(word.substr(0, dot)),
+                    std::string(dot == word.npos ? "" : word.substr(dot + 1))};
+    std::vector<std::string_view> known(std::begin(kProperties), std::end(kProperties));
+    if (dot == word.npos || contains(kProperties, subject.property)) {
+      if (subject.operand == "out" && dot != word.npos) return subject;
+      for (const Spec* spec : specs_) {
+        for (const Parameter& parameter : spec->parameters) {
+          if (parameter.name == subject.operand && role_has(parameter.role, subject.property)) {
+            return subject;
+          }
+          if (role_has(parameter.role, "")) known.push_back(parameter.name);
+        }
+      }
+    }
+    if (contains(kProperties, word) && word != "length") return {"", std::string(word)};
+    for (const auto& fact : kFacts) known.push_back(fact.first);
+    Scanner::fail_at(start, concat("'", word, "' is nothing to compare in these operators",
+                                   did_you_mean(word.substr(dot + 1), known)));
+  }
+
+  Quantity read_value(const Subject& subject) {
+    if (subject.property == "dtype") return static_cast<int64_t>(scan_dtype(scanner_));
+    if (subject.property == "layout")
+      return read_name(kLayouts, "contiguous, channels_last or other");
+    if (subject.operand == "memory_format") return read_name(kMemoryFormatNames, "a memory format");
+    if (scanner_.take_word("true")) return 1;
+    if (scanner_.take_word("false")) return 0;
+    if (scanner_.peek_number().find_first_not_of("+-0123456789") == std::string_view::npos)
+      return scanner_.integer();
+    return scanner_.real();
+  }
+
+  int64_t read_name(std::span<const std::string_view> names, const std::string& what) {
+    for (int64_t code = 0; code < std::ssize(names); ++code) {
+      if (scanner_.take_word(names[code])) return code;
+    }
+    scanner_.expected(what);
+  }
+
+  Scanner scanner_;
+  const std::vector<const Spec*>& specs_;
+};
+
+}  // namespace
+
+Predicate parse_predicate(std::string_view text, const std::vector<const Spec*>& specs) {
+  return PredicateParser(text, specs).parse();
+}
+
+Restriction Restriction::parse(std::string_view operators, std::string_view when) {
+  Restriction restriction;
+  try {
+    Scanner names(operators);
+    do {
+      if (names.take("*")) {
+        for (const Spec& spec : all_specs()) restriction.specs.push_back(&spec);
+      } else {
+        restriction.specs.push_back(&spec_named(names.need_word("an operator's name or '*'")));
+      }
+    } while (!names.at_end());
+    restriction.when = parse_predicate(when, restriction.specs);
+  } catch (const InputError& error) {
+    throw InputError(concat("in the restriction \"", printable(when), "\": ", error.what()));
+  }
+  return restriction;
+}
+
+}  // namespace stridewise::suite

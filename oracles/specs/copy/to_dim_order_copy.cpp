@@ -1,0 +1,8 @@
+// _to_dim_order_copy(self, non_blocking, dim_order): self in that order, and in the out's dtype.
+#include "oracles/specs/copy/dim_order_copy.h"
+
+namespace stridewise::suite::specs::to_dim_order_copy {
+
+Spec spec() { return dim_order_copy_spec("_to_dim_order_copy", /*converts=*/true); }
+
+}  // namespace stridewise::suite::specs::to_dim_order_copy

@@ -1,0 +1,102 @@
+// constant_pad_nd(self, pad, value): self, cropped by the negative pads and framed with value.
+#include <cmath>
+
+#include "oracles/draw/draw.h"
+#include "oracles/spec/expectation.h"
+#include "oracles/specs/pad/padding.h"
+
+namespace stridewise::suite::specs::constant_pad_nd {
+namespace {
+
+Number number_of(const Argument& scalar) {
+  if (scalar.kind == Argument::Kind::Real) return Number::from_real(scalar.real);
+  return Number::from_integer(scalar.integer);
+}
+
+// Whether PyTorch lets `value` fill a tensor of this dtype. A negative integer wraps to unsigned.
+bool fits(const Number& value, Dtype dtype) {
+  if (dtype == Dtype::Bool) return true;
+  const double real = value.is_integer ? static_cast<double>(wrapped(value.integer)) : value.real;
+  if (!is_integer(dtype)) {
+    if (std::isinf(real)) return has_infinity(dtype);
+    return std::isnan(real) || std::fabs(real) <= largest_finite(dtype);
+  }
+  if (value.is_integer) {
+    return value.integer <= highest(dtype) &&
+           value.integer >= std::min(lowest(dtype), -highest(dtype));
+  }
+  const double past_highest =
+      2 * static_cast<double>(static_cast<uint64_t>(highest(dtype) / 2 + 1));
+  return real >= static_cast<double>(wrapped(lowest(dtype))) && real < past_highest;
+}
+
+// Whether PyTorch, by the path that it happens to take, may let a value that does not fit pass.
+bool may_go_unchecked(const Number& value, Dtype dtype, const Ints& pad, Wide elements) {
+  if (std::ranges::all_of(pad, [](int64_t amount) { return amount <= 0; })) return true;
+  if (dtype == Dtype::Complex32) return fits(value, Dtype::Complex64);
+  return elements == 1 && category(dtype) == Category::Float && element_bytes(dtype) < 4;
+}
+
+Expectation expect(const Case& call) {
+  const Tensor& self = call.tensor("self");
+  const Ints& list = call.ints("pad");
+  if (list.size() % 2 != 0) return refuse("pad.odd");
+  if (std::ssize(list) > 2 * self.rank()) return refuse("pad.too_many");
+  const std::vector<Pad> pads = pads_of(list, self.rank());
+  for (const Pad& pad : pads) {
+    const Wide cropped = -std::min<Wide>(pad.before, 0) - std::min<Wide>(pad.after, 0);
+    if (cropped > self.sizes[pad.dim]) return refuse("pad.crop");
+  }
+
+  const Shape sizes = padded_sizes(self, pads);
+  const Number value = number_of(call.argument("value"));
+  const bool overflows = !fits(value, self.dtype);
+  if (overflows && !may_go_unchecked(value, self.dtype, list, product(sizes)))
+    return refuse("value.range");
+  const auto source = [&self, pads](Index at) {
+    for (const Pad& pad : pads) {
+      at[pad.dim] -= wrapped(pad.before);
+      if (at[pad.dim] < 0 || at[pad.dim] >= self.sizes[pad.dim]) return fill_value();
+    }
+    return element(self, at);
+  };
+  return accept(sizes, source).filled_with(value).or_refuse_if(overflows, "value.range");
+}
+
+void draw(Draw& draw) {
+  const int64_t rank = draw.rank();
+  const Ints sizes = draw.sizes(rank);
+  Ints list;
+  for (int64_t dim = rank - 1, last = rank - draw.part(rank); dim >= last; --dim) {
+    const int64_t before = draw.pad(sizes[dim], -sizes[dim]);
+    list.push_back(before);
+    list.push_back(draw.pad(sizes[dim], -sizes[dim] - std::min<int64_t>(before, 0)));
+  }
+  const Argument value = draw.scalar();
+  draw.tensor("self", sizes);
+  draw.set("pad", list);
+  draw.set("value", fits(number_of(value), draw.dtype()) ? value : Argument::of_int(1));
+}
+
+}  // namespace
+
+Spec spec() {
+  return {
+      .name = "constant_pad_nd",
+      .parameters = {{"self", Role::Tensor},
+                     {"pad", Role::Ints},
+                     {"value", Role::Scalar, Argument::of_int(0)}},
+      .rules = {{"pad.odd", "pad holds whole pairs"},
+                {"pad.too_many", "pad has at most a pair for each dimension of self"},
+                {"pad.crop", "negative pads take away no more than a dimension has"},
+                {"value.range", "value is within the range of self's dtype"}},
+      .expect = expect,
+      .draw = draw,
+      .scope = {.rank = 2, .size = 2},
+      .deep_scope = {.rank = 3, .size = 2},
+      .also_breaks = {"result.size_limit"},
+      .can_grow = true,
+  };
+}
+
+}  // namespace stridewise::suite::specs::constant_pad_nd

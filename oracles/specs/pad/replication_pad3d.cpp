@@ -1,0 +1,8 @@
+// replication_pad3d(self, padding): extends the last three dimensions with copies of the edge.
+#include "oracles/specs/pad/edge_pad.h"
+
+namespace stridewise::suite::specs::replication_pad3d {
+
+Spec spec() { return edge_pad_spec<Edge::Replication, 3>("replication_pad3d"); }
+
+}  // namespace stridewise::suite::specs::replication_pad3d

@@ -1,8 +1,0 @@
-// reflection_pad2d(self, padding): extends the last two dimensions with their mirror image.
-#include "oracles/specs/edge_pad.h"
-
-namespace stridewise::suite::specs::reflection_pad2d {
-
-Spec spec() { return edge_pad_spec<Edge::Reflection, 2>("reflection_pad2d"); }
-
-}  // namespace stridewise::suite::specs::reflection_pad2d

@@ -1,8 +1,0 @@
-// reflection_pad3d(self, padding): extends the last three dimensions with their mirror image.
-#include "oracles/specs/edge_pad.h"
-
-namespace stridewise::suite::specs::reflection_pad3d {
-
-Spec spec() { return edge_pad_spec<Edge::Reflection, 3>("reflection_pad3d"); }
-
-}  // namespace stridewise::suite::specs::reflection_pad3d

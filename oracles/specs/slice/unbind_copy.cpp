@@ -1,0 +1,41 @@
+// unbind_copy(self, dim): what lies at each position along dim, without that dimension.
+#include "oracles/draw/draw.h"
+#include "oracles/spec/expectation.h"
+#include "oracles/specs/dims.h"
+#include "oracles/specs/slice/select.h"
+
+namespace stridewise::suite::specs::unbind_copy {
+namespace {
+
+Expectation expect(const Case& call) {
+  const Tensor& self = call.tensor("self");
+  const auto dim = wrap(call.integer("dim"), self.rank());
+  if (self.rank() == 0) return refuse("self.rank");
+  if (!dim) return refuse("dim.range");
+  return accept_each(self.sizes[*dim], [&](int64_t i) { return selected(self, *dim, i); });
+}
+
+void draw(Draw& draw) {
+  Ints sizes = draw.sizes(draw.rank());
+  int64_t& count = sizes[draw.set_dim("dim", std::ssize(sizes))];
+  if (count > kMaxDrawnOuts) count = draw.list_length();
+  draw.tensor("self", sizes);
+}
+
+}  // namespace
+
+Spec spec() {
+  return {
+      .name = "unbind_copy",
+      .parameters = {{"self", Role::Tensor}, {"dim", Role::Dim, Argument::of_int(0)}},
+      .rules = {kSelfHasDims, kDimInRange},
+      .expect = expect,
+      .draw = draw,
+      .ranks = {.min = 1},
+      .deep_scope = {.rank = 4, .size = 2},
+      .out_rank = one_dim_fewer,
+      .out_is_list = true,
+  };
+}
+
+}  // namespace stridewise::suite::specs::unbind_copy

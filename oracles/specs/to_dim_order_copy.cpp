@@ -1,8 +1,0 @@
-// _to_dim_order_copy(self, non_blocking, dim_order): self in that order, and in the out's dtype.
-#include "oracles/specs/dim_order_copy.h"
-
-namespace stridewise::suite::specs::to_dim_order_copy {
-
-Spec spec() { return dim_order_copy_spec("_to_dim_order_copy", /*converts=*/true); }
-
-}  // namespace stridewise::suite::specs::to_dim_order_copy

@@ -1,0 +1,50 @@
+// Lays the tensors and lists of one case out in guarded buffers, and says what lies near an
+// address.
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "oracles/case/case.h"
+#include "oracles/target/guarded_buffer.h"
+
+namespace stridewise::suite {
+
+// It keeps its buffers from case to case: fresh guard pages cost 500 times as much as reused ones.
+class CaseMemory {
+ public:
+  // Every byte of every tensor starts as kPrefill. `call` must outlive the other methods' use.
+  void place(const Case& call, Placement placement, int64_t read_padding_bytes);
+
+  // Null for a tensor with null data.
+  std::byte* data(int64_t tensor) const { return data_[tensor]; }
+
+  // A guarded copy of a list argument.
+  const int64_t* ints(size_t argument) const { return ints_[argument]; }
+
+  void seal();
+  void unseal();
+
+  // The first byte in or around any tensor that is not kPrefill, or null.
+  const std::byte* find_written() const;
+
+  // Such as "4 bytes past the end of out"; nothing if the address is near no operand.
+  std::optional<std::string> describe(const void* address) const;
+
+ private:
+  struct Use {
+    bool is_list;
+    int64_t number;  // of the list's argument, or of the tensor that the others are aliases of
+  };
+
+  std::byte* take(Use use, const GuardedBuffer::Request& request, Placement placement);
+  void place_with_aliases(int64_t root, Placement placement, int64_t read_padding_bytes);
+
+  const Case* call_ = nullptr;
+  std::deque<GuardedBuffer> buffers_;
+  std::vector<Use> uses_;  // of the first buffers
+  std::vector<std::byte*> data_;
+  std::vector<const int64_t*> ints_;
+};
+
+}  // namespace stridewise::suite

@@ -1,0 +1,81 @@
+#include "properties/survey.h"
+
+#include "oracles/draw/draw_outs.h"
+#include "oracles/draw/generate.h"
+
+namespace stridewise::suite {
+namespace {
+
+// Chance alone gives few long tensors, since they are slow.
+constexpr int64_t kDrawsPerLongTensor = 250;
+
+// Enough for the fill to include the values on which conversions differ.
+constexpr Wide kElementsToConvert = 8;
+
+struct Mixture {
+  int64_t pair;
+  bool is_empty;
+  bool between_inputs;
+  std::optional<Dtype> out{};
+};
+
+Mixture mixture_at(int64_t position) {
+  if (position < kSurveyWithPairs) {
+    const int64_t number = position - kSurveyDraws;
+    return {.pair = number / 4, .is_empty = number % 2 == 1, .between_inputs = number / 2 % 2 == 1};
+  }
+  const int64_t number = position - kSurveyWithPairs;
+  return {.pair = number % kDtypePairs,
+          .is_empty = false,
+          .between_inputs = true,
+          .out = kDtypeOfEachKind[number / kDtypePairs]};
+}
+
+Case mixed_case(const Spec& spec, const Mixture& mixture, Choices& choices,
+                const DrawOptions& options) {
+  const bool is_empty = mixture.is_empty;
+  const Dtype first = kDtypes[mixture.pair % std::ssize(kDtypes)].dtype;
+  const Dtype second = kDtypes[mixture.pair / std::ssize(kDtypes)].dtype;
+  const bool can_have_two =
+      spec.parameters[0].role == Role::TensorList || spec.parameters[1].role == Role::Tensor;
+  const auto aim = [=](Draw& draw) {
+    draw.settle(is_empty ? Draw::Sizing::Empty : Draw::Sizing::Small);
+    draw.settle(Draw::Layout::Contiguous);
+  };
+  return draw_steered(spec, choices, options, aim, [=](Draw& draw, Case& call) {
+    const bool mixes_inputs = mixture.between_inputs && can_have_two;
+    const Wide most = std::ranges::max(call.inputs(), {}, &Tensor::numel).numel();
+    if ((mixes_inputs && call.input_count() < 2) ||
+        (is_empty ? most > 0 : call.inputs().back().numel() < kElementsToConvert)) {
+      return false;
+    }
+    for (Tensor& input : call.inputs()) input.dtype = first;
+    if (mixes_inputs) call.inputs().back().dtype = second;
+    for (Tensor& out : call.outs()) out.dtype = first;
+    draw_outs(draw, call);
+    for (Tensor& out : call.outs())
+      out.dtype = mixture.out.value_or(mixes_inputs ? out.dtype : second);
+    const bool is_misaligned = draw.options().misaligned && draw.maybe(3);
+    for (Tensor& tensor : call.tensors) {
+      tensor.offset_bytes = is_misaligned && !tensor.null ? draw.between(1, 7) : 0;
+      tensor.alias.reset();
+    }
+    return true;
+  });
+}
+
+}  // namespace
+
+Case survey_case(const Spec& spec, int64_t position, DrawOptions options) {
+  options.may_refuse = nullptr;  // it must reach every class, the restricted ones too
+  TapeChoices plainest;
+  if (position == 0) return draw_valid(spec, plainest, options);
+  SeededChoices choices(mix(hash_text(spec.name), position));
+  if (position >= kSurveyDraws) return mixed_case(spec, mixture_at(position), choices, options);
+  if (position % kDrawsPerLongTensor != 0) return draw_case(spec, choices, options);
+  return draw_steered(
+      spec, choices, options, [](Draw& draw) { draw.settle(Draw::Sizing::Long); },
+      [](Draw&, Case&) { return true; });
+}
+
+}  // namespace stridewise::suite
