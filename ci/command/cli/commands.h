@@ -45,6 +45,8 @@ struct Request {
   bool list_faults = false;
   std::string destination;
   bool only_check = false;
+  bool for_gcc = false;
+  bool no_sanitizers = false;
 
   // The operators that --op names; none if it was not given.
   std::vector<const Spec*> specs() const;
@@ -70,6 +72,7 @@ int explain_command(const Request& request);
 int generate_command(const Request& request);
 int list_command(const Request& request);
 int init_command(const Request& request);
+int flags_command(const Request& request);
 int selftest_command(const Request& request);
 int merge_command(const Request& request);
 int corpus_add_command(const Request& request);

@@ -11,14 +11,14 @@ namespace stridewise::suite {
 int init_command(const Request& request) {
   namespace fs = std::filesystem;
   const fs::path folder = request.words.front();
-  const fs::path project = bundled("templates") / "project";
 
-  // The project gets its own copy of the C header, and so builds with no checkout at hand.
-  std::vector<std::pair<fs::path, fs::path>> copies{
-      {bundled("include") / "stridewise/target.h", folder / "stridewise/target.h"}};
-  for (const auto& entry : fs::recursive_directory_iterator(project)) {
-    if (entry.is_directory()) continue;
-    copies.emplace_back(entry.path(), folder / entry.path().lexically_relative(project));
+  // The project gets its own copy of the headers, and so builds with no checkout at hand.
+  std::vector<std::pair<fs::path, fs::path>> copies;
+  for (const fs::path& source : {bundled("templates") / "project", bundled("include")}) {
+    for (const auto& entry : fs::recursive_directory_iterator(source)) {
+      if (entry.is_directory()) continue;
+      copies.emplace_back(entry.path(), folder / entry.path().lexically_relative(source));
+    }
   }
   for (const auto& [from, to] : copies) {
     if (fs::exists(to)) throw InputError(to.string() + " is there already; nothing was written");

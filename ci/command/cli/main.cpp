@@ -219,6 +219,11 @@ void add_other_verbs(const Verbs& verbs, Request& request) {
       ->expected(1)
       ->required();
 
+  CLI::App& flags = verbs.add("flags", "Print the compiler's flags for building a target",
+                              "flags --gcc", flags_command);
+  flags.add_flag("--gcc", request.for_gcc, "For gcc or g++, in the place of clang");
+  flags.add_flag("--no-sanitizers", request.no_sanitizers, "For any compiler, with no coverage");
+
   CLI::App& selftest =
       verbs.add("selftest", "Hunt planted faults, to measure what the suite can see",
                 "selftest --op permute_copy --seed 1", selftest_command);

@@ -1,49 +1,38 @@
-// Shows the kernels to Stridewise: one boxed call, and a declaration of what they support.
-#include <stridewise/target.h>
+// Shows the kernels to Stridewise: a function for each operator, and what they support.
+#include <stridewise/adapter.h>
 
 #include "permute.h"
 
-namespace {
+using namespace stridewise::typed;
 
-// Arguments come in the order that `stridewise list` shows: permute_copy self dims.
-StridewiseAnswer permute_copy(StridewiseCall* call) {
-  const StridewiseTensor& self = call->arguments[0].tensors[0];
-  const StridewiseArgument& dims = call->arguments[1];
-  StridewiseTensor& out = call->outs[0];
-  if (dims.count != self.rank) return stridewise_refuse(call, "one dim for each dimension");
-  if (out.dtype != self.dtype) return stridewise_refuse(call, "out must have self's dtype");
+// Arguments come in the order that `stridewise list` shows, and then the out.
+static Answer permute_copy(Input self, Ints dims, Output out) {
+  if (dims.size() != self.rank()) return refused("one dim for each dimension");
+  if (out.dtype != self.dtype) return refused("out must have self's dtype");
 
-  const auto rank = static_cast<int64_t>(self.rank);
-  int64_t sizes[STRIDEWISE_MAX_RANK];
-  int64_t strides[STRIDEWISE_MAX_RANK];
-  bool seen[STRIDEWISE_MAX_RANK] = {};
+  const auto rank = static_cast<int64_t>(self.rank());
+  std::vector<int64_t> sizes(rank), strides(rank), uses(rank);
   for (int64_t i = 0; i < rank; ++i) {
-    const int64_t dim = dims.ints[i] < 0 ? dims.ints[i] + rank : dims.ints[i];
-    if (dim < 0 || dim >= rank) return stridewise_refuse(call, "a dim is out of range");
-    if (seen[dim]) return stridewise_refuse(call, "a dim is repeated");
-    seen[dim] = true;
+    const int64_t dim = dims[i] < 0 ? dims[i] + rank : dims[i];
+    if (dim < 0 || dim >= rank) return refused("a dim is out of range");
+    if (++uses[dim] > 1) return refused("a dim is repeated");
     sizes[i] = self.sizes[dim];
     strides[i] = self.strides[dim];
   }
-  if (!stridewise_resize(&out, sizes, self.rank)) return stridewise_refuse(call, "out is unfit");
-  if (stridewise_numel(&out) == 0) return STRIDEWISE_ACCEPTED;
+  if (!out.resize(sizes)) return refused("out cannot take the result's sizes");
+  if (out.numel() == 0) return accepted();
 
-  copy_strided(static_cast<const char*>(self.data), strides, static_cast<char*>(out.data),
-               out.strides, sizes, self.rank, static_cast<int64_t>(self.element_bytes));
-  return STRIDEWISE_ACCEPTED;
+  copy_strided(static_cast<const char*>(self.data), strides.data(), static_cast<char*>(out.data),
+               out.strides.data(), sizes.data(), self.rank(),
+               static_cast<int64_t>(self.element_bytes));
+  return accepted();
 }
 
-}  // namespace
-
 const StridewiseTarget* stridewise_target() {
-  static const char* const kOperators[] = {"permute_copy", nullptr};
-  static StridewiseTarget target = {};
-  target.version = STRIDEWISE_TARGET_VERSION;
-  target.name = "my_kernels";
-  target.operators = kOperators;
-  target.call = permute_copy;  // with more operators, pick by call->op
-  target.promises = STRIDEWISE_REFUSAL_KEEPS_OUTS | STRIDEWISE_TAKES_MISALIGNED;
-  return &target;
+  return Adapter("my_kernels")
+      .promises(STRIDEWISE_REFUSAL_KEEPS_OUTS | STRIDEWISE_TAKES_MISALIGNED)
+      .op("permute_copy", permute_copy)
+      .declare();
 }
 
 // Optional: where code scanning shows an operator's findings, from the root of the repository.

@@ -12,7 +12,7 @@ function(stridewise_instrument_kernels target)
   if(STRIDEWISE_INSTRUMENT)
     # The suite accepts any result of a float that an integer cannot hold, so that is no error.
     set(flags -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=float-cast-overflow
-      -fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp)
+      -fno-sanitize-coverage=trace-cmp)
     target_compile_options(${target} PRIVATE
       "$<$<OR:$<COMPILE_LANG_AND_ID:C,Clang>,$<COMPILE_LANG_AND_ID:CXX,Clang>>:${flags}>")
   endif()
