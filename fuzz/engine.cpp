@@ -17,15 +17,13 @@ const Mutator& current_mutator() { return the_mutator.value(); }
 
 bool has_begun_mutating() { return mutating; }
 
-void steer_by(const Case& call, const Expectation& expectation, const ClassSet& classes,
+void steer_by(const Case& call, const Expectation& expectation, const FeatureSet& classes,
               bool accepted) {
   const auto mark = [&](uint64_t feature) {
     class_counters[mix(call.spec->number, feature) % sizeof class_counters] = 1;
   };
   mark(hash_text(expectation.rule) + (accepted ? 1 : 0));
-  for (size_t i = 0; accepted && i < classes.size(); ++i) {
-    if (classes[i]) mark(i);
-  }
+  if (accepted) for_each_feature(*call.spec, classes, mark);
 }
 
 }  // namespace stridewise::suite

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "fuzz/mutator.h"
-#include "oracles/spec/input_class.h"
+#include "oracles/spec/features.h"
 
 namespace stridewise::suite {
 
@@ -17,7 +17,7 @@ bool has_begun_mutating();
 
 // Makes a new rule or class of input as interesting as new code. It is all that steers the engine
 // when the target has no instrumentation.
-void steer_by(const Case& call, const Expectation& expectation, const ClassSet& classes,
+void steer_by(const Case& call, const Expectation& expectation, const FeatureSet& classes,
               bool accepted);
 
 }  // namespace stridewise::suite

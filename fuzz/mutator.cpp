@@ -3,6 +3,7 @@
 #include "oracles/case/parse.h"
 #include "oracles/case/print.h"
 #include "oracles/draw/break_rule.h"
+#include "oracles/draw/draw_inputs.h"
 #include "oracles/draw/draw_outs.h"
 #include "oracles/draw/generate.h"
 #include "oracles/draw/perturb.h"
@@ -61,8 +62,13 @@ std::optional<Case> mutated(Case call, Choices& choices, const DrawOptions& opti
   if (edit == Resize) resize_a_dim(draw, call);
   if (edit == Retype) set_data_dtype(call, draw.other_dtype());
   if (edit == Relayout) {
-    for (Tensor& input : call.inputs()) input.order = draw.order(input.rank());
+    for (Tensor& input : call.inputs()) {
+      input.strides.clear();
+      input.order = draw.order(input.rank());
+    }
+    draw_storages(draw, call);
   }
+  mend_attributes(call);
   if (!is_drawable(call)) return std::nullopt;
 
   // The outs keep their layout most of the time: it may be what made the case worth keeping.
@@ -72,9 +78,10 @@ std::optional<Case> mutated(Case call, Choices& choices, const DrawOptions& opti
   if (order && (edit == Resize || edit == Retype) && !expect_of_inputs(call).order) {
     for (Tensor& out : call.outs()) out.order = order_at_rank(*order, out.rank());
   }
+  if (edit == Retype) draw_contents(draw, call);
   if (edit == Break && !call.tensors.empty() && expect(call).is_valid()) {
-    const std::string_view rule = draw.one_of(rules_of(*call.spec)).name;
-    if (is_about_operands(rule)) break_rule(draw, call, rule);
+    const std::string_view rule = draw.one_of(call.spec->all_rules).name;
+    if (is_about_operands(rule) && is_held_to(rule, options.promises)) break_rule(draw, call, rule);
   }
   return call;
 }
@@ -84,7 +91,7 @@ std::optional<Case> crossed(Case call, const Case& other, Choices& choices,
                             const DrawOptions& options) {
   if (!expect_of_inputs(call).is_valid() || !expect(other).is_valid()) return std::nullopt;
   Draw draw(*call.spec, choices, options);
-  const Parameter& parameter = draw.one_of(call.spec->parameters);
+  const Parameter& parameter = draw.one_of(call.schema->parameters);
   if (other.spec == call.spec && !is_tensor(parameter.role)) {
     call.set(parameter.name, other.argument(parameter.name));
   } else if (!other.tensors.empty()) {
@@ -92,20 +99,22 @@ std::optional<Case> crossed(Case call, const Case& other, Choices& choices,
     set_data_dtype(call, model.dtype);
     for (Tensor& input : call.inputs()) input.order = order_at_rank(model.order, input.rank());
   }
+  mend_attributes(call);
   draw_outs(draw, call);
   return call;
 }
 
 }  // namespace
 
-std::vector<Case> cases_in(std::span<const uint8_t> input, const std::vector<const Spec*>& specs) {
+std::vector<Case> cases_in(std::span<const uint8_t> input, const Registry& registry,
+                           const std::vector<const Spec*>& specs) {
   std::vector<Case> cases;
   std::string_view text(reinterpret_cast<const char*>(input.data()), input.size());
   while (!text.empty()) {
     const std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
     try {
-      std::optional<Case> call = parse_line(line);
+      std::optional<Case> call = parse_line(line, registry);
       if (!call || !contains(specs, call->spec)) continue;
       call = with_default_outs(std::move(*call));
       if (call->bytes() <= kMaxDrawnBytes) cases.push_back(std::move(*call));
@@ -117,7 +126,7 @@ std::vector<Case> cases_in(std::span<const uint8_t> input, const std::vector<con
 }
 
 std::optional<Case> Mutator::pick(std::span<const uint8_t> input, Choices& choices) const {
-  std::vector<Case> cases = cases_in(input, specs_);
+  std::vector<Case> cases = cases_in(input, *registry_, specs_);
   if (cases.empty()) return std::nullopt;
   return std::move(cases[choices.below(static_cast<uint32_t>(cases.size()))]);
 }

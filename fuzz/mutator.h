@@ -4,17 +4,19 @@
 #include <span>
 
 #include "oracles/draw/draw.h"
+#include "oracles/spec/registry.h"
 
 namespace stridewise::suite {
 
 // The cases of the chosen operators in a fuzzer's input, which may be a whole case file. Lines that
 // are not cases, and cases too large for fuzzing, are passed over. Each has its outs.
-std::vector<Case> cases_in(std::span<const uint8_t> input, const std::vector<const Spec*>& specs);
+std::vector<Case> cases_in(std::span<const uint8_t> input, const Registry& registry,
+                           const std::vector<const Spec*>& specs);
 
 class Mutator {
  public:
-  Mutator(std::vector<const Spec*> specs, DrawOptions options)
-      : specs_(std::move(specs)), options_(std::move(options)) {}
+  Mutator(const Registry& registry, std::vector<const Spec*> specs, DrawOptions options)
+      : registry_(&registry), specs_(std::move(specs)), options_(std::move(options)) {}
 
   const std::vector<const Spec*>& specs() const { return specs_; }
 
@@ -28,6 +30,7 @@ class Mutator {
   std::optional<Case> pick(std::span<const uint8_t> input, Choices& choices) const;
   size_t write(const std::optional<Case>& call, std::span<uint8_t> buffer, Choices& choices) const;
 
+  const Registry* registry_;
   std::vector<const Spec*> specs_;
   DrawOptions options_;
 };

@@ -4,7 +4,7 @@
 #include <rapidcheck.h>
 #include <rapidcheck/shrinkable/Operations.h>
 
-#include "oracles/specs/table.h"
+#include "oracles/spec/registry.h"
 #include "properties/law.h"
 
 namespace stridewise::suite {
@@ -71,7 +71,7 @@ std::optional<std::string> check_property(const std::function<void(Choices&)>& p
 }
 
 LawResult check_law(const Law& law, Subject& subject, uint64_t seed, int trials) {
-  const Spec& spec = spec_named(law.operators.front());
+  const Spec& spec = subject.contract().registry().named(law.operators.front());
   LawResult result;
   result.violation = check_property(
       [&](Choices& choices) {

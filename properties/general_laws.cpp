@@ -1,8 +1,9 @@
 #include "oracles/case/text.h"
+#include "oracles/case/values.h"
 #include "oracles/draw/generate.h"
 #include "oracles/spec/facts.h"
+#include "oracles/spec/registry.h"
 #include "oracles/spec/shared_rules.h"
-#include "oracles/specs/table.h"
 #include "properties/law.h"
 
 namespace stridewise::suite {
@@ -14,7 +15,7 @@ void matches_its_spec(Lab& lab) {
 
 // That a refusal changes nothing is part of the judgement of every refused call.
 void refuses_a_broken_rule(Lab& lab) {
-  const std::string_view rule = lab.draw().one_of(rules_of(lab.spec())).name;
+  const std::string_view rule = lab.draw().one_of(lab.spec().all_rules).name;
   if (!lab.subject().contract().is_held_to(rule)) throw LawDoesNotApply{};
   const Case call = draw_breaking(lab.spec(), rule, lab.choices(), lab.options());
   const Expectation expectation = expect(call);
@@ -28,6 +29,9 @@ void ignores_layout(Lab& lab) {
   const Case call = draw_valid(lab.spec(), lab.choices(), lab.options());
   // A conversion may be undefined, and then need not come out the same way twice.
   if (!expect(call).is_valid() || has_mixed_dtypes(call)) throw LawDoesNotApply{};
+  // Each input gets a dense storage of its own, and a true may stay as it is or become 1.
+  if (has_view(call) || has_shared_inputs(call) || any_tensor(call, has_other_trues))
+    throw LawDoesNotApply{};
   const Values inputs = Lab::inputs_of(call);
   const Values first = lab.call_like(call, inputs);
   lab.require(lab.call_like(call, inputs) == first);
@@ -35,16 +39,19 @@ void ignores_layout(Lab& lab) {
 
 }  // namespace
 
-std::vector<Law> general_laws() {
+std::vector<Law> general_laws(const Registry& registry) {
   std::vector<Law> laws;
-  for (const Spec& spec : all_specs()) {
-    laws.push_back({concat(spec.name, " matches its spec"), {spec.name}, matches_its_spec});
-    laws.push_back({concat(spec.name, " refuses a call with one rule broken and changes nothing"),
-                    {spec.name},
-                    refuses_a_broken_rule});
-    if (is_tensor(spec.parameters.front().role) && !spec.input_layout_matters) {
-      laws.push_back({concat(spec.name, " gives the same result in every layout"),
-                      {spec.name},
+  for (const Spec& spec : registry.specs()) {
+    laws.push_back(
+        {concat(spec.schema.name, " matches its spec"), {spec.schema.name}, matches_its_spec});
+    laws.push_back(
+        {concat(spec.schema.name, " refuses a call with one rule broken and changes nothing"),
+         {spec.schema.name},
+         refuses_a_broken_rule});
+    if (is_tensor(spec.schema.parameters.front().role) && !spec.input_layout_matters &&
+        !spec.schema.is_in_place) {
+      laws.push_back({concat(spec.schema.name, " gives the same result in every layout"),
+                      {spec.schema.name},
                       ignores_layout});
     }
   }

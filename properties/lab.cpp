@@ -3,8 +3,8 @@
 #include "oracles/case/print.h"
 #include "oracles/draw/draw_outs.h"
 #include "oracles/draw/generate.h"
+#include "oracles/spec/registry.h"
 #include "oracles/spec/shared_rules.h"
-#include "oracles/specs/table.h"
 
 namespace stridewise::suite {
 namespace {
@@ -40,7 +40,7 @@ Lab::Lab(const Spec& spec, Choices& choices, Subject& subject)
 Value Lab::value() { return value(draw_.sizes(draw_.rank())); }
 
 Value Lab::value(Ints sizes) {
-  Case holder = Case::of(spec_named("permute_copy"));
+  Case holder = call_of(subject_.contract().registry().named("permute_copy"));
   holder.set_tensors("self", {Tensor::of(draw_.dtype(), std::move(sizes))});
   if (!is_drawable(holder)) throw LawDoesNotApply{};
   return inputs_of(holder).front();
@@ -85,7 +85,7 @@ Values Lab::run(Draw& draw, const Values& inputs) {
 }
 
 Values Lab::call_for_list(std::string_view name, std::initializer_list<Operand> operands) {
-  Draw draw(spec_named(name), choices_, options());
+  Draw draw(subject_.contract().registry().named(name), choices_, options());
   Values inputs;
   for (const auto& [parameter, operand] : operands) {
     if (const auto* integer = std::get_if<int64_t>(&operand)) {

@@ -15,15 +15,15 @@ struct Law {
 };
 
 // The laws that are stated once for every operator.
-std::vector<Law> general_laws();
+std::vector<Law> general_laws(const Registry& registry);
 
 // The laws that tie particular calls together.
 std::vector<Law> permute_and_repeat_laws();
 std::vector<Law> round_trip_laws();
 
-inline std::vector<Law> all_laws() {
-  std::vector<Law> laws;
-  for (const auto group : {general_laws, permute_and_repeat_laws, round_trip_laws}) {
+inline std::vector<Law> all_laws(const Registry& registry) {
+  std::vector<Law> laws = general_laws(registry);
+  for (const auto group : {permute_and_repeat_laws, round_trip_laws}) {
     for (Law& law : group()) laws.push_back(std::move(law));
   }
   return laws;

@@ -36,14 +36,14 @@ Case mixed_case(const Spec& spec, const Mixture& mixture, Choices& choices,
   const bool is_empty = mixture.is_empty;
   const Dtype first = kDtypes[mixture.pair % std::ssize(kDtypes)].dtype;
   const Dtype second = kDtypes[mixture.pair / std::ssize(kDtypes)].dtype;
-  const bool can_have_two =
-      spec.parameters[0].role == Role::TensorList || spec.parameters[1].role == Role::Tensor;
+  const bool can_have_two = spec.schema.parameters[0].role == Role::TensorList ||
+                            spec.schema.parameters[1].role == Role::Tensor;
   const auto aim = [=](Draw& draw) {
     draw.settle(is_empty ? Draw::Sizing::Empty : Draw::Sizing::Small);
     draw.settle(Draw::Layout::Contiguous);
   };
   return draw_steered(spec, choices, options, aim, [=](Draw& draw, Case& call) {
-    const bool mixes_inputs = mixture.between_inputs && can_have_two;
+    const bool mixes_inputs = (mixture.between_inputs || call.schema->is_in_place) && can_have_two;
     const Wide most = std::ranges::max(call.inputs(), {}, &Tensor::numel).numel();
     if ((mixes_inputs && call.input_count() < 2) ||
         (is_empty ? most > 0 : call.inputs().back().numel() < kElementsToConvert)) {
@@ -55,10 +55,11 @@ Case mixed_case(const Spec& spec, const Mixture& mixture, Choices& choices,
     draw_outs(draw, call);
     for (Tensor& out : call.outs())
       out.dtype = mixture.out.value_or(mixes_inputs ? out.dtype : second);
-    const bool is_misaligned = draw.options().misaligned && draw.maybe(3);
+    const bool is_misaligned = draw.options().has(STRIDEWISE_TAKES_MISALIGNED) && draw.maybe(3);
     for (Tensor& tensor : call.tensors) {
       tensor.offset_bytes = is_misaligned && !tensor.null ? draw.between(1, 7) : 0;
       tensor.alias.reset();
+      tensor.fill.reset();
     }
     return true;
   });
@@ -70,11 +71,11 @@ Case survey_case(const Spec& spec, int64_t position, DrawOptions options) {
   options.may_refuse = nullptr;  // it must reach every class, the restricted ones too
   TapeChoices plainest;
   if (position == 0) return draw_valid(spec, plainest, options);
-  SeededChoices choices(mix(hash_text(spec.name), position));
+  SeededChoices choices(mix(hash_text(spec.schema.name), position));
   if (position >= kSurveyDraws) return mixed_case(spec, mixture_at(position), choices, options);
   if (position % kDrawsPerLongTensor != 0) return draw_case(spec, choices, options);
   return draw_steered(
-      spec, choices, options, [](Draw& draw) { draw.settle(Draw::Sizing::Long); },
+      spec, choices, options, [](Draw& draw) { draw.settle_at_limit(1 << 16, 2, kMaxDrawnBytes); },
       [](Draw&, Case&) { return true; });
 }
 

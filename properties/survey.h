@@ -21,7 +21,7 @@ constexpr std::array kDtypeOfEachKind{Dtype::Bool, Dtype::Int32, Dtype::Float32,
 constexpr int64_t kLongestSurvey = kSurveyWithPairs + std::ssize(kDtypeOfEachKind) * kDtypePairs;
 
 inline int64_t survey_length(const Spec& spec) {
-  if (spec.converts && spec.parameters[0].role == Role::TensorList) return kLongestSurvey;
+  if (spec.converts && spec.schema.parameters[0].role == Role::TensorList) return kLongestSurvey;
   return spec.converts || spec.may_convert_to_outs ? kSurveyWithPairs : kSurveyDraws;
 }
 

@@ -62,7 +62,7 @@ StridewiseArgumentKind kind_of(const suite::Argument& argument, suite::Role role
 
 }  // namespace
 
-Arena::Arena(const suite::Case& call) : case_(call), op_(call.spec->name) {
+Arena::Arena(const suite::Case& call) : case_(call), op_(call.schema->name) {
   sizes_and_strides_.reserve(2 * case_.tensors.size());
   place(case_.inputs(), out_bytes(case_), inputs_);
   place(case_.outs(), 0, outs_);
@@ -84,7 +84,7 @@ Arena::Arena(const suite::Case& call) : case_(call), op_(call.spec->name) {
            .argument_count = arguments_.size(),
            .outs = tensors_.data() + case_.input_count(),
            .out_count = case_.outs().size(),
-           .out_is_list = case_.spec->out_is_list};
+           .out_is_list = case_.spec->schema.out_is_list};
 }
 
 void Arena::place(std::span<const suite::Tensor> tensors, size_t least_bytes, Region& region) {
@@ -121,7 +121,7 @@ void Arena::box_arguments() {
   names_.reserve(case_.arguments.size());
   for (size_t i = 0; i < case_.arguments.size(); ++i) {
     const suite::Argument& argument = case_.arguments[i];
-    const suite::Parameter& parameter = case_.spec->parameters[i];
+    const suite::Parameter& parameter = case_.spec->schema.parameters[i];
     const bool has_tensors = argument.kind == suite::Argument::Kind::Tensors;
     arguments_.push_back({
         .kind = kind_of(argument, parameter.role),

@@ -43,7 +43,7 @@ void read_file(const std::string& path, std::vector<Workload>& workloads) {
     const auto line = static_cast<size_t>(file.position().line);
     workload.name = name_in(lines.at(line - 1));
     if (workload.name.empty()) workload.name = stem + ":" + std::to_string(line);
-    const std::string op(workload.call.spec->name);
+    const std::string op(workload.call.schema->name);
     workload.group = op == "permute_copy" || op == "repeat" ? suite::concat(stem, "/", op) : stem;
     if (bytes < kTinyBytes) workload.group = "tiny";
     workloads.push_back(std::move(workload));

@@ -15,8 +15,8 @@
 #include "oracles/case/text.h"
 #include "oracles/draw/generate.h"
 #include "oracles/spec/outs.h"
+#include "oracles/spec/registry.h"
 #include "oracles/spec/shared_rules.h"
-#include "oracles/specs/table.h"
 
 namespace stridewise::suite {
 namespace {
@@ -30,12 +30,12 @@ bool ask(const Case& call) {
 void print_operators(const std::vector<std::string>& names) {
   for (const std::string& name : names) std::cout << spec_named(name).name << '\n';
   if (!names.empty()) return;
-  for (const Spec& spec : all_specs()) std::cout << spec.name << '\n';
+  for (const Spec& spec : all_specs()) std::cout << spec.schema.name << '\n';
 }
 
 void ask_drawn(const Spec& spec, uint64_t seed, uint64_t count) {
   const DrawOptions options{.malformed = false, .overlap = false, .misaligned = false};
-  SeededChoices choices(mix(hash_text(spec.name), seed));
+  SeededChoices choices(mix(hash_text(spec.schema.name), seed));
   while (count > 0 && std::cout) count -= ask(draw_case(spec, choices, options)) ? 1 : 0;
 }
 

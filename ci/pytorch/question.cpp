@@ -40,7 +40,7 @@ std::string tensor_json(Dtype dtype, const Ints& sizes, const std::optional<Ints
 
 std::string argument_json(const Case& call, const Contents& contents, size_t position) {
   const Argument& argument = call.arguments[position];
-  const Role role = call.spec->parameters[position].role;
+  const Role role = call.schema->parameters[position].role;
   const auto input_json = [&](int64_t place) {
     const int64_t number = call.tensors_before(position) + place;
     const Tensor& input = call.tensors[number];
@@ -77,7 +77,7 @@ std::optional<std::string> question_json(const Case& call) {
   const Expectation expectation = expect(call);
   if (!is_comparable(call, expectation)) return std::nullopt;
   const Contents contents(call);
-  const auto& parameters = call.spec->parameters;
+  const auto& parameters = call.schema->parameters;
   const auto argument = [&](int64_t position) {
     return concat("[", in_quotes(parameters[position].name), ",",
                   argument_json(call, contents, position), "]");
@@ -91,7 +91,7 @@ std::optional<std::string> question_json(const Case& call) {
   constexpr std::string_view kVerdicts[] = {"accept", "refuse", "either"};
   const Dtype natural = result_dtype(call, expectation);
   return concat(
-      R"({"case":)", in_quotes(to_text(call)), R"(,"operator":)", in_quotes(call.spec->name),
+      R"({"case":)", in_quotes(to_text(call)), R"(,"operator":)", in_quotes(call.schema->name),
       R"(,"arguments":)", list_json(std::ssize(parameters), argument), R"(,"expect":)",
       in_quotes(kVerdicts[static_cast<int>(expectation.verdict)]), R"(,"rule":)",
       in_quotes(expectation.rule), R"(,"result_dtype":)", in_quotes(dtype_name(natural)),

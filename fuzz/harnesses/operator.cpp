@@ -3,9 +3,10 @@
 #include "fuzz/harnesses/harness.h"
 #include "oracles/case/print.h"
 #include "oracles/case/text.h"
-#include "oracles/judge/judge.h"
+#include "oracles/judge/checker.h"
 #include "oracles/spec/shared_rules.h"
 #include "oracles/specs/table.h"
+#include "oracles/target/library_executor.h"
 
 // The stem of the operator's spec. It is all that differs between the operators' harnesses.
 extern "C" const char stridewise_fuzzed_spec[];
@@ -16,20 +17,22 @@ namespace {
 class OperatorHarness {
  public:
   OperatorHarness() {
-    const auto spec = std::ranges::find(all_specs(), stridewise_fuzzed_spec, &Spec::file_stem);
-    require(spec != all_specs().end() && contract_.supports(*spec), "the target has the operator");
-    use_mutator({{&*spec}, contract_.draw_options()});
+    const auto spec =
+        std::ranges::find(registry_.specs(), stridewise_fuzzed_spec, &Spec::file_stem);
+    require(spec != registry_.specs().end() && contract_.supports(*spec),
+            "the target has the operator");
+    use_mutator({registry_, {&*spec}, contract_.draw_options()});
   }
 
   // Returns whether the input held any case to judge.
   bool judge(std::span<const uint8_t> input) {
     bool judged = false;
-    for (const Case& call : cases_in(input, current_mutator().specs())) {
+    for (const Case& call : cases_in(input, registry_, current_mutator().specs())) {
       const Expectation expectation = expect(call);
-      if (!contract_.objection(call, expectation).empty()) continue;
+      if (contract_.objection(call, expectation)) continue;
       to_text(call, text_);
       const Outcome outcome =
-          judge_.judge(call, expectation, std::array{one_setting(contract_, hash_text(text_))});
+          checker_.check(call, expectation, {.breadth = Plan::One, .hash = hash_text(text_)});
       if (!outcome.failures.empty()) {
         const Failure& failure = outcome.failures.front();
         report_and_abort(concat(kind_name(failure.kind), ": ", failure.message, "\n  ", text_));
@@ -40,8 +43,10 @@ class OperatorHarness {
   }
 
  private:
-  Contract contract_{read_declaration(stridewise_target())};
-  Judge judge_{*stridewise_target(), contract_};
+  Registry registry_ = built_in_specs();
+  Contract contract_{read_declaration(stridewise_target()), registry_};
+  LibraryExecutor executor_{*stridewise_target(), contract_};
+  Checker checker_{contract_, executor_};
   std::string text_;
 };
 

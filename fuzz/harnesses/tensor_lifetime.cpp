@@ -5,8 +5,8 @@
 
 #include "fuzz/harnesses/bytes_to_metadata.h"
 #include "fuzz/harnesses/harness.h"
+#include "oracles/case/index.h"
 #include "oracles/case/tensor.h"
-#include "oracles/spec/index.h"
 
 namespace stridewise::suite {
 namespace {

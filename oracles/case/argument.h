@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -26,6 +27,11 @@ enum class Role {
   Bool,
   Scalar,
   MemoryFormat,
+  Real,
+  Reals,
+  Bools,
+  String,
+  Dtype,
 };
 
 constexpr bool is_tensor(Role role) { return role <= Role::TensorList; }
@@ -38,12 +44,14 @@ inline constexpr std::array<std::string_view, 4> kMemoryFormatNames{
     "contiguous_format", "preserve_format", "channels_last", "channels_last_3d"};
 
 struct Argument {
-  enum class Kind { None, Int, Bool, Real, Ints, Tensors };
+  enum class Kind { None, Int, Bool, Real, Ints, Tensors, Reals, String };
 
   Kind kind = Kind::None;
   int64_t integer = 0;  // for Tensors, how many of Case::tensors are this argument's
   double real = 0;
   Ints ints;
+  Pooled<double> reals;
+  std::string text;
 
   static Argument none() { return {}; }
   static Argument of_int(int64_t value) { return {.kind = Kind::Int, .integer = value}; }
@@ -52,18 +60,20 @@ struct Argument {
   static Argument of_ints(Ints values) { return {.kind = Kind::Ints, .ints = std::move(values)}; }
 
   bool operator==(const Argument& other) const {
+    const auto bits = [](double value) { return std::bit_cast<uint64_t>(value); };
     return kind == other.kind && integer == other.integer && ints == other.ints &&
-           std::bit_cast<uint64_t>(real) == std::bit_cast<uint64_t>(other.real);
+           bits(real) == bits(other.real) && text == other.text &&
+           std::ranges::equal(reals, other.reals, {}, bits, bits);
   }
 };
 
 struct Parameter {
-  std::string_view name;
+  std::string name;
   Role role;
   std::optional<Argument> fallback;  // the schema's default
-
-  // Every optional in these schemas has None as its default.
-  bool is_optional() const { return fallback && fallback->kind == Argument::Kind::None; }
+  bool is_optional = false;
+  bool may_list_none = false;  // among its tensors
+  bool holds_indices = false;  // in its tensors
 };
 
 }  // namespace stridewise::suite

@@ -3,8 +3,8 @@
 #include <iterator>
 #include <stdexcept>
 
-#include "oracles/case/number.h"
 #include "oracles/case/text.h"
+#include "oracles/case/values.h"
 
 namespace stridewise::suite {
 namespace {
@@ -16,31 +16,22 @@ size_t owner_of(const Case& call, int64_t number) {
   return position;
 }
 
-void mend_values(Tensor& tensor) {
-  if (tensor.numel() > kMaxListEntries || !is_integer(tensor.dtype)) tensor.values.clear();
-  if (tensor.values.empty()) return;
-  tensor.values.resize(static_cast<size_t>(tensor.numel()));
-  for (int64_t& value : tensor.values) {
-    value = wrapped(std::clamp<Wide>(value, lowest(tensor.dtype), highest(tensor.dtype)));
+void mend_view(Tensor& tensor, bool is_out) {
+  if (is_out || tensor.null) tensor.start = 0;
+  if (is_out || tensor.strides.size() != tensor.sizes.size() ||
+      (!tensor.strides.empty() && !is_permutation(tensor.order, tensor.rank()))) {
+    tensor.strides.clear();
   }
+  if (!tensor.strides.empty()) tensor.order = order_of_strides(tensor.sizes, tensor.strides);
 }
 
 }  // namespace
 
-Case Case::of(const Spec& spec) {
-  Case call{.spec = &spec};
-  call.arguments.reserve(spec.parameters.size());
-  for (const Parameter& parameter : spec.parameters) {
-    call.arguments.push_back(parameter.fallback.value_or(Argument::none()));
-  }
-  return call;
-}
-
 size_t Case::position_of(std::string_view parameter) const {
-  for (size_t i = 0; i < spec->parameters.size(); ++i) {
-    if (spec->parameters[i].name == parameter) return i;
+  for (size_t i = 0; i < schema->parameters.size(); ++i) {
+    if (schema->parameters[i].name == parameter) return i;
   }
-  throw std::logic_error(concat(spec->name, " has no parameter ", parameter));
+  throw std::logic_error(concat(schema->name, " has no parameter ", parameter));
 }
 
 std::span<const Tensor> Case::tensor_list(std::string_view name) const {
@@ -57,16 +48,15 @@ int64_t Case::tensors_before(size_t position) const {
 }
 
 bool Case::is_index(int64_t number) const {
-  return number < input_count() &&
-         spec->parameters[owner_of(*this, number)].role == Role::IndexTensor;
+  return number < input_count() && schema->parameters[owner_of(*this, number)].holds_indices;
 }
 
 std::string Case::tensor_name(int64_t number) const {
   if (number >= input_count()) {
-    return spec->out_is_list ? concat("out.", number - input_count()) : "out";
+    return schema->out_is_list ? concat("out.", number - input_count()) : "out";
   }
   const size_t position = owner_of(*this, number);
-  const Parameter& parameter = spec->parameters[position];
+  const Parameter& parameter = schema->parameters[position];
   if (parameter.role != Role::TensorList) return std::string(parameter.name);
   return concat(parameter.name, ".", number - tensors_before(position));
 }
@@ -84,6 +74,7 @@ void Case::set_tensors(std::string_view name, Pooled<Tensor> list) {
 }
 
 void Case::set_outs(Pooled<Tensor> list) {
+  if (schema->is_in_place) return;
   tensors.resize(input_count());
   tensors.insert(tensors.end(), std::make_move_iterator(list.begin()),
                  std::make_move_iterator(list.end()));
@@ -98,18 +89,39 @@ Wide Case::bytes() const {
   return total;
 }
 
+bool may_share_storage(const Case& call, int64_t input) {
+  const Tensor& tensor = call.tensors[input];
+  return tensor.alias && !call.is_index(input) && !call.is_index(tensor.alias->tensor) &&
+         tensor.dtype == call.tensors[tensor.alias->tensor].dtype &&
+         tensor.alias->offset_bytes % element_bytes(tensor.dtype) == 0;
+}
+
+Address address_of(const Case& call, int64_t number) {
+  Address address{number, 0};
+  while (const auto& alias = call.tensors[address.root].alias) {
+    address = {alias->tensor, address.offset_bytes + alias->offset_bytes};
+  }
+  return address;
+}
+
 void mend_attributes(Case& call) {
   const int64_t inputs = call.input_count();
   for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
     Tensor& tensor = call.tensors[number];
     const bool is_out = number >= inputs;
     if (!is_out || !tensor.dynamic || tensor.rank() == 0) tensor.spare = 0;
-    if (tensor.alias && (!is_out || tensor.null || tensor.alias->tensor >= number ||
-                         call.tensors[tensor.alias->tensor].null)) {
+    if (tensor.alias &&
+        (tensor.null || tensor.alias->tensor >= number || call.tensors[tensor.alias->tensor].null ||
+         (!is_out && !may_share_storage(call, number)))) {
       tensor.alias.reset();
     }
     if (tensor.alias || tensor.null) tensor.offset_bytes = 0;
-    if (!tensor.values.empty() && !call.is_index(number)) tensor.values.clear();
+    if (tensor.is_view()) mend_view(tensor, is_out);
+    if (tensor.has_contents() &&
+        (is_out || tensor.alias || (!is_integer(tensor.dtype) && call.is_index(number)))) {
+      tensor.values.clear();
+      tensor.fill.reset();
+    }
     mend_values(tensor);
   }
 }

@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
+#include "oracles/case/schema.h"
 #include "oracles/case/tensor.h"
-#include "oracles/spec/spec.h"
 
 namespace stridewise::suite {
 
@@ -14,15 +14,15 @@ constexpr int64_t kMaxListEntries = 1024;
 constexpr int64_t kDefaultMaxCaseBytes = int64_t{256} << 20;
 constexpr int64_t kAlignmentBytes = 64;
 
-// Asking a Case for a parameter that its spec lacks is a programming error, and throws.
+struct Spec;
+
+// Asking a Case for a parameter that its schema lacks is a programming error, and throws.
 struct Case {
   const Spec* spec = nullptr;
-  Pooled<Argument> arguments;  // one for each parameter
-  Pooled<Tensor> tensors;      // the inputs in argument order, then the outs
+  const Schema* schema = nullptr;  // the spec's
+  Pooled<Argument> arguments;      // one for each parameter
+  Pooled<Tensor> tensors;          // the inputs in argument order, then the outs
   bool has_out = false;
-
-  // A call with the schema's defaults, and no tensors yet.
-  static Case of(const Spec& spec);
 
   size_t position_of(std::string_view parameter) const;
   const Argument& argument(std::string_view name) const { return arguments[position_of(name)]; }
@@ -40,6 +40,11 @@ struct Case {
   std::span<const Tensor> outs() const { return std::span(tensors).subspan(input_count()); }
   std::span<Tensor> outs() { return std::span(tensors).subspan(input_count()); }
 
+  // The position in `tensors` of the one that takes a result.
+  int64_t result_tensor(int64_t result) const {
+    return schema->is_in_place ? 0 : input_count() + result;
+  }
+
   // Whether tensors[number] holds indices rather than data.
   bool is_index(int64_t number) const;
 
@@ -48,7 +53,7 @@ struct Case {
 
   void set(std::string_view name, Argument value);
   void set_tensors(std::string_view name, Pooled<Tensor> list);
-  void set_outs(Pooled<Tensor> list);
+  void set_outs(Pooled<Tensor> list);  // leaves an in-place call without any
 
   // The memory that running the call needs.
   Wide bytes() const;
@@ -61,16 +66,30 @@ template <class CaseType, class Visit>
 void for_each_integer(CaseType& call, Visit visit) {
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     auto& argument = call.arguments[i];
-    const Parameter& parameter = call.spec->parameters[i];
+    const Parameter& parameter = call.schema->parameters[i];
     if (is_int(parameter.role) && argument.kind == Argument::Kind::Int) {
       visit(argument.integer, parameter);
     }
-    for (auto& entry : argument.ints) visit(entry, parameter);
-    if (parameter.role == Role::IndexTensor) {
-      for (auto& entry : call.tensors[call.tensors_before(i)].values) visit(entry, parameter);
+    if (is_int_list(parameter.role)) {
+      for (auto& entry : argument.ints) visit(entry, parameter);
+    }
+    if (!parameter.holds_indices) continue;
+    for (auto& index : std::span(call.tensors).subspan(call.tensors_before(i), argument.integer)) {
+      if (!is_integer(index.dtype)) continue;
+      for (auto& entry : index.values) visit(entry, parameter);
     }
   }
 }
+
+// Whether an input's alias makes sense: both are data of one dtype, with their elements in step.
+bool may_share_storage(const Case& call, int64_t input);
+
+// Where a tensor's storage starts: so many bytes from that of a tensor that is not an alias.
+struct Address {
+  int64_t root;
+  Wide offset_bytes;
+};
+Address address_of(const Case& call, int64_t number);
 
 // After an edit, drops or adjusts the attributes that no longer make sense (index values of
 // another count, an alias of a tensor that is gone), so that the case can be written as text.

@@ -36,8 +36,10 @@ std::vector<std::string> find_case_files(const std::vector<std::string>& paths) 
   return files;
 }
 
-CaseFile::CaseFile(const std::string& path, const std::string& name)
-    : name_(name.empty() ? path : name), file_(std::fopen(path.c_str(), "rb"), std::fclose) {
+CaseFile::CaseFile(const Operators& operators, const std::string& path, const std::string& name)
+    : operators_(operators),
+      name_(name.empty() ? path : name),
+      file_(std::fopen(path.c_str(), "rb"), std::fclose) {
   if (!file_) throw InputError(concat(name_, ": ", std::strerror(errno)));
 }
 
@@ -70,7 +72,7 @@ std::optional<Case> CaseFile::parse() const {
                             ": expected UTF-8 text, found a NUL byte; is the file UTF-16?"));
   }
   try {
-    return parse_line(line_);
+    return parse_line(line_, operators_);
   } catch (const SyntaxError& error) {
     throw InputError(concat(where(), ":", error.column, ": ", error.what()));
   }
@@ -92,10 +94,10 @@ void CaseFile::seek(Position position) {
 
 std::string CaseFile::where() const { return concat(name_, ":", position_.line); }
 
-std::vector<Case> read_cases(const std::vector<std::string>& paths) {
+std::vector<Case> read_cases(const std::vector<std::string>& paths, const Operators& operators) {
   std::vector<Case> cases;
   for (const std::string& path : find_case_files(paths)) {
-    CaseFile file(path);
+    CaseFile file(operators, path);
     while (std::optional<Case> call = file.next()) cases.push_back(std::move(*call));
   }
   return cases;

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "oracles/case/case.h"
+#include "oracles/case/parse.h"
 
 namespace stridewise::suite {
 
@@ -24,7 +24,7 @@ class CaseFile {
   };
 
   // `name` stands for the file in messages. Throws InputError.
-  explicit CaseFile(const std::string& path, const std::string& name = "");
+  CaseFile(const Operators& operators, const std::string& path, const std::string& name = "");
 
   // The next case, or nothing at the end. Throws InputError, naming file, line and column.
   std::optional<Case> next();
@@ -42,6 +42,7 @@ class CaseFile {
   std::string where() const;
 
  private:
+  const Operators& operators_;
   std::string name_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
   Position position_;
@@ -50,6 +51,6 @@ class CaseFile {
 };
 
 // All the cases under `paths`.
-std::vector<Case> read_cases(const std::vector<std::string>& paths);
+std::vector<Case> read_cases(const std::vector<std::string>& paths, const Operators& operators);
 
 }  // namespace stridewise::suite

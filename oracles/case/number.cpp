@@ -62,14 +62,14 @@ double small_float_value(const SmallFloat& format, uint64_t bits) {
 }
 
 // Rounds to the nearest, and ties to even.
-uint64_t small_float_bits(const SmallFloat& format, float value) {
+uint64_t small_float_bits(const SmallFloat& format, double value) {
   if (std::isnan(value)) return format.nan();
   const uint64_t sign = std::signbit(value) ? format.sign_bit() : 0;
   uint64_t rest = format.largest() + 1;
   if (std::isfinite(value)) {
     const int exponent = value == 0 ? 1 : std::max(std::ilogb(value) + format.bias, 1);
-    const double units = std::nearbyint(
-        std::ldexp(std::fabs(double{value}), format.bias + format.fraction_bits - exponent));
+    const double units =
+        std::nearbyint(std::ldexp(std::fabs(value), format.bias + format.fraction_bits - exponent));
     rest = (exponent - 1) * format.one_exponent() + static_cast<uint64_t>(units);
   }
   if (rest > format.largest()) {
@@ -77,23 +77,6 @@ uint64_t small_float_bits(const SmallFloat& format, float value) {
     return sign + format.largest() + (format.style == SmallFloat::Ieee ? 1 : 0);
   }
   return rest == 0 && format.style == SmallFloat::NoInfinityOrNegativeZero ? 0 : sign + rest;
-}
-
-// The dtype of the real and of the imaginary part.
-Dtype part_dtype(Dtype dtype) {
-  if (dtype == Dtype::Complex32) return Dtype::Float16;
-  if (dtype == Dtype::Complex64) return Dtype::Float32;
-  return dtype == Dtype::Complex128 ? Dtype::Float64 : dtype;
-}
-
-uint64_t load_bits(Dtype dtype, const std::byte* bytes) {
-  uint64_t bits = 0;
-  for (int64_t i = 0; i < element_bytes(dtype); ++i) bits |= uint64_t(bytes[i]) << (8 * i);
-  return bits;
-}
-
-void store_bits(uint64_t bits, Dtype dtype, std::byte* bytes) {
-  for (int64_t i = 0; i < element_bytes(dtype); ++i) bytes[i] = std::byte(bits >> (8 * i));
 }
 
 double load_float(Dtype dtype, const std::byte* bytes) {
@@ -125,11 +108,49 @@ std::optional<Wide> truncated(double value, Dtype dtype) {
   return whole;
 }
 
-bool same_float(double a, double b) {
-  return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
+// An integer's low bits are folded into one, so that rounding the double is rounding the integer.
+double for_one_rounding(const Number& number) {
+  if (!number.is_integer) return number.real;
+  auto whole = static_cast<uint64_t>(magnitude(number.integer));
+  if (whole >> 53 != 0 && whole % 2048 != 0) whole = whole / 2048 * 2048 | 2048;
+  return number.integer < 0 ? -static_cast<double>(whole) : static_cast<double>(whole);
+}
+
+bool is_rounding_of(const Number& number, Dtype part, const std::byte* bytes) {
+  const double value = for_one_rounding(number);
+  if (std::isnan(load_float(part, bytes))) {
+    constexpr double kLastToRoundDown = 464;
+    if (part == Dtype::Float8E4M3FN && std::fabs(value) > kLastToRoundDown) return true;
+    if (std::isnan(value)) return true;
+  }
+  const uint64_t bits = load_bits(part, bytes);
+  return bits == float_bits(number, part) ||
+         (element_bytes(part) < 4 && bits == nearest_bits(value, part));
 }
 
 }  // namespace
+
+Dtype part_dtype(Dtype dtype) {
+  if (dtype == Dtype::Complex32) return Dtype::Float16;
+  if (dtype == Dtype::Complex64) return Dtype::Float32;
+  return dtype == Dtype::Complex128 ? Dtype::Float64 : dtype;
+}
+
+uint64_t load_bits(Dtype dtype, const std::byte* bytes) {
+  uint64_t bits = 0;
+  for (int64_t i = 0; i < element_bytes(dtype); ++i) bits |= uint64_t(bytes[i]) << (8 * i);
+  return bits;
+}
+
+void store_bits(uint64_t bits, Dtype dtype, std::byte* bytes) {
+  for (int64_t i = 0; i < element_bytes(dtype); ++i) bytes[i] = std::byte(bits >> (8 * i));
+}
+
+uint64_t nearest_bits(double value, Dtype dtype) {
+  if (dtype == Dtype::Float64) return std::bit_cast<uint64_t>(value);
+  if (dtype == Dtype::Float32) return std::bit_cast<uint32_t>(static_cast<float>(value));
+  return small_float_bits(small_float(dtype), value);
+}
 
 Wide lowest(Dtype dtype) { return category(dtype) == Category::Signed ? -highest(dtype) - 1 : 0; }
 
@@ -157,6 +178,7 @@ Number decode(Dtype dtype, const std::byte* bytes) {
                              load_float(part, bytes + element_bytes(part)));
   }
   const Wide value = load_bits(dtype, bytes);
+  if (dtype == Dtype::Bool) return Number::from_integer(value != 0 ? 1 : 0);
   return Number::from_integer(value > highest(dtype) ? value + 2 * lowest(dtype) : value);
 }
 
@@ -180,16 +202,15 @@ bool encode(const Number& number, Dtype dtype, std::byte* bytes) {
 }
 
 bool is_conversion_of(const Number& number, Dtype dtype, const std::byte* bytes) {
-  std::byte converted[16];
-  if (!encode(number, dtype, converted)) return true;
-  const Number expected = decode(dtype, converted);
-  const Number actual = decode(dtype, bytes);
-  if (dtype == Dtype::Float8E4M3FN && std::isnan(actual.real)) {
-    constexpr float kLastToRoundDown = 464;
-    return !(std::fabs(real_part_as<float>(number)) <= kLastToRoundDown);
+  if (category(dtype) == Category::Float || category(dtype) == Category::Complex) {
+    const Dtype part = part_dtype(dtype);
+    return is_rounding_of(number, part, bytes) &&
+           (part == dtype ||
+            is_rounding_of(Number::from_real(number.imaginary), part, bytes + element_bytes(part)));
   }
-  return expected.integer == actual.integer && same_float(expected.real, actual.real) &&
-         same_float(expected.imaginary, actual.imaginary);
+  std::byte converted[8];
+  return !encode(number, dtype, converted) ||
+         load_bits(dtype, converted) == load_bits(dtype, bytes);
 }
 
 std::string describe(const Number& number) {

@@ -20,6 +20,18 @@ struct Number {
   }
 };
 
+// A complex element has two parts of a floating-point dtype. Any other is its own one part.
+Dtype part_dtype(Dtype dtype);
+inline int64_t part_count(Dtype dtype) { return category(dtype) == Category::Complex ? 2 : 1; }
+
+// The bits of one part.
+uint64_t load_bits(Dtype dtype, const std::byte* bytes);
+void store_bits(uint64_t bits, Dtype dtype, std::byte* bytes);
+
+// Those of the number of a floating-point dtype that is nearest to `value`.
+uint64_t nearest_bits(double value, Dtype dtype);
+
+// Any nonzero bool is 1.
 Number decode(Dtype dtype, const std::byte* bytes);
 
 // Converts as PyTorch does. Returns false, and writes zero, where the result is undefined: NaN or
@@ -28,7 +40,7 @@ bool encode(const Number& number, Dtype dtype, std::byte* bytes);
 
 // Whether `bytes` is a right conversion of `number`. Any NaN stands for any other, and anything
 // stands for an undefined result. Past the range of float8_e4m3fn, where PyTorch saturates and its
-// older releases give NaN, both are right.
+// older releases give NaN, both are right. So is the nearest number, where PyTorch rounds twice.
 bool is_conversion_of(const Number& number, Dtype dtype, const std::byte* bytes);
 
 // The range of an integer dtype.

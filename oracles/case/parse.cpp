@@ -1,98 +1,91 @@
 #include "oracles/case/parse.h"
 
-#include "oracles/case/number.h"
+#include "oracles/case/parse_argument.h"
+#include "oracles/case/parse_tensor.h"
 #include "oracles/case/print.h"
 #include "oracles/case/text.h"
-#include "oracles/specs/table.h"
 
 namespace stridewise::suite {
 namespace {
 
 class Parser {
  public:
-  explicit Parser(std::string_view line) : scanner_(line) {}
+  Parser(std::string_view line, const Operators& operators)
+      : scanner_(line), operators_(operators) {}
 
   std::optional<Case> parse() {
     if (scanner_.at_end()) return std::nullopt;
     read_operator();
     while (!scanner_.at_end()) read_argument();
-    for (const Parameter& parameter : call_.spec->parameters) {
+    for (const Parameter& parameter : call_.schema->parameters) {
       if (!parameter.fallback && !contains(given_, parameter.name)) {
         scanner_.expected(concat("the argument '", parameter.name, "='"));
       }
     }
-    resolve_aliases();
+    for (const PendingAlias& pending : aliases_) resolve(pending);
     return std::move(call_);
   }
 
  private:
-  // An :at attribute, whose base may come later in the line.
   struct PendingAlias {
-    size_t position;
-    int64_t out;
-    std::string_view base;
-    int64_t offset_bytes;
+    size_t argument;  // its position; past the last for an out
+    int64_t place;    // among that argument's tensors
+    ScannedTensor::Place at;
   };
-
-  enum class Use { Data, Index, Out };
 
   void read_operator() {
     const size_t start = scanner_.position();
     std::string name(scanner_.need_word("an operator's name"));
     while (scanner_.take("::")) name += concat("::", scanner_.word());
-    const Spec* spec = find_spec(name);
-    if (spec == nullptr) Scanner::fail_at(start, unknown_operator_message(name));
-    call_ = Case::of(*spec);
+    try {
+      call_ = operators_.call_named(name);
+    } catch (const InputError& error) {
+      Scanner::fail_at(start, error.what());
+    }
   }
 
   void read_argument() {
     const size_t start = scanner_.position();
     const std::string_view name = scanner_.need_word("an argument's name");
-    const auto& parameters = call_.spec->parameters;
-    const auto parameter = std::ranges::find(parameters, name, &Parameter::name);
-    if (parameter == parameters.end() && name != "out") {
+    const Schema& schema = *call_.schema;
+    const auto parameter = std::ranges::find(schema.parameters, name, &Parameter::name);
+    const size_t position = parameter - schema.parameters.begin();
+    if (name == "out" && schema.is_in_place) {
+      Scanner::fail_at(start, concat(schema.name, " works in place, and takes no out"));
+    }
+    if (parameter == schema.parameters.end() && name != "out") {
       std::vector<std::string_view> known{"out"};
-      for (const Parameter& other : parameters) known.push_back(other.name);
-      Scanner::fail_at(start, concat("unknown argument '", name, "' (", signature_text(*call_.spec),
-                                     ")", did_you_mean(name, known)));
+      for (const Parameter& other : schema.parameters) known.push_back(other.name);
+      Scanner::fail_at(start, concat("unknown argument '", name, "' (", signature_text(schema), ")",
+                                     did_you_mean(name, known)));
     }
     if (contains(given_, name)) Scanner::fail_at(start, concat("'", name, "' is given twice"));
     given_.push_back(name);
     scanner_.need("=", "after an argument's name");
 
     if (name == "out") {
-      call_.set_outs(read_tensors(Use::Out, call_.spec->out_is_list));
-    } else if (is_tensor(parameter->role)) {
-      const Use use = parameter->role == Role::IndexTensor ? Use::Index : Use::Data;
-      call_.set_tensors(name, read_tensors(use, parameter->role == Role::TensorList));
-    } else {
-      call_.set(name, read_value(*parameter));
+      call_.set_outs(read_tensors(position, TensorUse::Out, schema.out_is_list, false));
+    } else if (!is_tensor(parameter->role)) {
+      call_.set(name, scan_argument(scanner_, *parameter));
+    } else if (!parameter->is_optional || !scanner_.take_word("none")) {
+      call_.set_tensors(
+          name,
+          read_tensors(position, parameter->holds_indices ? TensorUse::Index : TensorUse::Data,
+                       parameter->role == Role::TensorList, parameter->may_list_none));
     }
   }
 
-  Argument read_value(const Parameter& parameter) {
-    const Role role = parameter.role;
-    if (parameter.is_optional() && scanner_.take_word("none")) return Argument::none();
-    if (is_int(role)) return Argument::of_int(scanner_.integer());
-    if (is_int_list(role)) return Argument::of_ints(scanner_.ints());
-    if (role == Role::MemoryFormat) {
-      for (int64_t code = 0; code < std::ssize(kMemoryFormatNames); ++code) {
-        if (scanner_.take_word(kMemoryFormatNames[code])) return Argument::of_int(code);
-      }
-      scanner_.expected(
-          "none, contiguous_format, preserve_format, channels_last or channels_last_3d");
-    }
-    if (scanner_.take_word("true")) return Argument::of_bool(true);
-    if (scanner_.take_word("false")) return Argument::of_bool(false);
-    if (role == Role::Bool) scanner_.expected("true or false");
-    const std::string_view number = scanner_.peek_number();
-    const bool whole = !number.empty() && number.find_first_not_of("+-0123456789") == number.npos;
-    return whole ? Argument::of_int(scanner_.integer()) : Argument::of_real(scanner_.real());
-  }
-
-  Pooled<Tensor> read_tensors(Use use, bool is_list) {
+  Pooled<Tensor> read_tensors(size_t argument, TensorUse use, bool is_list, bool may_list_none) {
     Pooled<Tensor> list;
-    const auto read_one = [&] { list.push_back(read_tensor(use, std::ssize(list))); };
+    const auto read_one = [&] {
+      if (may_list_none && scanner_.take_word("none")) {
+        return list.push_back(
+            {.dtype = Dtype::Int64, .sizes = {0}, .order = {0}, .null = true, .absent = true});
+      }
+      ScannedTensor read = scan_tensor(scanner_, use);
+      if (read.at) aliases_.push_back({argument, std::ssize(list), *read.at});
+      list.push_back(std::move(read.tensor));
+    };
     if (is_list) {
       scanner_.need("(", "to open a list of tensors");
       scanner_.list(")", read_one);
@@ -102,106 +95,25 @@ class Parser {
     return list;
   }
 
-  Tensor read_tensor(Use use, int64_t place) {
-    const size_t start = scanner_.position();
-    const Dtype dtype = scan_dtype(scanner_);
-    Tensor tensor = Tensor::of(dtype, scanner_.ints());
-    Pooled<std::string_view> seen;
-    while (scanner_.take(":")) {
-      const size_t at = scanner_.position();
-      const std::string_view name = scanner_.need_word("an attribute such as order or dynamic");
-      if (contains(seen, name)) Scanner::fail_at(at, concat("':", name, "' is given twice"));
-      seen.push_back(name);
-      read_attribute(name, at, use, place, tensor);
-    }
-    if (tensor.spare != 0 && (!tensor.dynamic || tensor.rank() == 0)) {
-      Scanner::fail_at(start, "':spare' needs a ':dynamic' tensor of rank 1 or more");
-    }
-    if (int{tensor.null} + int{tensor.offset_bytes != 0} + int{contains(seen, "at")} > 1) {
-      Scanner::fail_at(start, "a tensor takes only one of ':null', ':offset' and ':at'");
-    }
-    return tensor;
-  }
-
-  void read_attribute(std::string_view name, size_t at, Use use, int64_t place, Tensor& tensor) {
-    if ((name == "spare" || name == "at") && use != Use::Out) {
-      Scanner::fail_at(at, concat("only an out takes ':", name, "'"));
-    }
-    if (name == "order") {
-      tensor.order = scanner_.ints();
-    } else if (name == "dynamic") {
-      tensor.dynamic = true;
-    } else if (name == "null") {
-      tensor.null = true;
-    } else if (name == "spare") {
-      tensor.spare = read_bracketed(INT32_MAX);
-    } else if (name == "offset") {
-      tensor.offset_bytes = read_bracketed(kAlignmentBytes - 1);
-    } else if (name == "at") {
-      scanner_.need("[");
-      const std::string_view base = scanner_.need_word("a tensor's name, as in :at[self+4]");
-      const bool before = scanner_.take("-");
-      const int64_t distance = before || scanner_.take("+") ? read_bounded(INT64_MAX) : 0;
-      const int64_t offset = before ? -distance : distance;
-      scanner_.need("]");
-      aliases_.push_back({at, place, base, offset});
-    } else if (name == "values") {
-      if (use != Use::Index) Scanner::fail_at(at, "only an index tensor takes ':values'");
-      read_values(at, tensor);
-    } else {
-      const std::vector<std::string_view> known{"order", "dynamic", "spare", "offset",
-                                                "null",  "at",      "values"};
+  void resolve(const PendingAlias& pending) {
+    const int64_t number = call_.tensors_before(pending.argument) + pending.place;
+    int64_t base = 0;
+    while (base < number && call_.tensor_name(base) != pending.at.base) ++base;
+    if (base == number || call_.tensors[base].null) {
       Scanner::fail_at(
-          at, concat("unknown attribute ':", name, "' (such as :order[0,2,3,1] or :dynamic)",
-                     did_you_mean(name, known)));
+          pending.at.column,
+          concat("expected an earlier tensor that is not null, found '", pending.at.base, "'"));
     }
-  }
-
-  int64_t read_bounded(int64_t most) {
-    const size_t start = scanner_.position();
-    const int64_t value = scanner_.integer();
-    if (value < 0 || value > most) {
-      Scanner::fail_at(start, concat("expected 0 to ", most, ", found ", value));
-    }
-    return value;
-  }
-
-  int64_t read_bracketed(int64_t most) {
-    scanner_.need("[");
-    const int64_t value = read_bounded(most);
-    scanner_.need("]");
-    return value;
-  }
-
-  void read_values(size_t at, Tensor& tensor) {
-    tensor.values = scanner_.ints();
-    if (std::ssize(tensor.values) != tensor.numel()) {
-      Scanner::fail_at(at, concat("expected a value for each element of ", tensor.sizes, ", found ",
-                                  tensor.values.size()));
-    }
-    if (!is_integer(tensor.dtype)) return;
-    for (const int64_t value : tensor.values) {
-      if (value < lowest(tensor.dtype) || value > highest(tensor.dtype)) {
-        Scanner::fail_at(at, concat(value, " does not fit ", dtype_name(tensor.dtype)));
-      }
-    }
-  }
-
-  void resolve_aliases() {
-    for (const PendingAlias& pending : aliases_) {
-      const int64_t number = call_.input_count() + pending.out;
-      int64_t base = 0;
-      while (base < number && call_.tensor_name(base) != pending.base) ++base;
-      if (base == number || call_.tensors[base].null) {
-        Scanner::fail_at(pending.position,
-                         concat("expected an input or an earlier out that is not null, found '",
-                                pending.base, "'"));
-      }
-      call_.tensors[number].alias = Alias{base, pending.offset_bytes};
+    call_.tensors[number].alias = Alias{base, pending.at.offset_bytes};
+    if (number < call_.input_count() && !may_share_storage(call_, number)) {
+      Scanner::fail_at(pending.at.column,
+                       "inputs that share a storage must be data of one dtype, a whole number of "
+                       "elements apart");
     }
   }
 
   Scanner scanner_;
+  const Operators& operators_;
   Case call_;
   Pooled<std::string_view> given_;
   std::vector<PendingAlias> aliases_;
@@ -209,27 +121,19 @@ class Parser {
 
 }  // namespace
 
-Dtype scan_dtype(Scanner& scanner) {
-  const size_t start = scanner.position();
-  const std::string_view name = scanner.need_word("a dtype, as in float32[2,3]");
-  if (const auto dtype = dtype_named(name)) return *dtype;
-  std::vector<std::string_view> known;
-  known.reserve(kDtypes.size());
-  for (const DtypeFacts& entry : kDtypes) known.push_back(entry.name);
-  Scanner::fail_at(start, concat("unknown dtype '", name, "'", did_you_mean(name, known)));
-}
-
-std::optional<Case> parse_line(std::string_view line) {
+std::optional<Case> parse_line(std::string_view line, const Operators& operators) {
   if (line.size() > kMaxLineBytes) {
     Scanner::fail_at(kMaxLineBytes, "a line may have at most 64 KiB");
   }
-  return Parser(line).parse();
+  return Parser(line, operators).parse();
 }
 
-Case parse_printed(std::string_view text) { return Parser(text).parse().value(); }
+Case parse_printed(std::string_view text, const Operators& operators) {
+  return Parser(text, operators).parse().value();
+}
 
-Case parse_case(std::string_view line) {
-  std::optional<Case> call = parse_line(line);
+Case parse_case(std::string_view line, const Operators& operators) {
+  std::optional<Case> call = parse_line(line, operators);
   if (!call) Scanner::fail_at(0, "expected a case, found none");
   return std::move(*call);
 }

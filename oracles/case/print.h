@@ -15,6 +15,6 @@ std::string to_text(const Case& call);
 void to_text(const Case& call, std::string& text);
 
 // An operator's parameters with their defaults, as in "cat tensors dim=0".
-std::string signature_text(const Spec& spec);
+std::string signature_text(const Schema& schema);
 
 }  // namespace stridewise::suite

@@ -75,6 +75,30 @@ std::string_view Scanner::peek_number() {
   return line_.substr(start, end - start);
 }
 
+bool Scanner::is_at_integer() {
+  const std::string_view number = peek_number();
+  return !number.empty() && number.find_first_not_of("+-0123456789") == number.npos;
+}
+
+int64_t Scanner::integer_up_to(int64_t most) {
+  const size_t start = position();
+  const int64_t value = integer();
+  if (value < 0 || value > most) fail_at(start, concat("expected 0 to ", most, ", found ", value));
+  return value;
+}
+
+std::string_view Scanner::quoted() {
+  need("\"", "to open a string");
+  const size_t start = position_;
+  const auto is_plain = [](char letter) {
+    return letter >= ' ' && letter <= '~' && letter != '\\';
+  };
+  while (position_ < line_.size() && line_[position_] != '"' && is_plain(line_[position_]))
+    ++position_;
+  if (!line_.substr(position_).starts_with('"')) expected("'\"' to close the string");
+  return line_.substr(start, position_++ - start);
+}
+
 int64_t Scanner::integer() {
   const std::string_view text = peek_number();
   const std::string_view digits = text.starts_with('+') ? text.substr(1) : text;

@@ -44,8 +44,13 @@ class Scanner {
 
   // The text of a number, such as "-3", "1e-5" or "inf", without consuming it.
   std::string_view peek_number();
+  bool is_at_integer();
   int64_t integer();
+  int64_t integer_up_to(int64_t most);  // from 0
   double real();
+
+  // What stands between two double quotes: printable ASCII, with no '#' or backslash.
+  std::string_view quoted();
 
   // Calls `read_entry` for each entry up to `close`. The opening bracket is already consumed.
   template <class ReadEntry>

@@ -9,6 +9,31 @@ Tensor Tensor::of(Dtype dtype, Ints sizes) {
   return {.dtype = dtype, .sizes = std::move(sizes), .order = std::move(order)};
 }
 
+Wide Tensor::view_capacity() const {
+  if (strides.size() != sizes.size() || numel() == 0) return start + numel();
+  Wide last = start;
+  for (size_t dim = 0; dim < sizes.size(); ++dim) last += times(sizes[dim] - 1, strides[dim]);
+  return last + 1;
+}
+
+Ints strides_of(const Tensor& tensor) {
+  if (!tensor.strides.empty()) return tensor.strides;
+  if (is_permutation(tensor.order, tensor.rank())) return strides_of(tensor.sizes, tensor.order);
+  return strides_of(tensor.sizes, ascending(tensor.rank()));
+}
+
+Ints order_of_strides(const Ints& sizes, const Ints& strides) {
+  const auto stays = [&](int64_t dim) { return sizes[dim] <= 1 || strides[dim] == 0; };
+  Ints order = ascending(std::ssize(strides));
+  Ints moving = order;
+  std::erase_if(moving, stays);
+  std::ranges::sort(moving, {}, [&](int64_t dim) { return std::pair(-strides[dim], dim); });
+  for (auto next = moving.begin(); int64_t& dim : order) {
+    if (!stays(dim)) dim = *next++;
+  }
+  return order;
+}
+
 Ints strides_of(const Ints& sizes, const Ints& order) {
   Ints strides(sizes.size());
   Wide stride = 1;

@@ -43,8 +43,7 @@ std::string did_you_mean(std::string_view typed, const std::vector<std::string_v
       best_distance = distance;
     }
   }
-  return concat(colons == typed.npos ? "" : "; names are written without a namespace",
-                best.empty() ? "" : concat("; did you mean '", best, "'?"));
+  return best.empty() ? "" : concat("; did you mean '", best, "'?");
 }
 
 std::string printable(std::string_view text, bool keep_newlines) {

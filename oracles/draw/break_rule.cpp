@@ -35,27 +35,14 @@ void break_order(Draw& draw, Ints& order) {
   }
 }
 
-void break_tensor(Draw& draw, Tensor& tensor, std::string_view rule) {
-  if (rule == "tensor.dtype") {
-    tensor.dtype = static_cast<Dtype>(draw.one_of({12, 14, 16, 22, 30, 64, 127}));
-  } else if (rule == "tensor.rank") {
-    set_sizes(tensor, with_leading_ones(tensor.sizes, draw.one_of({17, 17, 18, 33})));
-  } else if (rule == "tensor.size") {
-    if (tensor.rank() == 0) set_sizes(tensor, {1});
-    const Ints dims = draw.permutation(tensor.rank());
-    const auto negated = [&](int64_t dim) { return -std::max<int64_t>(tensor.sizes[dim], 1); };
-    if (tensor.rank() > 1 && draw.maybe()) {  // the same product
-      for (const int64_t dim : {dims[0], dims[1]}) tensor.sizes[dim] = negated(dim);
-    } else {
-      tensor.sizes[dims[0]] = draw.one_of({-1, negated(dims[0]), INT32_MIN});
-    }
-  } else if (rule == "tensor.order") {
-    break_order(draw, tensor.order);
-  } else if (rule == "tensor.limit") {
-    tensor.sizes = draw.maybe() ? Ints{0, (int64_t{1} << 32) + 2} : Ints{0, 65536, 65536};
-    tensor.order = ascending(tensor.rank());
+void break_sizes(Draw& draw, Tensor& tensor) {
+  if (tensor.rank() == 0) set_sizes(tensor, {1});
+  const Ints dims = draw.permutation(tensor.rank());
+  const auto negated = [&](int64_t dim) { return -std::max<int64_t>(tensor.sizes[dim], 1); };
+  if (tensor.rank() > 1 && draw.maybe()) {  // the same product
+    for (const int64_t dim : {dims[0], dims[1]}) tensor.sizes[dim] = negated(dim);
   } else {
-    tensor.null = true;
+    tensor.sizes[dims[0]] = draw.one_of({-1, negated(dims[0]), INT32_MIN});
   }
 }
 
@@ -98,61 +85,114 @@ void break_overlap(Draw& draw, Case& call, int64_t number, const Ints& wanted) {
   if (number == 0) return;
   const int64_t base = draw.between(0, number - 1);
   const int64_t width = element_bytes(call.tensors[number].dtype);
-  const int64_t step = draw.options().misaligned && draw.maybe() ? 1 : width;
+  const int64_t step = draw.options().has(STRIDEWISE_TAKES_MISALIGNED) && draw.maybe() ? 1 : width;
   const int64_t base_bytes = wrapped(call.tensors[base].capacity_bytes());
   const int64_t result_bytes = wrapped(product(wanted) * width);
   call.tensors[number].alias =
       Alias{base, draw.one_of({0, base_bytes - step, step - result_bytes})};
 }
 
-void break_out(Draw& draw, Case& call, std::string_view rule) {
-  const int64_t place = draw.position(0, std::ssize(call.outs()) - 1);
-  const Expectation expectation = expect_of_inputs(call);
-  const Ints wanted = expectation.results[place].narrow_sizes();
-  Tensor& out = call.outs()[place];
-  if (rule == "out.rank") {
-    const bool lower = out.rank() == kMaxRank || (out.rank() > 0 && draw.maybe());
-    Ints sizes = with_leading_ones(out.sizes, out.rank() + 1);
-    if (lower) {
-      sizes = without(out.sizes, 0);
-      if (!sizes.empty()) sizes[0] = wrapped(Wide{sizes[0]} * out.sizes[0]);
-    }
-    set_sizes(out, sizes);
-  } else if (rule == "out.dtype") {
-    const Dtype natural = result_dtype(call, expectation);
-    break_dtype(draw, *call.spec, natural, out);
-  } else if (rule == "out.sizes") {
-    break_static_sizes(draw, out, wanted);
-  } else if (rule == "out.capacity") {
-    break_capacity(draw, out, wanted);
-  } else if (rule == "out.order") {
-    const Ints standard =
-        is_contiguous(out.order) ? channels_last_order(out.rank()) : ascending(out.rank());
-    out.order = standard != out.order && !draw.maybe(3) ? standard : draw.permutation(out.rank());
-  } else {
-    break_overlap(draw, call, call.input_count() + place, wanted);
+void break_rank(Draw& draw, Tensor& out) {
+  const bool lower = out.rank() == kMaxRank || (out.rank() > 0 && draw.maybe());
+  Ints sizes = with_leading_ones(out.sizes, out.rank() + 1);
+  if (lower) {
+    sizes = without(out.sizes, 0);
+    if (!sizes.empty()) sizes[0] = wrapped(Wide{sizes[0]} * out.sizes[0]);
   }
-  if (out.capacity() > 0) out.null = false;
+  set_sizes(out, sizes);
 }
+
+void break_layout(Draw& draw, Tensor& out) {
+  const Ints standard =
+      is_contiguous(out.order) ? channels_last_order(out.rank()) : ascending(out.rank());
+  out.order = standard != out.order && !draw.maybe(3) ? standard : draw.permutation(out.rank());
+}
+
+void break_count(Draw& draw, Case& call) {
+  if (draw.maybe()) return call.tensors.pop_back();
+  call.tensors.push_back(call.tensors.back());
+}
+
+void break_in_place(Draw& draw, Case& call) {
+  Tensor& self = call.tensors[0];
+  const bool has_other = call.input_count() > 1 && call.tensors[1].numel() > 0;
+  if (draw.options().has(STRIDEWISE_TAKES_STRIDES) && self.rank() > 0 &&
+      (!has_other || draw.maybe(4))) {
+    self.strides = with_replaced(strides_of(self), draw.dim(self.rank()), 0);
+  } else if (has_other) {
+    Tensor& other = call.tensors[1];
+    const int64_t last = wrapped(self.capacity()) - 1;
+    other.dtype = self.dtype;
+    other.alias = Alias{
+        0, draw.one_of({1, 0, last, 1 - wrapped(other.capacity())}) * element_bytes(self.dtype)};
+  }
+}
+
+// The operand that is to break a rule.
+struct Operand {
+  Draw& draw;
+  Case& call;
+  int64_t number;
+
+  Tensor& tensor() const { return call.tensors[number]; }
+  Ints wanted() const {
+    return expect_of_inputs(call).results[number - call.input_count()].narrow_sizes();
+  }
+};
+
+constexpr std::pair<const SharedRule*, void (*)(Operand)> kWaysToBreak[] = {
+    {&kTensorDtype,
+     [](Operand it) {
+       it.tensor().dtype = static_cast<Dtype>(it.draw.one_of({12, 14, 16, 22, 30, 64, 127}));
+     }},
+    {&kTensorRank,
+     [](Operand it) {
+       set_sizes(it.tensor(),
+                 with_leading_ones(it.tensor().sizes, it.draw.one_of({17, 17, 18, 33})));
+     }},
+    {&kTensorSize, [](Operand it) { break_sizes(it.draw, it.tensor()); }},
+    {&kTensorOrder, [](Operand it) { break_order(it.draw, it.tensor().order); }},
+    {&kTensorLimit,
+     [](Operand it) {
+       it.tensor().sizes =
+           it.draw.maybe() ? Ints{0, (int64_t{1} << 32) + 2} : Ints{0, 65536, 65536};
+       it.tensor().order = ascending(it.tensor().rank());
+     }},
+    {&kTensorNull, [](Operand it) { it.tensor().null = true; }},
+    {&kOutCount, [](Operand it) { break_count(it.draw, it.call); }},
+    {&kOutRank, [](Operand it) { break_rank(it.draw, it.tensor()); }},
+    {&kOutDtype,
+     [](Operand it) {
+       break_dtype(it.draw, *it.call.spec, result_dtype(it.call, expect_of_inputs(it.call)),
+                   it.tensor());
+     }},
+    {&kOutSizes, [](Operand it) { break_static_sizes(it.draw, it.tensor(), it.wanted()); }},
+    {&kOutCapacity, [](Operand it) { break_capacity(it.draw, it.tensor(), it.wanted()); }},
+    {&kOutOrder, [](Operand it) { break_layout(it.draw, it.tensor()); }},
+    {&kOutOverlap, [](Operand it) { break_overlap(it.draw, it.call, it.number, it.wanted()); }},
+    {&kSelfOverlap, [](Operand it) { break_in_place(it.draw, it.call); }},
+};
+static_assert(std::ranges::all_of(kSharedRules, [](const SharedRule* rule) {
+  return rule->about == About::Result ||
+         std::ranges::any_of(kWaysToBreak, [=](const auto& way) { return way.first == rule; });
+}));
 
 }  // namespace
 
-bool is_about_operands(std::string_view rule) {
-  return rule.starts_with("tensor.") || rule.starts_with("out.");
-}
-
-void break_rule(Draw& draw, Case& call, std::string_view rule) {
+void break_rule(Draw& draw, Case& call, std::string_view name) {
+  const SharedRule* rule = shared_rule(name);
   for (Tensor& out : call.outs()) out.alias.reset();
-  if (rule.starts_with("tensor.")) {
-    break_tensor(draw, call.tensors[draw.position(0, std::ssize(call.tensors) - 1)], rule);
-  } else if (call.outs().empty()) {
+  const int64_t first = rule->about == About::Out ? call.input_count() : 0;
+  if (first == std::ssize(call.tensors)) {
     call.tensors.push_back(Tensor::of(draw.dtype(), {1}));
-  } else if (rule != "out.count") {
-    break_out(draw, call, rule);
-  } else if (draw.maybe()) {
-    call.tensors.pop_back();
   } else {
-    call.tensors.push_back(call.tensors.back());
+    const Operand operand{draw, call, draw.position(first, std::ssize(call.tensors) - 1)};
+    if (rule->about == About::Tensor) operand.tensor().strides.clear();
+    std::ranges::find(kWaysToBreak, rule, [](const auto& way) {
+      return way.first;
+    })->second(operand);
+    if (rule->about == About::Out && rule != &kOutCount && operand.tensor().capacity() > 0)
+      operand.tensor().null = false;
   }
   mend_attributes(call);
 }

@@ -5,11 +5,9 @@
 
 namespace stridewise::suite {
 
-// Whether break_rule() knows the rule: those named "tensor.*" and "out.*".
-bool is_about_operands(std::string_view rule);
-
-// Edits a valid call that has its outs. Some calls cannot break some rules (a result of one
-// element has one layout), so ask the spec afterwards if it matters.
-void break_rule(Draw& draw, Case& call, std::string_view rule);
+// Edits a valid call that has its outs, for a rule that is_about_operands(). Some calls cannot
+// break some rules (a result of one element has one layout), so ask the spec afterwards if it
+// matters.
+void break_rule(Draw& draw, Case& call, std::string_view name);
 
 }  // namespace stridewise::suite

@@ -7,9 +7,12 @@
 
 namespace stridewise::suite {
 
+// A longer index is generated, which keeps its line short.
+constexpr int64_t kMostDrawnValues = 64;
+
 Draw::Draw(const Spec& spec, Choices& choices, const DrawOptions& options,
            std::optional<Spec::Scope> scope)
-    : choices_(choices), options_(options), scope_(scope), call_(Case::of(spec)) {
+    : choices_(choices), options_(options), scope_(scope), call_(call_of(spec)) {
   if (is_exhaustive()) return;
   sizing_ = static_cast<Sizing>(weighted({620, 120, 160, 50, 50, 2}));
   layout_ = static_cast<Layout>(options.favours_contiguous      ? weighted({75, 8, 7, 10})
@@ -22,16 +25,18 @@ Draw::Draw(const Spec& spec, Choices& choices, const DrawOptions& options,
   mixes_dtypes_ = spec.converts && maybe(3);
   negative_forms_ = maybe(3);
   misplaces_ = maybe(12);
+  if (sizing_ == Sizing::Limit)
+    settle_at_limit(element_bytes(dtype_) > 4 ? 1 << 15 : 1 << 16, 2, kMaxDrawnBytes);
 }
 
 void Draw::aim_at(std::string_view rule) {
   aim_ = rule;
-  if (rule == "result.rank_limit") sizing_ = Sizing::RankLimit;
-  if (rule == "result.stride_limit" ||
-      (rule == "result.size_limit" && (!call_.spec->can_grow || maybe()))) {
+  if (rule == kResultRankLimit) sizing_ = Sizing::RankLimit;
+  if (rule == kResultStrideLimit ||
+      (rule == kResultSizeLimit && (!call_.spec->can_grow || maybe()))) {
     sizing_ = Sizing::HugeEmpty;
   }
-  if (rule == "result.stride_limit" && !maybe(4)) layout_ = Layout::Own;
+  if (rule == kResultStrideLimit && !maybe(4)) layout_ = Layout::Own;
 }
 
 int64_t Draw::between(int64_t low, int64_t high) {
@@ -62,10 +67,10 @@ int64_t Draw::rank_from(int64_t low) {
     wanted = maybe(4) ? between(7, 14) : between(kMaxRank - 1, kMaxRank);
   } else if (layout_ == Layout::ChannelsLast) {
     wanted = between(4, 5);
-  } else if (sizing_ == Sizing::Long) {
-    wanted = between(1, 3);
+  } else if (sizing_ == Sizing::Limit) {
+    wanted = one_of({1, 2, 2, 2, 3, 3, 3, 4, 4, 5});
   } else if (sizing_ == Sizing::HugeEmpty) {
-    wanted = aim_ == "result.stride_limit" ? one_of({3, 4, 4, 4, 5}) : between(2, 5);
+    wanted = aim_ == kResultStrideLimit ? one_of({3, 4, 4, 4, 5}) : between(2, 5);
   } else {
     wanted = static_cast<int64_t>(weighted({7, 15, 27, 25, 15, 7, 4}));
   }
@@ -87,7 +92,8 @@ Ints Draw::some_dims(int64_t rank) {
 }
 
 int64_t Draw::set_dim(std::string_view name, int64_t rank) {
-  const int64_t chosen = aimed_dim_ ? *aimed_dim_ : dim(rank);
+  const int64_t chosen = aimed_dim_ && *aimed_dim_ < rank ? *aimed_dim_ : dim(rank);
+  if (sizing_ == Sizing::Limit) aimed_dim_.reset();
   set(name, either_sign(chosen, rank));
   return chosen;
 }
@@ -189,7 +195,8 @@ void Draw::place(Tensor& tensor) {
   if (tensor.capacity() == 0) {
     tensor.null = rarely(3);
   } else if (misplaces_ ? !maybe(3) : rarely(64)) {
-    const int64_t step = options_.misaligned && maybe() ? 1 : element_bytes(tensor.dtype);
+    const int64_t step =
+        options_.has(STRIDEWISE_TAKES_MISALIGNED) && maybe() ? 1 : element_bytes(tensor.dtype);
     tensor.offset_bytes = step * between(1, kAlignmentBytes / step - 1);
   }
 }
@@ -219,7 +226,11 @@ void Draw::index_tensor(std::string_view name, Ints sizes, int64_t bound) {
   Tensor tensor{.dtype = rarely(4) ? Dtype::Int32 : Dtype::Int64, .sizes = std::move(sizes)};
   tensor.order = order(tensor.rank());
   place(tensor);
-  if (tensor.numel() <= kMaxListEntries) tensor.values.resize(static_cast<size_t>(tensor.numel()));
+  if (tensor.numel() > kMostDrawnValues) {
+    tensor.fill = {maybe(4) ? Fill::Ascending : Fill::Random, between(0, kMostDrawnSeed)};
+  } else {
+    tensor.values.resize(static_cast<size_t>(tensor.numel()));
+  }
   for (int64_t& value : tensor.values) value = position(0, bound - 1);
   if (bound > 0 && !tensor.values.empty() && rarely(8)) {
     // Kernels copy a run of neighbours in one piece.

@@ -4,22 +4,29 @@
 #include <functional>
 #include <initializer_list>
 
-#include "oracles/case/case.h"
 #include "oracles/case/choices.h"
+#include "oracles/spec/spec.h"
 
 namespace stridewise::suite {
 
 // Steers the draws towards what a target can take, so that few of them are wasted.
 struct DrawOptions {
-  bool malformed = true;
-  bool overlap = true;
-  bool misaligned = true;
+  uint32_t promises = STRIDEWISE_CHECKS_MALFORMED | STRIDEWISE_CHECKS_OVERLAP |
+                      STRIDEWISE_TAKES_MISALIGNED | STRIDEWISE_TAKES_STRIDES |
+                      STRIDEWISE_TAKES_ANY_BOOL;
   std::vector<Dtype> favoured_dtypes;  // none means all
   bool favours_contiguous = false;
   bool favours_channels_last = false;
   Ints sizes_of_interest;
   std::function<bool(const Case&)> may_refuse;  // by a restriction; none means never
+
+  bool has(uint32_t promise) const { return (promises & promise) != 0; }
 };
+
+// No ordinary draw has tensors of more bytes than this.
+constexpr int64_t kMaxDrawnBytes = int64_t{1} << 20;
+
+constexpr int64_t kMostDrawnSeed = 999'999;
 
 // The most outs that a spec's draw gives a call. Longer lists make slow cases, and reach nothing
 // new.
@@ -58,7 +65,7 @@ class Draw {
   int64_t rank_from(int64_t low);
 
   // The sizes of a tensor: small, empty, huge beside a 0, around a vector's width, or with
-  // more elements than 15 or 16 bits can count.
+  // a product at a limit.
   Ints sizes(int64_t rank) { return sizes_not_empty_at(rank, {}); }
   Ints sizes_not_empty_at(int64_t rank, const Ints& dims);
 
@@ -67,6 +74,9 @@ class Draw {
 
   // The most elements that a result is given room for.
   int64_t most_result_elements() const;
+
+  // The most bytes that the tensors of the case may take.
+  int64_t most_bytes() const { return most_bytes_; }
 
   // How many leading dimensions to add; most often none.
   int64_t extra_dims();
@@ -97,7 +107,7 @@ class Draw {
   int64_t pad(int64_t size, int64_t least, int64_t most = INT32_MAX);
 
   // How many indices to take into `size` positions, and the sizes of an index tensor that looks
-  // along `dim` of a tensor. Both leave the values few enough to be written down.
+  // along `dim` of a tensor.
   int64_t index_count(int64_t size);
   Ints index_sizes(const Ints& sizes, int64_t dim);
 
@@ -139,10 +149,16 @@ class Draw {
   void aim_at(std::string_view rule);
 
   // Settles the kind of sizes and layouts, which is otherwise left to chance.
-  enum class Sizing { Small, Empty, Vector, RankLimit, HugeEmpty, Long };
+  enum class Sizing { Small, Empty, Vector, RankLimit, HugeEmpty, Limit };
   enum class Layout { Contiguous, Own, Shared, ChannelsLast };
   void settle(Sizing sizing) { sizing_ = sizing; }
   void settle(Layout layout) { layout_ = layout; }
+  void settle(Dtype dtype) { dtype_ = dtype, mixes_dtypes_ = false; }
+
+  // Makes one size, or a product of several, lie at or beside `limit`, which is a power of two: of
+  // the data, or of an index tensor. `most_growth` bounds what the other sizes and the arguments
+  // multiply that by.
+  void settle_at_limit(int64_t limit, int64_t most_growth, int64_t most_bytes);
 
   // These give the call its arguments. Dtypes, layouts and placement are drawn here.
   void set(std::string_view name, int64_t value) { call_.set(name, Argument::of_int(value)); }
@@ -169,7 +185,9 @@ class Draw {
 
  private:
   int64_t size_near_a_width(int64_t most);
-  Ints long_sizes(int64_t rank);
+  Ints sizes_at_limit(int64_t rank);
+  Ints small_sizes(int64_t rank, int64_t room);
+  int64_t count_at_limit();
   Ints huge_empty_sizes(int64_t rank, const Ints& may_be_empty);
   Argument scalar_at_a_limit();
   Tensor operand(Ints sizes);
@@ -186,6 +204,11 @@ class Draw {
   bool misplaces_ = false;
   bool two_orders_ = false;
   int64_t growth_left_ = 64;
+  int64_t most_bytes_ = kMaxDrawnBytes;
+  int64_t limit_ = 0;
+  int64_t limit_growth_ = 1;
+  bool limit_is_on_index_ = false;
+  bool spares_large_dims_ = false;
   std::optional<int64_t>
       aimed_dim_;  // the dim argument that takes the result past the limit aimed at
   std::optional<Ints> shared_order_;

@@ -1,5 +1,6 @@
 #include "oracles/draw/draw_outs.h"
 
+#include "oracles/spec/facts.h"
 #include "oracles/spec/outs.h"
 #include "oracles/spec/shared_rules.h"
 
@@ -88,7 +89,7 @@ Dtype draw_out_dtype(Draw& draw, const Case& call, const Expectation& expectatio
 // Puts an out right before or right after an earlier tensor.
 void draw_adjacency(Draw& draw, Case& call) {
   const int64_t number = draw.between(call.input_count(), std::ssize(call.tensors) - 1);
-  if (number == 0) return;
+  if (number == 0 || has_shared_inputs(call)) return;
   const int64_t base = draw.between(0, number - 1);
   Tensor& out = call.tensors[number];
   const int64_t offset =
@@ -109,6 +110,7 @@ void draw_outs_of_invalid_call(Draw& draw, Case& call, const Expectation& expect
 }  // namespace
 
 void draw_outs(Draw& draw, Case& call) {
+  if (call.schema->is_in_place) return mend_attributes(call);
   const Expectation expectation = expect_of_inputs(call);
   if (expectation.is_valid()) {
     const Dtype dtype = draw_out_dtype(draw, call, expectation);

@@ -5,9 +5,6 @@
 
 namespace stridewise::suite {
 
-// No drawn case has tensors of more bytes than this.
-constexpr int64_t kMaxDrawnBytes = int64_t{1} << 20;
-
 // For a valid call: outs that fit, whether static, dynamic, larger, reused or adjacent to an input.
 // For a result past the limits: an out sized for what wrapping arithmetic makes of it.
 // For an invalid call: the outs that it had while it was valid, or roomy ones.

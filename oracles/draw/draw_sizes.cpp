@@ -1,4 +1,6 @@
 // The methods of Draw that give sizes and counts, and keep the tensors of a case small.
+#include <bit>
+
 #include "oracles/draw/draw.h"
 
 namespace stridewise::suite {
@@ -22,18 +24,71 @@ int64_t Draw::size_near_a_width(int64_t most) {
   return size >= 1 && size <= most ? size : between(1, most);
 }
 
-int64_t Draw::most_result_elements() const { return sizing_ == Sizing::Long ? 200'000 : 50'000; }
+int64_t Draw::most_result_elements() const {
+  return sizing_ == Sizing::Limit ? std::max<int64_t>(2 * limit_growth_ * limit_, 50'000) : 50'000;
+}
 
-// One dimension holds all the elements, or two share them.
-Ints Draw::long_sizes(int64_t rank) {
+void Draw::settle_at_limit(int64_t limit, int64_t most_growth, int64_t most_bytes) {
+  sizing_ = Sizing::Limit;
+  limit_ = limit;
+  growth_left_ = limit_growth_ = most_growth;
+  most_bytes_ = most_bytes;
+  limit_is_on_index_ = call_.spec->index_bound != nullptr && limit <= INT32_MAX && maybe();
+  spares_large_dims_ = maybe();
+}
+
+// Most faults lie at and past a limit, and a few just before it.
+int64_t Draw::count_at_limit() {
+  switch (weighted({3, 2, 1, 6})) {
+    case 0:
+      return limit_;
+    case 1:
+      return limit_ + 1;
+    case 2:
+      return limit_ - 1;
+    default:
+      return limit_ + between(2, limit_ / 4);
+  }
+}
+
+Ints Draw::small_sizes(int64_t rank, int64_t room) {
   Ints sizes(rank, 1);
-  const Ints dims = permutation(rank);
-  const int64_t bits = element_bytes(dtype_) > 4 ? 15 : 16;
-  const int64_t elements = (int64_t{1} << bits) + one_of({1, 2, 1000, 20000, 20000});
-  const int64_t side = rank > 1 && maybe(3) ? one_of({2, 3, 129, 257}) : 1;
-  sizes[dims.back()] = side;
-  sizes[dims.front()] = (elements + side - 1) / side;
-  growth_left_ = std::min<int64_t>(growth_left_, 2);
+  for (const int64_t dim : permutation(rank)) {
+    sizes[dim] = std::min(one_of({1, 2, 2, 3, 4}), room);
+    room /= sizes[dim];
+  }
+  return sizes;
+}
+
+// One dimension has all of the count, or a run of them shares it, as the dimensions before or after
+// one that an argument names do.
+Ints Draw::sizes_at_limit(int64_t rank) {
+  if (limit_is_on_index_) return small_sizes(rank, 4 * limit_growth_);
+  const bool is_shared = rank > 1 && (limit_ > INT32_MAX || maybe());
+  const int64_t length = is_shared ? between(2, rank) : 1;
+  const int64_t first = position(0, rank - length);
+  Ints sizes =
+      small_sizes(rank - length, maybe() ? growth_left_ : growth_left_ / 2 + growth_left_ % 2);
+  growth_left_ /= wrapped(product(sizes));
+  // Half of the count leaves it to the operator to cross the limit.
+  const bool halves = maybe(5);
+  if (halves) growth_left_ *= 2;
+  const int64_t count = (count_at_limit() + halves) >> halves;
+  const bool is_exact = std::has_single_bit(static_cast<uint64_t>(count));
+
+  Ints shares(length, 1);
+  int64_t rest = count;
+  for (int64_t i = 1; i < length; ++i) {
+    const auto fair_bits =
+        static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(rest))) / (length - i + 1);
+    shares[i] = int64_t{1} << (maybe(3) ? between(1, fair_bits) : fair_bits);
+    if (!is_exact && shares[i] > 2) shares[i] += one_of({0, 1, -1, 3});
+    rest = (rest + (count < limit_ >> halves ? 0 : shares[i] - 1)) / shares[i];
+  }
+  shares[0] = std::max<int64_t>(rest, 1);
+  std::swap(shares[0], shares[between(0, length - 1)]);
+  sizes.insert(sizes.begin() + first, shares.begin(), shares.end());
+  if (!is_shared && maybe()) aimed_dim_ = first;
   return sizes;
 }
 
@@ -44,15 +99,15 @@ Ints Draw::huge_empty_sizes(int64_t rank, const Ints& may_be_empty) {
   std::erase(others, empty);
   sizes[empty] = 0;
   if (rank == 1) return sizes;
-  if (aim_ == "result.size_limit") {
+  if (aim_ == kResultSizeLimit) {
     aimed_dim_ = others[0];
     sizes[others[0]] = maybe(4) ? (1 << 30) + 1 : INT32_MAX;
     return sizes;
   }
-  const bool two_huge = aim_ == "result.stride_limit" || maybe(4);
+  const bool two_huge = aim_ == kResultStrideLimit || maybe(4);
   sizes[others[0]] = one_of(kHugeSizes);
   if (rank > 2) sizes[others[1]] = two_huge ? 65536 : between(1, 2);
-  if (rank > 3 && aim_ == "result.stride_limit") aimed_dim_ = others[2];
+  if (rank > 3 && aim_ == kResultStrideLimit) aimed_dim_ = others[2];
   return sizes;
 }
 
@@ -69,7 +124,7 @@ Ints Draw::sizes_not_empty_at(int64_t rank, const Ints& dims) {
   if (sizing_ == Sizing::HugeEmpty && !may_be_empty.empty()) {
     return huge_empty_sizes(rank, may_be_empty);
   }
-  if (sizing_ == Sizing::Long && rank > 0) return long_sizes(rank);
+  if (sizing_ == Sizing::Limit && rank > 0) return sizes_at_limit(rank);
 
   // A few dimensions, wherever they stand, are wide; the rest share what room is left.
   int64_t wide = sizing_ == Sizing::Vector ? one_of({2, 1, 2, 3}) : 0;
@@ -123,6 +178,8 @@ int64_t Draw::block_side() {
 
 int64_t Draw::list_length() {
   if (is_exhaustive()) return between(1, 2);
+  if (sizing_ == Sizing::Limit && !maybe(8))
+    return std::clamp<int64_t>(between(2, 3), 2, std::max<int64_t>(growth_left_, 2));
   const int64_t wanted =
       maybe(16) ? one_of({8, 9, 15, 16, 17, 17, 33, 64}) : one_of({1, 2, 2, 2, 2, 3, 3, 3, 4, 5});
   return std::min(wanted, growth_left_);
@@ -154,9 +211,10 @@ int64_t Draw::excess(int64_t size) {
 
 int64_t Draw::pad(int64_t size, int64_t least, int64_t most) {
   if (is_exhaustive()) return between(least, std::min(most, scope_->size - 1));
-  if (size == INT32_MAX && aim_ == "result.size_limit" && !maybe(3)) {
+  if (size == INT32_MAX && aim_ == kResultSizeLimit && !maybe(3)) {
     return (1 << 30) + 1;  // at both ends, it wraps the size to 1 in 32 bits
   }
+  if (spares_large_dims_ && size > 4 && least <= 0) return 0;
   if (least < 0 && negative_forms_ && maybe(3)) return position(least, -1);
   const int64_t whole = std::max<int64_t>(size, 1);
   const int64_t room = std::min(most, whole * (growth_left_ - 1));
@@ -170,12 +228,15 @@ int64_t Draw::pad(int64_t size, int64_t least, int64_t most) {
 int64_t Draw::index_count(int64_t size) {
   if (size == 0) return 0;
   if (is_exhaustive()) return between(0, scope_->size - 1);
-  return std::min(maybe(3) ? size * factor() : part(size + 1), kMaxListEntries / 4);
+  if (limit_is_on_index_) return count_at_limit();
+  const int64_t wanted = maybe(3) ? size * factor() : part(size + 1);
+  return std::min(wanted, sizing_ == Sizing::Limit ? int64_t{INT32_MAX} : kMaxListEntries);
 }
 
 Ints Draw::index_sizes(const Ints& sizes, int64_t dim) {
   Ints counts(sizes.size());
-  int64_t room = kMaxListEntries;
+  int64_t room = sizing_ == Sizing::Limit ? std::min<int64_t>(most_result_elements(), 1 << 26)
+                                          : kMaxListEntries;
   for (int64_t i = std::ssize(sizes); i-- > 0;) {
     if (is_exhaustive()) {
       counts[i] = i == dim ? index_count(sizes[i]) : part(std::min(sizes[i], scope_->size - 1));

@@ -1,6 +1,7 @@
 #include "oracles/draw/generate.h"
 
 #include "oracles/draw/break_rule.h"
+#include "oracles/draw/draw_inputs.h"
 #include "oracles/draw/draw_outs.h"
 #include "oracles/draw/perturb.h"
 #include "oracles/spec/shared_rules.h"
@@ -24,7 +25,8 @@ bool has_malformed_tensor(const Case& call) {
 // A refusal under a restriction shows nothing, and hides a missing check. Some such calls are still
 // drawn, since what a target accepts of them must be right.
 bool is_likely_wasted(Draw& draw, const Case& call) {
-  return draw.options().may_refuse && draw.options().may_refuse(call) && !draw.maybe(4);
+  return draw.options().may_refuse && draw.options().may_refuse(call) &&
+         (draw.options().has(STRIDEWISE_VALID_CALLS_ONLY) || !draw.maybe(4));
 }
 
 // Draws until `edit` gives a usable case. The plainest choices always give one.
@@ -37,10 +39,13 @@ Case draw_usable(const Spec& spec, Choices& choices, const DrawOptions& options,
     if (attempt < attempts) aim(draw);
     spec.draw(draw);
     Case& call = draw.call();
+    draw_storages(draw, call);
     draw_outs(draw, call);
-    const bool usable = is_drawable(call) && !has_malformed_tensor(call) &&
+    draw_contents(draw, call);
+    const bool usable = is_drawable(call, draw.most_bytes()) && !has_malformed_tensor(call) &&
                         (attempt >= attempts / 2 || !is_likely_wasted(draw, call));
-    if (attempt == attempts || (usable && edit(draw, call) && is_drawable(call))) {
+    if (attempt == attempts ||
+        (usable && edit(draw, call) && is_drawable(call, draw.most_bytes()))) {
       return std::move(call);
     }
   }
@@ -75,27 +80,24 @@ void make_empty_if_still_breaking(Case& call, std::string_view rule) {
 
 std::string_view pick_rule(const Spec& spec, Choices& choices, const DrawOptions& options) {
   // Most missing checks are among an operator's own rules, and fewest about malformed tensors.
-  const std::vector<Rule>& rules = rules_of(spec);
+  const std::vector<Rule>& rules = spec.all_rules;
   const auto weight = [&](size_t place) -> uint32_t {
     const std::string_view rule = rules[place].name;
-    if (place < spec.rules.size()) return 4;
-    if (rule.starts_with("tensor.")) return options.malformed ? 1 : 0;
-    if (rule == "out.overlap") return options.overlap ? 3 : 0;
-    return 2;
+    if (!is_held_to(rule, options.promises)) return 0;
+    return place < spec.rules.size() ? 4 : shared_rule(rule)->weight;
   };
-  uint32_t total = 0;
-  for (size_t place = 0; place < rules.size(); ++place) total += weight(place);
-  size_t place = 0;
-  for (uint32_t point = choices.below(total); point >= weight(place); ++place)
-    point -= weight(place);
-  return rules[place].name;
+  Ints ends{0};
+  for (size_t place = 0; place < rules.size(); ++place) ends.push_back(ends.back() + weight(place));
+  if (ends.back() == 0) return "";
+  const int64_t point = choices.below(static_cast<uint32_t>(ends.back()));
+  return rules[std::ranges::upper_bound(ends, point) - ends.begin() - 1].name;
 }
 
 }  // namespace
 
-bool is_drawable(const Case& call) {
+bool is_drawable(const Case& call, int64_t most_bytes) {
   const auto is_short = [](const Ints& list) { return std::ssize(list) <= 4 * kMaxRank; };
-  return call.tensors.size() <= kMaxDrawnTensors && call.bytes() <= kMaxDrawnBytes &&
+  return call.tensors.size() <= kMaxDrawnTensors && call.bytes() <= most_bytes &&
          std::ranges::all_of(call.arguments, is_short, &Argument::ints) &&
          std::ranges::all_of(call.tensors, is_short, &Tensor::sizes) &&
          std::ranges::all_of(call.tensors, is_short, &Tensor::order);
@@ -118,7 +120,7 @@ Case draw_breaking(const Spec& spec, std::string_view rule, Choices& choices,
     if (const Expectation expectation = expect(call); !expectation.is_valid()) {
       return expectation.rule == rule;
     }
-    if (rule == "result.stride_limit" && !draw.maybe(8)) return false;  // a matter of layouts
+    if (rule == kResultStrideLimit && !draw.maybe(8)) return false;  // a matter of layouts
     if (is_about_operands(rule)) {
       if (call.tensors.empty()) return false;
       break_rule(draw, call, rule);
@@ -128,13 +130,15 @@ Case draw_breaking(const Spec& spec, std::string_view rule, Choices& choices,
       perturb_towards(draw, call, rule);
     }
     if (!rule.empty() && draw.rarely(6)) make_empty_if_still_breaking(call, rule);
-    return rule.starts_with("tensor.") || !has_malformed_tensor(call);
+    if (options.has(STRIDEWISE_VALID_CALLS_ONLY)) return expect(call).is_valid();
+    return about(rule) == About::Tensor || !has_malformed_tensor(call);
   });
 }
 
 Case draw_case(const Spec& spec, Choices& choices, const DrawOptions& options) {
   const uint32_t percent = choices.below(100);
-  if (percent < 58) return draw_valid(spec, choices, options);
+  if (percent < (options.has(STRIDEWISE_VALID_CALLS_ONLY) ? 88U : 58U))
+    return draw_valid(spec, choices, options);
   // An edit with no aim often stays valid, with a value at the very edge.
   return draw_breaking(spec, percent < 70 ? "" : pick_rule(spec, choices, options), choices,
                        options);

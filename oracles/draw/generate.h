@@ -5,7 +5,8 @@
 
 namespace stridewise::suite {
 
-// Every case made here has its outs, and tensors of at most kMaxDrawnBytes.
+// Every case made here has its outs, and tensors of at most kMaxDrawnBytes unless its draw is
+// settled at a limit.
 
 // Valid by construction, but for the few whose result passes a limit or whose dtypes do not mix.
 Case draw_valid(const Spec& spec, Choices& choices, const DrawOptions& options = {});
@@ -27,6 +28,6 @@ Case draw_case(const Spec& spec, Choices& choices, const DrawOptions& options = 
 std::optional<Case> enumerate_next(const Spec& spec, Spec::Scope scope, Odometer& odometer);
 
 // Whether a case is small enough for a draw, and within the limits of the text form.
-bool is_drawable(const Case& call);
+bool is_drawable(const Case& call, int64_t most_bytes = kMaxDrawnBytes);
 
 }  // namespace stridewise::suite

@@ -126,10 +126,11 @@ void perturb_list(Draw& draw, const Case& call, Role role, Ints& list) {
   entry = edge_value(draw, call, role, entry);
 }
 
-void perturb_tensor(Draw& draw, const Case& call, Tensor& tensor) {
+void perturb_tensor(Draw& draw, const Case& call, Tensor& tensor, bool is_index) {
   const uint32_t has_dims = tensor.rank() > 0 ? 1 : 0;
   const int64_t dim = draw.dim(tensor.rank());
-  switch (draw.weighted({5 * has_dims, 2 * has_dims, 2, 3, 3, tensor.values.empty() ? 0U : 16U})) {
+  switch (draw.weighted(
+      {5 * has_dims, 2 * has_dims, 2, 3, 3, is_index && !tensor.values.empty() ? 16U : 0U})) {
     case 0: {
       const Wide size = tensor.sizes[dim];
       tensor.sizes[dim] =
@@ -167,7 +168,7 @@ void perturb_tensors(Draw& draw, Case& call, const Parameter& parameter) {
   if (list.empty()) {
     list.push_back(Tensor::of(draw.dtype(), {1}));
   } else if (parameter.role != Role::TensorList || !draw.maybe(4)) {
-    perturb_tensor(draw, call, list[place]);
+    perturb_tensor(draw, call, list[place], parameter.holds_indices);
   } else if (draw.maybe()) {
     list.clear();
   } else {
@@ -178,7 +179,7 @@ void perturb_tensors(Draw& draw, Case& call, const Parameter& parameter) {
 
 // Adds leading dimensions to every list that has an entry for each, so that they still agree.
 bool lengthen_past_rank_limit(Draw& draw, Case& call) {
-  const auto& parameters = call.spec->parameters;
+  const auto& parameters = call.schema->parameters;
   if (std::ranges::count(parameters, Role::Sizes, &Parameter::role) == 0) return false;
   const int64_t rank = kMaxRank + draw.one_of({1, 1, 2});
   for (size_t i = 0; i < parameters.size(); ++i) {
@@ -194,23 +195,23 @@ bool lengthen_past_rank_limit(Draw& draw, Case& call) {
 }  // namespace
 
 void perturb(Draw& draw, Case& call, std::string_view rule) {
-  if (rule == "result.rank_limit" && lengthen_past_rank_limit(draw, call)) return;
+  if (rule == kResultRankLimit && lengthen_past_rank_limit(draw, call)) return;
 
   // A tensor or a flag is picked less often than the arguments that most rules are about.
-  const auto& parameters = call.spec->parameters;
+  const auto& parameters = call.schema->parameters;
   size_t position = draw.between(0, std::ssize(parameters) - 1);
   if (parameters[position].role == Role::Tensor || parameters[position].role == Role::Bool) {
     position = draw.between(0, std::ssize(parameters) - 1);
   }
   const auto named =
-      rule == "result.size_limit"
+      rule == kResultSizeLimit
           ? std::ranges::find(parameters, Role::Sizes, &Parameter::role)
           : std::ranges::find(parameters, rule.substr(0, rule.find('.')), &Parameter::name);
   if (named != parameters.end() && !draw.maybe(4)) position = named - parameters.begin();
   const Parameter& parameter = parameters[position];
   Argument& argument = call.arguments[position];
 
-  if (rule == "result.size_limit" && !argument.ints.empty() && draw.maybe()) {
+  if (rule == kResultSizeLimit && !argument.ints.empty() && draw.maybe()) {
     // Narrowed to 32 bits, this is the valid call that it was.
     int64_t& entry = argument.ints[draw.dim(std::ssize(argument.ints))];
     entry = wrapped(Wide{entry} + (Wide{1} << 32));
@@ -226,7 +227,7 @@ void perturb(Draw& draw, Case& call, std::string_view rule) {
     argument.integer = 1 - argument.integer;
   } else if (parameter.role == Role::Scalar) {
     argument = draw.scalar();
-  } else {
+  } else if (parameter.role == Role::MemoryFormat) {
     argument = Argument::of_int(draw.between(0, std::ssize(kMemoryFormatNames) - 1));
   }
   mend_attributes(call);

@@ -1,50 +1,50 @@
 // Compares every element of the outs with its source, and says where they differ.
 #pragma once
 
-#include <optional>
-
-#include "oracles/judge/inputs.h"
 #include "oracles/spec/expectation.h"
-#include "oracles/target/case_memory.h"
-#include "oracles/target/failure.h"
+#include "oracles/target/executor.h"
 
 namespace stridewise::suite {
 
+// It asks the spec where each element comes from once, for all the runs of a call.
 class Comparison {
  public:
-  // Asks the spec where each element comes from, once for all the runs of a valid call.
-  void prepare(const Case& call, const Expectation& expectation);
+  // Both must last while it is asked about them.
+  void begin(const Case& call, const Expectation& expectation);
 
-  // Nothing if all are right; otherwise a failure that says, for example,
-  // "out[0,1] holds self[0,1], expected self[1,0]; 4 of 6 elements differ".
-  std::optional<Failure> differences(const CaseMemory& memory, const Contents& inputs);
+  // `outs` have the sizes of the results. Gives nothing if all are right; otherwise a failure that
+  // says, for example, "out[0,1] holds self[0,1], expected self[1,0]; 4 of 6 elements differ".
+  std::optional<Failure> differences(std::span<const Observation::Out> outs,
+                                     const Contents& inputs);
 
  private:
   static constexpr int32_t kFill = -1;
 
-  // Offsets are in elements, in storage order.
-  struct Move {
+  // An element of a result, by its place in the out's dim order.
+  struct Place {
+    int64_t result = 0;
+    int64_t position = 0;
+  };
+
+  // Evenly spaced elements of an out's storage that come from evenly spaced ones of an input's.
+  struct Stretch {
+    Place first;
+    int64_t count;
     int64_t out_offset;
     int64_t input_offset;
-    int32_t out;    // positions in Case::tensors
-    int32_t input;  // or kFill
-  };
-
-  // Moves to consecutive elements of an out, from evenly spaced ones of an input.
-  struct Stretch {
-    Move first;
-    int64_t count;
     int64_t input_step;
+    int32_t out_step;
+    int32_t input;  // its position in Case::tensors, or kFill
   };
 
-  void list_stretches_from(int64_t out, int64_t offset);
-  void add(const Move& move);
-  bool is_converted_right(const Move& move, const std::byte* actual, const Contents& inputs) const;
-  std::string element_name(int64_t tensor, int64_t offset) const;
-  std::string describe_actual(const Move& move, const std::byte* actual,
-                              const Contents& inputs) const;
-  std::string describe_expected(const Move& move, const Contents& inputs) const;
-  Excerpt excerpt_around(const Move& move, const CaseMemory& memory) const;
+  struct Wrong {
+    int64_t count = 0;
+    Place first;
+  };
+
+  void list_stretches_from(Place place);
+  void compare(const Stretch& stretch, const Observation::Out& out, const Contents& inputs,
+               Wrong& wrong) const;
 
   const Case* call_ = nullptr;
   const Expectation* expectation_ = nullptr;
@@ -53,7 +53,7 @@ class Comparison {
   // needed.
   std::vector<Stretch> stretches_;
   bool starts_at_first_ = false;
-  std::optional<Move> next_;  // the first move that is not listed
+  std::optional<Place> next_;  // the first that is not listed
 };
 
 }  // namespace stridewise::suite

@@ -4,11 +4,11 @@
 #include <limits>
 
 #include "oracles/case/choices.h"
-#include "oracles/case/number.h"
+#include "oracles/case/index.h"
+#include "oracles/case/values.h"
 #include "oracles/spec/facts.h"
-#include "oracles/spec/index.h"
 #include "oracles/spec/shared_rules.h"
-#include "oracles/target/guarded_buffer.h"
+#include "oracles/target/byte_ranges.h"
 
 namespace stridewise::suite {
 namespace {
@@ -62,7 +62,7 @@ constexpr double kEdges[] = {0,
 
 int64_t input_elements(const Case& call) {
   Wide total = 0;
-  for (const Tensor& input : call.inputs()) total += input.null ? 0 : input.numel();
+  for (const Tensor& input : call.inputs()) total += input.null ? 0 : input.capacity();
   return wrapped(total);
 }
 
@@ -70,7 +70,7 @@ int digit_passes(const Case& call) {
   const int64_t elements = input_elements(call);
   int passes = 1;
   for (const Tensor& input : call.inputs()) {
-    if (element_bytes(input.dtype) > 1) continue;
+    if (element_bytes(input.dtype) > 1 || input.has_contents()) continue;
     const bool is_bool = input.dtype == Dtype::Bool;
     int digits = is_bool ? 2 : 1;  // the extra one shows a lone bool both as true and as false
     for (int64_t rest = elements - 1; (rest /= is_bool ? 2 : 255) > 0;) ++digits;
@@ -156,14 +156,45 @@ void fill_for_conversion(Bytes& bytes, Dtype dtype, int64_t first, int pass, int
   }
 }
 
-void fill_indices(Bytes& bytes, const Tensor& tensor) {
-  const int64_t width = element_bytes(tensor.dtype);
-  std::ranges::fill(bytes, std::byte{0});
+// What lies between the elements of an index tensor is an index too, so that a kernel which reads
+// it by mistake gives a wrong result.
+void fill_given(Bytes& bytes, const Case& call, int64_t number) {
+  const Tensor& tensor = call.tensors[number];
   if (!metadata_fault(tensor).empty() || tensor.null) return;
-  for (int64_t position = 0; position < std::ssize(tensor.values); ++position) {
-    const Index at = Index::at_position(position, tensor.sizes);
-    encode(Number::from_integer(tensor.values[position]), tensor.dtype,
-           &bytes[at.offset_in(tensor.sizes, tensor.order) * width]);
+  const int64_t width = element_bytes(tensor.dtype);
+  const bool is_index = call.is_index(number) && is_integer(tensor.dtype);
+  const int64_t bound =
+      is_index && call.spec->index_bound != nullptr ? call.spec->index_bound(call) : 0;
+  for (size_t at = 0; is_index && tensor.is_view() && at < bytes.size(); at += width) {
+    store_bits(Fill{}.index(static_cast<int64_t>(at), bound), tensor.dtype, &bytes[at]);
+  }
+  if (!is_index && !tensor.has_contents()) return;
+  // Along a stride of 0 only the first element needs writing.
+  Ints sizes = tensor.sizes;
+  for (size_t dim = 0; dim < tensor.strides.size(); ++dim) {
+    if (tensor.strides[dim] == 0) sizes[dim] = std::min<int64_t>(sizes[dim], 1);
+  }
+  Index at(tensor.rank());
+  for (int64_t left = wrapped(product(sizes)); left > 0; --left, at.advance(sizes)) {
+    std::byte* element = &bytes[tensor.offset_of(at) * width];
+    const int64_t position = at.position_in(tensor.sizes);
+    if (is_index) {
+      store_bits(index_at(tensor, position, bound), tensor.dtype, element);
+    } else {
+      write_element(tensor, position, element);
+    }
+  }
+}
+
+// Where storages overlap, the earlier input's contents are those of both.
+void share_contents(const Case& call, int64_t number, Contents& contents) {
+  for (int64_t earlier = 0; earlier < number; ++earlier) {
+    const auto range = range_from(call, number, earlier, std::ssize(contents[earlier]));
+    if (!range) continue;
+    for (int64_t byte = std::max<int64_t>(range->start, 0);
+         byte < std::min<int64_t>(range->end, std::ssize(contents[number])); ++byte) {
+      contents[number][byte] = contents[earlier][byte - range->start];
+    }
   }
 }
 
@@ -171,7 +202,10 @@ void fill_indices(Bytes& bytes, const Tensor& tensor) {
 
 int fill_passes(const Case& call) {
   const int64_t elements = input_elements(call);
-  if (elements == 0) return 1;
+  const auto is_open = [&](const Tensor& input) {
+    return !input.has_contents() && !call.is_index(&input - call.tensors.data());
+  };
+  if (elements == 0 || std::ranges::none_of(call.inputs(), is_open)) return 1;
   if (!has_mixed_dtypes(call)) return digit_passes(call);
   return digit_passes(call) + 1 + static_cast<int>((std::ssize(kEdges) + elements - 1) / elements);
 }
@@ -184,13 +218,16 @@ void fill_inputs(const Case& call, int pass, Contents& contents) {
     const Tensor& input = call.tensors[number];
     Bytes& bytes = contents[number];
     bytes.resize(static_cast<size_t>(input.capacity_bytes()));
-    if (call.is_index(number)) {
-      fill_indices(bytes, input);
+    const bool is_index = call.is_index(number);
+    if (is_index) {
+      std::ranges::fill(bytes, std::byte{0});
     } else if (conversion_pass >= 0) {
       fill_for_conversion(bytes, input.dtype, first, conversion_pass, input_elements(call));
     } else {
       fill_numbered(bytes, input.dtype, first, pass);
     }
+    if (input.has_contents() || (is_index && input.is_view())) fill_given(bytes, call, number);
+    if (input.alias) share_contents(call, number, contents);
     first += std::ssize(bytes) / element_bytes(input.dtype);
   }
 }

@@ -1,57 +1,12 @@
 #include "oracles/judge/judge.h"
 
-#include <cstring>
-
 #include "oracles/case/text.h"
-#include "oracles/judge/severity.h"
-#include "oracles/spec/shared_rules.h"
-#include "oracles/target/protected_call.h"
+#include "oracles/spec/facts.h"
+#include "oracles/target/byte_ranges.h"
 #include "oracles/target/site.h"
 
 namespace stridewise::suite {
 namespace {
-
-void erase(std::byte* data, Wide bytes) {
-  if (bytes > 0) std::memset(data, static_cast<int>(kPrefill), static_cast<size_t>(bytes));
-}
-
-Wide result_bytes(const Result& result, const Tensor& out) {
-  return product(result.sizes) * element_bytes(out.dtype);
-}
-
-Failure side_effect(const std::string& effect, std::string message) {
-  return {.kind = Kind::SideEffect,
-          .message = std::move(message),
-          .effect = effect,
-          .site = {.says = effect}};
-}
-
-// Adds a failure unless there is one like it. One with a stack says more than one without.
-void add_failure(std::vector<Failure>& failures, Failure failure) {
-  const auto like = std::ranges::find_if(failures, [&](const Failure& each) {
-    return each.variant == failure.variant && each.is_like(failure);
-  });
-  if (like == failures.end()) {
-    failures.push_back(std::move(failure));
-  } else if (is_fatal(failure.kind)) {
-    *like = std::move(failure);
-  }
-}
-
-void put_worst_first(std::vector<Failure>& failures, bool valid) {
-  std::ranges::sort(failures, {}, [=](const Failure& each) {
-    return std::tuple(!each.costly, severity_of(each.family, valid),
-                      each.family != Kind::MemoryError, each.family, each.variant,
-                      std::string_view(each.message));
-  });
-}
-
-bool overlaps_an_input(const Case& call, int64_t out) {
-  const Address own = address_of(call, out);
-  if (own.root >= call.input_count()) return false;
-  return own.offset_bytes < call.tensors[own.root].capacity_bytes() &&
-         own.offset_bytes + call.tensors[out].capacity_bytes() > 0;
-}
 
 // A stride matters only where there is a step to take.
 bool strides_agree(const Ints& sizes, const Ints& expected, std::span<const int64_t> actual) {
@@ -62,247 +17,205 @@ bool strides_agree(const Ints& sizes, const Ints& expected, std::span<const int6
   return true;
 }
 
+Failure stray_write(std::string_view bound, const std::string& place) {
+  return {.kind = Kind::SideEffect,
+          .message = concat("wrote outside ", bound, ", at ", place),
+          .family = Kind::MemoryError,
+          .effect = concat("writes outside ", bound),
+          .site = {.says = std::string(kWriteSays)}};
+}
+
+// The questions that are asked of a call that came to an answer.
+struct Checks {
+  const Case& call;
+  const Expectation& expectation;
+  const Contract& contract;
+  const Contents& inputs;
+  const Observation& seen;
+
+  bool returns_results() const {
+    return contract.promises(STRIDEWISE_RETURNS_RESULTS) && !call.schema->is_in_place;
+  }
+
+  std::optional<Failure> answer(Outcome::Answer given) const {
+    if (given == Outcome::Accepted && expectation.verdict == Verdict::Refuse &&
+        !contract.may_accept(expectation)) {
+      return Failure{Kind::AcceptedInvalid,
+                     concat("accepted a call that breaks ", expectation.rule,
+                            ", which demands that ", demand_of(*call.spec, expectation.rule))};
+    }
+    if (given != Outcome::Refused || expectation.verdict != Verdict::Accept ||
+        contract.may_refuse(call)) {
+      return std::nullopt;
+    }
+    if (seen.death) {
+      return Failure{.kind = Kind::RefusedValid,
+                     .message = "refused a valid call, by aborting",
+                     .stack = seen.death->stack,
+                     .log = seen.death->log,
+                     .site = seen.death->site};
+    }
+    const std::string why = printable(seen.message);
+    return Failure{.kind = Kind::RefusedValid,
+                   .message = concat("refused a valid call", why.empty() ? "" : ", saying: ", why),
+                   .site = site_in(why)};
+  }
+
+  std::optional<Failure> shapes() const {
+    if (seen.outs.size() != expectation.results.size()) {
+      return Failure{.kind = Kind::WrongShape,
+                     .message = concat("returned ", seen.outs.size(), " results, expected ",
+                                       expectation.results.size()),
+                     .effect = "returns a wrong number of results"};
+    }
+    for (int64_t i = 0; i < std::ssize(seen.outs) && !call.schema->is_in_place; ++i) {
+      const Observation::Out& out = seen.outs[i];
+      const Tensor& given = call.outs()[i];
+      const auto name = [&] { return call.tensor_name(call.result_tensor(i)); };
+      const Ints sizes = expectation.results[i].narrow_sizes();
+      if (out.dtype != given.dtype) {
+        return Failure{.kind = Kind::WrongShape,
+                       .message = concat(name(), " is ", dtype_name(out.dtype), ", expected ",
+                                         dtype_name(given.dtype)),
+                       .effect = "returns a wrong dtype"};
+      }
+      if (!std::ranges::equal(sizes, out.sizes)) {
+        return Failure{Kind::WrongShape,
+                       concat(name(), " has sizes ", out.sizes, ", expected ", sizes)};
+      }
+      if (expectation.results[i].source &&
+          std::ssize(out.storage) < product(sizes) * element_bytes(out.dtype)) {
+        return Failure{.kind = Kind::WrongShape,
+                       .message = concat(name(), " has null data"),
+                       .effect = "returns no data"};
+      }
+      if (returns_results() && !expectation.order) continue;
+      const Ints strides = strides_of(sizes, given.order);
+      if (!strides_agree(sizes, strides, out.strides)) {
+        return Failure{Kind::WrongShape, concat(name(), " has strides ", out.strides,
+                                                " at its sizes ", sizes, ", expected ", strides)};
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Failure> arguments() const {
+    const MemoryReport& report = seen.memory;
+    if (!report.changed_metadata.empty() && report.changed_metadata.front() < call.input_count()) {
+      return side_effect("changes the sizes or layout of an input",
+                         concat("changed the sizes or layout of ",
+                                call.tensor_name(report.changed_metadata.front())));
+    }
+    if (const auto change = report.changed_input) {
+      return side_effect("writes to an input",
+                         concat("changed byte ", change->byte, " of its input ",
+                                call.tensor_name(change->tensor)));
+    }
+    if (!report.changed_list) return std::nullopt;
+    return side_effect(
+        "changes a list that it was given",
+        concat("changed its argument ", call.schema->parameters[*report.changed_list].name));
+  }
+
+  // The first written byte of an out that is neither an input's nor, if there are results, theirs.
+  std::optional<int64_t> written_in(int64_t out, bool has_results) const {
+    const int64_t first_out = call.input_count();
+    const int64_t number = first_out + out;
+    const bool is_alone = !has_placed_out(call);
+    Pooled<ByteRange> taken;
+    for (int64_t other = is_alone ? number : 0;
+         other < (is_alone ? number + 1 : std::ssize(call.tensors)); ++other) {
+      const Tensor& tensor = call.tensors[other];
+      const Wide bytes = other < first_out ? tensor.capacity_bytes()
+                         : has_results     ? product(expectation.results[other - first_out].sizes) *
+                                             element_bytes(tensor.dtype)
+                                       : 0;
+      if (const auto range = range_from(call, number, other, bytes)) taken.push_back(*range);
+    }
+    const std::span<const std::byte> storage = seen.outs[out].storage;
+    return find_outside({0, std::ssize(storage)}, std::move(taken),
+                        [&](ByteRange gap) { return find_written_in(storage, gap); });
+  }
+
+  // The first changed byte of the storage that is written in place, but for those of its result.
+  std::optional<int64_t> changed_in_place(bool has_results) const {
+    const Tensor& self = call.tensors[0];
+    if (has_results && !self.is_view()) return std::nullopt;
+    const int64_t width = element_bytes(self.dtype);
+    std::vector<bool> is_result(has_results ? static_cast<size_t>(self.capacity()) : 0);
+    Index at(has_results ? self.rank() : 0);
+    for (Wide left = has_results ? self.numel() : 0; left > 0; --left, at.advance(self.sizes)) {
+      is_result[self.offset_of(at)] = true;
+    }
+    for (int64_t byte = 0; byte < std::ssize(inputs[0]); ++byte) {
+      if (inputs[0][byte] != seen.outs[0].storage[byte] &&
+          !(has_results && is_result[byte / width]))
+        return byte;
+    }
+    return std::nullopt;
+  }
+
+  // Such as "byte 8 of out".
+  std::optional<std::string> place_written(bool has_results) const {
+    for (int64_t out = 0; out < std::ssize(seen.outs) && !returns_results(); ++out) {
+      const auto byte =
+          call.schema->is_in_place ? changed_in_place(has_results) : written_in(out, has_results);
+      if (byte) return concat("byte ", *byte, " of ", call.tensor_name(call.result_tensor(out)));
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Failure> refusal() const {
+    if (!contract.promises(STRIDEWISE_REFUSAL_KEEPS_OUTS) || returns_results()) return std::nullopt;
+    for (const int64_t number : seen.memory.changed_metadata) {
+      if (number < call.input_count()) continue;
+      return side_effect("resizes an out and then refuses",
+                         concat("refused the call, but resized ", call.tensor_name(number), " to ",
+                                seen.outs[number - call.input_count()].sizes));
+    }
+    const std::optional<std::string> place = place_written(false);
+    if (!place) return std::nullopt;
+    return side_effect("writes to an out and then refuses",
+                       "refused the call, but wrote at " + *place);
+  }
+
+  // Without results that the spec knows, a call may leave anything in its outs.
+  std::optional<Failure> surroundings(bool has_results) const {
+    std::optional<std::string> place = has_results ? place_written(true) : std::nullopt;
+    if (!place) place = seen.memory.stray_write;
+    if (!place) return std::nullopt;
+    return stray_write(has_results ? "its result" : "its outs", *place);
+  }
+};
+
 }  // namespace
 
-Outcome Judge::judge(const Case& call, const Expectation& expectation,
-                     std::span<const Setting> settings) {
-  comparison_prepared_ = false;
-  Outcome outcome;
-  // A call that is refused, or whose results are empty, shows nothing more with other contents.
-  const bool moves_data =
-      expectation.is_valid() && std::ranges::any_of(expectation.results, [](auto& result) {
-        return result.source && product(result.sizes) > 0;
-      });
-  const int passes = moves_data ? fill_passes(call) : 1;
-  for (int pass = 0; pass < passes && (pass == 0 || outcome.answer == Outcome::Accepted); ++pass) {
-    fill_inputs(call, pass, inputs_);
-    for (const Setting setting : settings) {
-      const auto rules_out = [&](const Failure& each) {
-        return each.costly || (each.variant == setting.variant && is_fatal(each.kind));
-      };
-      if (std::ranges::any_of(outcome.failures, rules_out)) continue;
-      Outcome latest = run_once({call, expectation, inputs_, nullptr}, setting);
-      for (Failure& failure : latest.failures) {
-        record_scene(call, pass, failure.scene);
-        add_failure(outcome.failures, std::move(failure));
-      }
-      outcome.answer = std::min(outcome.answer, latest.answer);
-    }
+Outcome judge(const Case& call, const Expectation& expectation, const Contract& contract,
+              const Contents& inputs, const Observation& observation, Comparison& comparison) {
+  const std::optional<Failure>& death = observation.death;
+  Outcome outcome{.failures = observation.other_failures, .is_costly = death && death->costly};
+  if (death && !(contract.promises(STRIDEWISE_ABORT_IS_REFUSAL) && death->effect == kAbortEffect)) {
+    outcome.failures.push_back(*death);
+    return outcome;
   }
-  put_worst_first(outcome.failures, expectation.is_valid());
-  return outcome;
-}
-
-Outcome Judge::judge_supplied(const Case& call, const Expectation& expectation, Setting setting,
-                              const Contents& inputs, Contents& results) {
-  comparison_prepared_ = false;
-  results.clear();
-  return run_once({call, expectation, inputs, &results}, setting);
-}
-
-void Judge::record_scene(const Case& call, int pass, Scene& scene) const {
-  scene.pass = pass;
-  scene.read_padding_bytes = contract_.declaration().read_padding_bytes;
-  for (int64_t tensor = 0; tensor < std::ssize(call.tensors); ++tensor) {
-    const auto address = reinterpret_cast<uintptr_t>(memory_.data(tensor));
-    scene.addresses.push_back(static_cast<int64_t>(address % kAlignmentBytes));
-  }
-}
-
-Outcome Judge::run_once(const Run& run, Setting setting) {
-  memory_.place(run.call, setting.placement, contract_.declaration().read_padding_bytes);
-  for (int64_t input = 0; input < std::ssize(run.inputs); ++input) {
-    std::ranges::copy(run.inputs[input], memory_.data(input));
-  }
-  StridewiseCall& boxed = boxed_.box(run.call, memory_, setting.variant);
-
-  memory_.seal();
-  boxed_.set_sealed(true);
-  if (options_.observer != nullptr) options_.observer->entering(setting.variant);
-  const FloatMode own_mode = FloatMode::current();
-  if (options_.target_mode) options_.target_mode->apply();
-  auto returned = protected_call(target_, boxed, memory_);
-  const bool changed_mode = own_mode.restore();
-  const bool came_back = std::holds_alternative<StridewiseAnswer>(returned);
-  if (options_.observer != nullptr) {
-    options_.observer->left(
-        boxed, came_back ? std::optional(std::get<StridewiseAnswer>(returned)) : std::nullopt);
-  }
-  boxed_.set_sealed(false);
-  memory_.unseal();
-
-  Outcome outcome;
-  if (came_back) {
-    const StridewiseAnswer answer = std::get<StridewiseAnswer>(returned);
-    outcome.answer = answer == STRIDEWISE_ACCEPTED      ? Outcome::Accepted
-                     : answer == STRIDEWISE_UNSUPPORTED ? Outcome::Unsupported
-                                                        : Outcome::Refused;
-    outcome.failures = check_return(run, outcome.answer, boxed);
-    if (changed_mode) {
-      outcome.failures.push_back(side_effect(
-          "changes the floating-point mode",
-          concat(options_.target_mode
-                     ? "changed the floating-point mode when it was loaded, as -ffast-math does"
-                     : "left the floating-point mode changed",
-                 ": its rounding, flush-to-zero or traps")));
-    }
-  } else {
-    outcome.failures.push_back(std::get<Failure>(std::move(returned)));
-    outcome.failures.back().costly |= options_.cut_off_call_is_costly;
-  }
-  for (Failure& failure : outcome.failures) failure.variant = setting.variant;
-  return outcome;
-}
-
-std::vector<Failure> Judge::check_return(const Run& run, Outcome::Answer answer,
-                                         const StridewiseCall& boxed) {
-  std::vector<Failure> failures;
-  const auto note = [&](std::optional<Failure> failure) {
-    if (failure) failures.push_back(std::move(*failure));
+  outcome.answer = death                                          ? Outcome::Refused
+                   : observation.answer == STRIDEWISE_ACCEPTED    ? Outcome::Accepted
+                   : observation.answer == STRIDEWISE_UNSUPPORTED ? Outcome::Unsupported
+                                                                  : Outcome::Refused;
+  const auto passes = [&](std::optional<Failure> failure) {
+    if (failure) outcome.failures.push_back(std::move(*failure));
+    return !failure;
   };
-  note(check_answer(run, answer, boxed));
-  bool has_results = answer == Outcome::Accepted && failures.empty();
-  if (has_results) note(check_results(run));
-  has_results = has_results && (failures.empty() || failures.back().kind != Kind::WrongShape);
-  note(check_inputs(run));
-  if (answer == Outcome::Refused) note(check_refusal(run));
-  if (std::optional<Failure> stray = check_surroundings(run, has_results)) {
-    // Writes that miss the result are likely why it is wrong.
-    std::erase_if(failures, [](const Failure& each) { return each.kind == Kind::WrongValues; });
-    failures.push_back(std::move(*stray));
+  const Checks checks{call, expectation, contract, inputs, observation};
+  const bool has_results = passes(checks.answer(outcome.answer)) &&
+                           outcome.answer == Outcome::Accepted && passes(checks.shapes());
+  passes(checks.arguments());
+  if (outcome.answer == Outcome::Refused) passes(checks.refusal());
+  // Writes that miss the result are likely why it is wrong.
+  if (passes(checks.surroundings(has_results)) && has_results) {
+    passes(comparison.differences(observation.outs, inputs));
   }
-  return failures;
-}
-
-std::optional<Failure> Judge::check_answer(const Run& run, Outcome::Answer answer,
-                                           const StridewiseCall& boxed) const {
-  const Expectation& expectation = run.expectation;
-  if (answer == Outcome::Accepted && expectation.verdict == Verdict::Refuse &&
-      !contract_.may_accept(expectation)) {
-    return Failure{Kind::AcceptedInvalid,
-                   concat("accepted a call that breaks ", expectation.rule, ", which demands that ",
-                          demand_of(*run.call.spec, expectation.rule))};
-  }
-  if (answer == Outcome::Refused && expectation.verdict == Verdict::Accept &&
-      !contract_.may_refuse(run.call)) {
-    const std::string_view why(boxed.message, strnlen(boxed.message, sizeof boxed.message));
-    return Failure{
-        .kind = Kind::RefusedValid,
-        .message = concat("refused a valid call", why.empty() ? "" : ", saying: ", printable(why)),
-        .site = site_in(printable(why))};
-  }
-  return std::nullopt;
-}
-
-std::optional<Failure> Judge::check_inputs(const Run& run) const {
-  for (int64_t input = 0; input < std::ssize(run.inputs); ++input) {
-    if (boxed_.metadata_changed(input)) {
-      return side_effect("changes the sizes or layout of an input",
-                         concat("changed the sizes or layout of ", run.call.tensor_name(input)));
-    }
-    const Bytes& before = run.inputs[input];
-    const std::byte* after = memory_.data(input);
-    if (before.empty() || std::memcmp(before.data(), after, before.size()) == 0) continue;
-    const std::byte* changed = std::mismatch(before.begin(), before.end(), after).second;
-    return side_effect("writes to an input", concat("changed byte ", changed - after,
-                                                    " of its input ", run.call.tensor_name(input)));
-  }
-  for (size_t position = 0; position < run.call.arguments.size(); ++position) {
-    const Ints& list = run.call.arguments[position].ints;
-    if (!std::equal(list.begin(), list.end(), memory_.ints(position))) {
-      return side_effect("changes a list that it was given",
-                         concat("changed its argument ", run.call.spec->parameters[position].name));
-    }
-  }
-  return std::nullopt;
-}
-
-std::optional<Failure> Judge::check_results(const Run& run) {
-  int64_t out = run.call.input_count();
-  for (const Result& result : run.expectation.results) {
-    const Ints sizes = result.narrow_sizes();
-    if (!std::ranges::equal(sizes, boxed_.sizes(out))) {
-      return Failure{Kind::WrongShape, concat(run.call.tensor_name(out), " has sizes ",
-                                              boxed_.sizes(out), ", expected ", sizes)};
-    }
-    const Ints strides = strides_of(sizes, run.call.tensors[out].order);
-    if (!strides_agree(sizes, strides, boxed_.strides(out))) {
-      return Failure{Kind::WrongShape,
-                     concat(run.call.tensor_name(out), " has strides ", boxed_.strides(out),
-                            " at its sizes ", sizes, ", expected ", strides)};
-    }
-    ++out;
-  }
-  if (!comparison_prepared_) {
-    comparison_.prepare(run.call, run.expectation);
-    comparison_prepared_ = true;
-  }
-  return comparison_.differences(memory_, run.inputs);
-}
-
-std::optional<Failure> Judge::check_refusal(const Run& run) const {
-  if (!contract_.promises(STRIDEWISE_REFUSAL_KEEPS_OUTS)) return std::nullopt;
-  for (int64_t out = run.call.input_count(); out < std::ssize(run.call.tensors); ++out) {
-    if (boxed_.metadata_changed(out)) {
-      return side_effect("resizes an out and then refuses",
-                         concat("refused the call, but resized ", run.call.tensor_name(out), " to ",
-                                boxed_.sizes(out)));
-    }
-    const Tensor& tensor = run.call.tensors[out];
-    if (overlaps_an_input(run.call, out)) continue;  // check_inputs() sees to those bytes
-    const std::byte* data = memory_.data(out);
-    if (const std::byte* written = find_written({data, data + wrapped(tensor.capacity_bytes())})) {
-      return side_effect("writes to an out and then refuses",
-                         concat("refused the call, but wrote at byte ", written - data, " of ",
-                                run.call.tensor_name(out)));
-    }
-  }
-  return std::nullopt;
-}
-
-// Erases all that the call could leave behind without a stray write: its results if it has any that
-// the spec knows, and otherwise its outs whole. Whatever remains, it should not have written.
-std::optional<Failure> Judge::check_surroundings(const Run& run, bool has_results) {
-  const int64_t inputs = run.call.input_count();
-  for (int64_t number = 0; number < std::ssize(run.call.tensors); ++number) {
-    const Tensor& tensor = run.call.tensors[number];
-    std::byte* data = memory_.data(number);
-    Wide bytes = tensor.capacity_bytes();
-    if (number >= inputs && has_results) {
-      bytes = result_bytes(run.expectation.results[number - inputs], tensor);
-      if (run.results != nullptr) run.results->emplace_back(data, data + wrapped(bytes));
-    }
-    erase(data, bytes);
-  }
-  const std::byte* written = memory_.find_written();
-  if (written == nullptr) return std::nullopt;
-  const std::string_view bound = has_results ? "its result" : "its outs";
-  return Failure{.kind = Kind::SideEffect,
-                 .message = concat("wrote outside ", bound, ", at ",
-                                   memory_.describe(written).value_or("a fence")),
-                 .family = Kind::MemoryError,
-                 .effect = concat("writes outside ", bound),
-                 .site = {.says = std::string(kWriteSays)}};
-}
-
-std::vector<Setting> every_setting(const Contract& contract, const Case& call,
-                                   std::optional<size_t> only_variant) {
-  if (only_variant) return {{*only_variant, Placement::AtEnd}, {*only_variant, Placement::AtStart}};
-  constexpr Wide kLargeBytes = 1 << 20;
-  const size_t variants = contract.declaration().variants.size();
-  const bool alternate = call.bytes() > kLargeBytes && variants > 1;
-  std::vector<Setting> settings;
-  for (size_t variant = 0; variant < variants; ++variant) {
-    if (!alternate || variant % 2 == 0) settings.push_back({variant, Placement::AtEnd});
-    if (!alternate || variant % 2 == 1) settings.push_back({variant, Placement::AtStart});
-  }
-  return settings;
-}
-
-Setting one_setting(const Contract& contract, uint64_t hash) {
-  // Reads and writes run off the end far more often than off the start.
-  return {static_cast<size_t>(hash / 4 % contract.declaration().variants.size()),
-          hash % 4 == 0 ? Placement::AtStart : Placement::AtEnd};
+  return outcome;
 }
 
 }  // namespace stridewise::suite

@@ -7,7 +7,7 @@ template <class Visit>
 void for_each_argument(Case& call, Visit visit) {
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     if (call.arguments[i].kind != Argument::Kind::None) {
-      visit(call.arguments[i], call.spec->parameters[i].role);
+      visit(call.arguments[i], call.schema->parameters[i].role);
     }
   }
 }
@@ -43,6 +43,7 @@ Case without_dim(Case call, int64_t dim, Reading reading) {
     const int64_t own = reading.align_at_end ? dim - rank + input.rank() : dim;
     if (own < 0 || own >= input.rank()) continue;
     input.sizes = without(input.sizes, own);
+    if (own < std::ssize(input.strides)) input.strides = without(input.strides, own);
     input.order = is_channels_last(input.order) && input.rank() == 4
                       ? channels_last_order(4)
                       : order_without(input.order, own);
@@ -82,6 +83,7 @@ bool offer_with_extra_dim(const Case& call, const Offer& offer) {
   const auto grow = [](Tensor& tensor) {
     tensor.order = order_with(tensor.order, tensor.rank());
     tensor.sizes.push_back(1);
+    if (!tensor.strides.empty()) tensor.strides.push_back(1);
   };
   // First the inputs of rank 0 alone, then every input, then the lists with them, then only the
   // lists.
@@ -122,6 +124,8 @@ bool offer_with_leading_dim(const Case& call, const Offer& offer) {
     Case grown = call;
     for (Tensor& input : grown.inputs()) {
       input.sizes.insert(input.sizes.begin(), 1);
+      if (!input.strides.empty())
+        input.strides.insert(input.strides.begin(), input.strides.front());
       lead(input.order, true);
     }
     for_each_argument(grown, [&](Argument& argument, Role role) {

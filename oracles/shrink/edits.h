@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "oracles/shrink/traits.h"
+#include "oracles/spec/features.h"
 
 namespace stridewise::suite {
 

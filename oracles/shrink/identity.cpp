@@ -25,9 +25,13 @@ Traits needs_of(const Profile& profile, const Failure& failure) {
 }  // namespace
 
 Profile Profile::of(const Case& call, const Expectation& expectation) {
+  return of(call, expectation, Traits::of(call, expectation));
+}
+
+Profile Profile::of(const Case& call, const Expectation& expectation, Traits traits) {
   Profile profile{.spec = call.spec,
                   .rule = expectation.is_valid() ? "" : expectation.rule,
-                  .traits = Traits::of(call, expectation),
+                  .traits = traits,
                   .rank = std::max<int64_t>(leading_rank(call), 1),
                   .volume = wrapped(std::min<Wide>(volume_of(call, expectation), kExtreme))};
   for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {

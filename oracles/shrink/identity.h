@@ -3,7 +3,7 @@
 
 #include "oracles/shrink/extent.h"
 #include "oracles/shrink/shrink.h"
-#include "oracles/shrink/traits.h"
+#include "oracles/spec/features.h"
 
 namespace stridewise::suite {
 
@@ -21,6 +21,7 @@ struct Profile {
   bool reorders_out = false;
 
   static Profile of(const Case& call, const Expectation& expectation);
+  static Profile of(const Case& call, const Expectation& expectation, Traits traits);
   static Profile of(const Case& call);
 
   bool is_valid() const { return rule.empty(); }

@@ -49,7 +49,7 @@ Tensor refitted_out(const Case& call, const Expectation& expectation, const Resu
 
 bool offer_breaking(const Case& valid, std::string_view rule, const Offer& offer) {
   if (!expect(valid).is_valid() || valid.tensors.empty()) return false;
-  const DrawOptions options{.misaligned = false};
+  const DrawOptions options{.promises = 0};
   for (uint64_t seed = 0; seed < kBreakingsTried; ++seed) {
     SeededChoices choices(seed);
     Draw draw(*valid.spec, choices, options);
@@ -93,7 +93,7 @@ bool offer_with_fitting_outs(const Case& call, const Expectation& expectation,
     Case refitted = call;
     refitted.set_outs(std::move(outs));
     mend_attributes(refitted);
-    if (rule == "out.dtype" && offer(with_dtypes_of(refitted, old))) return true;
+    if (rule == kOutDtype && offer(with_dtypes_of(refitted, old))) return true;
     if (is_about_operands(rule) ? offer_breaking(refitted, rule, offer) : offer(refitted)) {
       return true;
     }
@@ -111,10 +111,10 @@ Ints cut_to_int32(const Shape& sizes) {
 // the number of outs.
 bool offer_with_outs_as_listed(const Case& call, const Offer& offer) {
   for (size_t position = 0; position < call.arguments.size(); ++position) {
-    const Role role = call.spec->parameters[position].role;
+    const Role role = call.schema->parameters[position].role;
     const Ints& list = call.arguments[position].ints;
     Pooled<Tensor> outs;
-    if (call.spec->out_is_list && is_int_list(role)) {
+    if (call.schema->out_is_list && is_int_list(role)) {
       outs.assign(list.size(), call.outs()[0]);
     } else if (role == Role::Sizes) {
       outs.push_back(Tensor::of(call.outs()[0].dtype, cut_to_int32(shape_of(list))));
@@ -163,7 +163,7 @@ bool offer_with_guessed_outs(const Case& call, const Case& before, const Offer& 
     Tensor out = roomy_out(call, old.dtype, rank);
     out.order = order_at_rank(old.order, out.rank());
     Tensor like_input = call.inputs().empty() ? out : call.inputs()[0];
-    like_input.values.clear();
+    like_input.alias.reset();
     for (const Tensor& guess : {like_input, out}) {
       Case guessed = call;
       guessed.set_outs(Pooled<Tensor>(call.outs().size(), guess));
@@ -183,7 +183,7 @@ bool has_usable_results(const Expectation& expectation) {
 // Whether the inputs and arguments are as a call that breaks `rule` needs them.
 bool inputs_suit(const Expectation& expectation, std::string_view rule) {
   if (expectation.is_valid()) {
-    return rule.empty() || is_about_operands(rule) || rule.starts_with("result.");
+    return rule.empty() || is_about_operands(rule) || about(rule) == About::Result;
   }
   return expectation.rule == rule;
 }
@@ -191,11 +191,12 @@ bool inputs_suit(const Expectation& expectation, std::string_view rule) {
 bool offer_with_outs(const Case& call, const Case& before, std::string_view rule,
                      const Offer& offer) {
   if (offer(call)) return true;
+  if (call.schema->is_in_place) return is_about_operands(rule) && offer_breaking(call, rule, offer);
   const Expectation expectation = expect_of_inputs(call);
   if (has_usable_results(expectation) && offer_with_fitting_outs(call, expectation, rule, offer)) {
     return true;
   }
-  if (rule == "result.size_limit" && offer_with_wrapped_outs(call, expectation, offer)) return true;
+  if (rule == kResultSizeLimit && offer_with_wrapped_outs(call, expectation, offer)) return true;
   return !rule.empty() && offer_with_guessed_outs(call, before, offer);
 }
 
@@ -265,7 +266,7 @@ bool offer_repaired(Case call, const Case& before, std::string_view rule, const 
 bool offer_refitted(Case edited, const Case& before, Aim aim, const Offer& offer) {
   const std::string_view rule = aim.rule;
   for (Tensor& input : edited.inputs()) {
-    if (input.numel() > 0 && rule != "tensor.null") input.null = false;
+    if (input.numel() > 0 && rule != kTensorNull) input.null = false;
   }
   mend_attributes(edited);
   if (inputs_suit(expect_of_inputs(edited), rule)) {

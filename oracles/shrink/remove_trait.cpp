@@ -1,6 +1,7 @@
 // Takes one trait away from all the operands of a call together.
 #include "oracles/shrink/dimensions.h"
 #include "oracles/shrink/edits.h"
+#include "oracles/shrink/storage.h"
 #include "oracles/spec/facts.h"
 
 namespace stridewise::suite {
@@ -20,9 +21,13 @@ Case with_integers(Case call, Change change) {
 
 template <class Change>
 Case with_orders(Case call, Change change) {
-  for (Tensor& tensor : call.tensors) change(tensor.order);
+  for (Tensor& tensor : call.tensors) {
+    const Ints old = tensor.order;
+    change(tensor.order);
+    if (tensor.order != old && !tensor.strides.empty()) restride(tensor, 1);
+  }
   for (size_t i = 0; i < call.arguments.size(); ++i) {
-    const Role role = call.spec->parameters[i].role;
+    const Role role = call.schema->parameters[i].role;
     if (role == Role::Order) change(call.arguments[i].ints);
     if (role == Role::MemoryFormat) call.arguments[i] = Argument::none();
   }
@@ -32,7 +37,13 @@ Case with_orders(Case call, Change change) {
 Case with_dtype(Case call, Dtype dtype, bool of_indices = false) {
   for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
     Tensor& tensor = call.tensors[number];
-    if (call.is_index(number) == of_indices) tensor.dtype = dtype;
+    if (call.is_index(number) == of_indices) {
+      if (tensor.alias && number < call.input_count()) {
+        int64_t& distance = tensor.alias->offset_bytes;
+        distance = wrapped(Wide{distance} / element_bytes(tensor.dtype) * element_bytes(dtype));
+      }
+      tensor.dtype = dtype;
+    }
     if (tensor.offset_bytes % element_bytes(tensor.dtype) != 0 && !is_misaligned(call)) {
       tensor.offset_bytes = element_bytes(tensor.dtype);
     }
@@ -141,6 +152,20 @@ bool offer_usual_argument(Case call, const Parameter& parameter, const Offer& of
   return offer(std::move(call));
 }
 
+Case not_placed(Case call, bool of_inputs) {
+  for (Tensor& tensor : of_inputs ? call.inputs() : call.outs()) tensor.alias.reset();
+  return call;
+}
+
+Case without_contents(Case call) {
+  for (int64_t number = 0; number < call.input_count(); ++number) {
+    if (call.is_index(number)) continue;
+    call.tensors[number].values.clear();
+    call.tensors[number].fill.reset();
+  }
+  return call;
+}
+
 Case not_resized(Case call) {
   for (Tensor& out : call.outs()) out.dynamic = false;
   return call;
@@ -154,7 +179,21 @@ bool offer_without_trait(const Case& call, Trait trait, const Offer& offer) {
     case Trait::LargeSize:
       return offer_not_huge(call, trait, offer);
     case Trait::Adjacent:
-      return offer(with_tensors(call, [](Tensor& tensor) { tensor.alias.reset(); }));
+    case Trait::Shared:
+      return offer(not_placed(call, trait == Trait::Shared));
+    case Trait::Contents:
+      return offer(without_contents(call));
+    case Trait::Start:
+      return offer(with_tensors(call, [](Tensor& tensor) { tensor.start = 0; }));
+    case Trait::Expanded:
+      return offer(with_tensors(call,
+                                [](Tensor& tensor) {
+                                  if (contains(tensor.strides, 0)) tensor.strides.clear();
+                                })) ||
+             offer(with_tensors(
+                 call, [](Tensor& tensor) { std::ranges::replace(tensor.strides, 0, 1); }));
+    case Trait::Strided:
+      return offer(with_tensors(call, [](Tensor& tensor) { tensor.strides.clear(); }));
     case Trait::Offset:
       return offer(with_tensors(call, [](Tensor& tensor) { tensor.offset_bytes = 0; }));
     case Trait::Resized:

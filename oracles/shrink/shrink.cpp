@@ -33,14 +33,15 @@ struct Weight {
   int traits;
   int64_t dimensions = 0;
   Wide input_sizes = 0;
+  int64_t fills = 0;
   Wide integers = 0;
   Wide out_sizes = 0;
   int64_t dtypes = 0;
 
   bool operator<(const Weight& other) const {
     const auto key = [](const Weight& w) {
-      return std::tie(w.invalid, w.traits, w.dimensions, w.input_sizes, w.integers, w.out_sizes,
-                      w.dtypes);
+      return std::tie(w.invalid, w.traits, w.dimensions, w.input_sizes, w.fills, w.integers,
+                      w.out_sizes, w.dtypes);
     };
     return key(*this) < key(other);
   }
@@ -52,7 +53,8 @@ Weight weigh(const Case& call, bool valid, Traits traits) {
     const Tensor& tensor = call.tensors[number];
     const bool is_input = number < call.input_count();
     Wide& sizes = is_input ? weight.input_sizes : weight.out_sizes;
-    sizes += tensor.capacity();
+    sizes += tensor.capacity() + (tensor.is_view() ? tensor.numel() : 0);
+    weight.fills += tensor.fill ? 1 : 0;
     for (const int64_t size : tensor.sizes) sizes += magnitude(size);
     (is_input ? weight.dimensions : weight.dtypes) += 1 + tensor.rank();
     weight.dtypes += std::ranges::find(kDtypes, tensor.dtype, &DtypeFacts::dtype) - kDtypes.begin();
@@ -76,7 +78,8 @@ class Shrinker {
   Shrinker(FailingCase start, const Probe& probe, const std::function<bool()>& should_stop)
       : probe_(probe),
         should_stop_(should_stop),
-        most_bytes_(std::max<Wide>(4 * start.call.bytes(), kMaxDrawnBytes)) {
+        most_bytes_(start.call.bytes() +
+                    std::clamp<Wide>(3 * start.call.bytes(), kMaxDrawnBytes, 16 * kMaxDrawnBytes)) {
     adopt(std::move(start));
   }
 
@@ -107,7 +110,9 @@ class Shrinker {
 
   bool is_same_fault(const Failure& failure) const {
     // A stray access that lands in a neighbour shows as a changed input or a wrong value.
-    if (removing_ == Trait::Adjacent && failure.family == Kind::MemoryError) return true;
+    if ((removing_ == Trait::Adjacent || removing_ == Trait::Shared) &&
+        failure.family == Kind::MemoryError)
+      return true;
     return failure.is_like(best_.failure);
   }
 
@@ -173,7 +178,8 @@ class Shrinker {
       const Case drawn = draw_valid(*inputs.spec, choices);
       Case edited = inputs;
       for (size_t i = 0; i < drawn.arguments.size(); ++i) {
-        if (!is_tensor(inputs.spec->parameters[i].role)) edited.arguments[i] = drawn.arguments[i];
+        if (!is_tensor(inputs.spec->schema.parameters[i].role))
+          edited.arguments[i] = drawn.arguments[i];
       }
       if (completing(inputs, {""})(std::move(edited))) return true;
     }

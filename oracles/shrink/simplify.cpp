@@ -1,6 +1,9 @@
 // Makes a call smaller or plainer, one step at a time.
+#include <bit>
+
 #include "oracles/shrink/dimensions.h"
 #include "oracles/shrink/edits.h"
+#include "oracles/shrink/storage.h"
 #include "oracles/spec/facts.h"
 
 namespace stridewise::suite {
@@ -9,9 +12,14 @@ namespace {
 // Values nearer to zero, the boldest first.
 Ints nearer_zero(int64_t value) {
   const int64_t sign = value < 0 ? -1 : 1;
+  // Most limits are powers of two.
+  const int64_t power = value > 4096 && value < kExtreme
+                            ? static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(value)))
+                            : 0;
   Ints values;
-  for (const int64_t candidate : {int64_t{0}, sign, 2 * sign, 3 * sign, 4 * sign, value / 65536,
-                                  value / 16, value / 2, value - value / 4, value - sign}) {
+  for (const int64_t candidate :
+       {int64_t{0}, sign, 2 * sign, 3 * sign, 4 * sign, value / 65536, value / 16, value / 2, power,
+        power > 0 ? power + 1 : 0, value - value / 4, value - sign}) {
     if (magnitude(candidate) < magnitude(value) && !contains(values, candidate)) {
       values.push_back(candidate);
     }
@@ -30,7 +38,11 @@ bool offer_all_small(const Case& call, const Offer& offer) {
 
 bool offer_zero_indices(const Case& call, const Offer& offer) {
   Case zeroed = call;
-  for (Tensor& input : zeroed.inputs()) std::ranges::fill(input.values, 0);
+  for (int64_t number = 0; number < call.input_count(); ++number) {
+    if (!call.is_index(number)) continue;
+    zeroed.tensors[number].values.clear();
+    zeroed.tensors[number].fill.reset();
+  }
   return offer(std::move(zeroed));
 }
 
@@ -58,7 +70,7 @@ bool offer_merged_dims(const Case& call, const Offer& offer) {
 
 bool offer_shorter_lists(const Case& call, const Offer& offer) {
   for (size_t position = 0; position < call.arguments.size(); ++position) {
-    const Parameter& parameter = call.spec->parameters[position];
+    const Parameter& parameter = call.schema->parameters[position];
     const Ints& list = call.arguments[position].ints;
     if (parameter.role == Role::TensorList) {
       const auto tensors = call.tensor_list(parameter.name);
@@ -164,7 +176,7 @@ bool offer_more_sorted(const Ints& list, OfferList offer_list) {
 
 bool offer_plainer_arguments(const Case& call, const Offer& offer) {
   for (size_t position = 0; position < call.arguments.size(); ++position) {
-    const Parameter& parameter = call.spec->parameters[position];
+    const Parameter& parameter = call.schema->parameters[position];
     const auto offer_value = [&](Argument value) {
       Case plainer = call;
       plainer.arguments[position] = std::move(value);
@@ -190,7 +202,8 @@ bool offer_plainer_tensor(const Case& call, int64_t number, const Offer& offer) 
   const auto offer_order = [&](const Ints& order) {
     return offer_changed([&](Tensor& t) { t.order = order; });
   };
-  if (offer_order(ascending(tensor.rank())) || offer_more_sorted(tensor.order, offer_order) ||
+  if ((tensor.strides.empty() &&
+       (offer_order(ascending(tensor.rank())) || offer_more_sorted(tensor.order, offer_order))) ||
       offer_changed([](Tensor& t) { t.dynamic = false; }) ||
       offer_changed([](Tensor& t) { t.spare = 0; }) ||
       offer_changed([](Tensor& t) { t.offset_bytes = 0; }) ||
@@ -231,9 +244,11 @@ bool offer_plainer_tensors(const Case& call, const Offer& offer) {
 
 std::span<const Simplifier> simplifiers() {
   static constexpr Simplifier kAll[] = {
-      offer_all_small,        offer_zero_indices,      offer_fewer_dims,       offer_shorter_lists,
-      offer_smaller_sizes,    offer_last_outs,         offer_smaller_overflow, offer_merged_dims,
-      offer_smaller_integers, offer_plainer_arguments, offer_plainer_tensors};
+      offer_all_small,         offer_zero_indices,   offer_fewer_dims,
+      offer_shorter_lists,     offer_smaller_sizes,  offer_later_contents,
+      offer_plainer_contents,  offer_tighter_views,  offer_last_outs,
+      offer_smaller_overflow,  offer_merged_dims,    offer_smaller_integers,
+      offer_plainer_arguments, offer_plainer_tensors};
   return kAll;
 }
 

@@ -6,9 +6,8 @@
 #include <string_view>
 #include <utility>
 
-#include "oracles/case/case.h"
 #include "oracles/case/number.h"
-#include "oracles/spec/index.h"
+#include "oracles/spec/spec.h"
 
 namespace stridewise::suite {
 
@@ -84,7 +83,7 @@ inline Expectation accept_copy_of(const Tensor& tensor) {
 // A list of results, where `result(i)` gives each.
 template <class MakeResult>
 Expectation accept_each(Wide count, MakeResult result) {
-  if (count > kMaxListEntries) return refuse("out.count");  // no case lists so many outs
+  if (count > kMaxListEntries) return refuse(kOutCount);  // no case lists so many outs
   Expectation expectation;
   for (int64_t i = 0; i < count; ++i) expectation.results.push_back(result(i));
   return expectation;

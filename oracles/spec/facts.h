@@ -1,4 +1,4 @@
-// Plain questions about a case, which classes of input, traits and restrictions are made of.
+// Plain questions about a case, which its features are made of.
 #pragma once
 
 #include "oracles/spec/expectation.h"
@@ -34,12 +34,6 @@ bool any_integer(const Case& call, Predicate predicate) {
     found = found || predicate(value, parameter);
   });
   return found;
-}
-
-inline bool has_negative(const Case& call, std::string_view name) {
-  return any_integer(call, [&](int64_t value, const Parameter& parameter) {
-    return value < 0 && parameter.name == name;
-  });
 }
 
 inline bool has_huge_argument(const Case& call) {
@@ -79,6 +73,19 @@ inline bool has_mixed_orders(const Case& call) {
 
 inline bool has_alias(const Case& call) {
   return any_tensor(call, [](const Tensor& tensor) { return tensor.alias.has_value(); });
+}
+
+inline bool has_placed_out(const Case& call) {
+  return std::ranges::any_of(call.outs(), [](const Tensor& out) { return out.alias.has_value(); });
+}
+
+inline bool has_shared_inputs(const Case& call) {
+  return std::ranges::any_of(call.inputs(),
+                             [](const Tensor& input) { return input.alias.has_value(); });
+}
+
+inline bool has_view(const Case& call) {
+  return std::ranges::any_of(call.tensors, &Tensor::is_view);
 }
 
 // Whether some data does not start at a multiple of its element size.

@@ -50,7 +50,7 @@ Case with_default_outs(Case call) {
 
 Case ready_to_run(Case call, Wide max_bytes) {
   // No out was written down, so the count can be wrong only by being past the limit.
-  if (!call.has_out && expect_of_inputs(call).rule == "out.count") {
+  if (!call.has_out && expect_of_inputs(call).rule == kOutCount) {
     throw InputError(concat("a case may have at most ", kMaxListEntries,
                             " outs, and this call has more results"));
   }

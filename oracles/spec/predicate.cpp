@@ -1,21 +1,14 @@
 #include "oracles/spec/predicate.h"
 
-#include "oracles/case/parse.h"
+#include "oracles/case/parse_argument.h"
 #include "oracles/case/text.h"
-#include "oracles/spec/facts.h"
-#include "oracles/specs/table.h"
+#include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
 namespace {
 
-constexpr std::pair<std::string_view, bool (*)(const Case&)> kFacts[] = {
-    {"always", [](const Case&) { return true; }},
-    {"mixed_orders", has_mixed_orders},
-    {"mixed_dtypes", has_mixed_dtypes},
-};
-
-constexpr std::string_view kProperties[] = {"dtype", "layout", "rank",   "size",
-                                            "numel", "null",   "length", "dynamic"};
+constexpr std::string_view kProperties[] = {"dtype", "layout", "rank",    "size",  "numel",
+                                            "null",  "length", "dynamic", "stride"};
 constexpr std::string_view kLayouts[] = {"contiguous", "channels_last", "other"};
 
 // Holds an int64 or a double exactly.
@@ -36,7 +29,18 @@ constexpr std::pair<std::string_view, bool (*)(Quantity, Quantity)> kComparisons
 struct Subject {
   std::string operand;
   std::string property;
+
+  // Picks one entry of each list, as in "self.size[-1]" or "self.size[dim]".
+  std::optional<int64_t> place;
+  std::string place_argument;
 };
+
+// A feature's name is written with '_' for '-'.
+std::string word_for(const Feature& feature) {
+  std::string word = feature.name;
+  std::ranges::replace(word, '-', '_');
+  return word;
+}
 
 void add_property(Ints& values, const Tensor& tensor, std::string_view property) {
   if (property == "dtype") values.push_back(static_cast<int64_t>(tensor.dtype));
@@ -45,6 +49,7 @@ void add_property(Ints& values, const Tensor& tensor, std::string_view property)
   if (property == "null") values.push_back(tensor.null);
   if (property == "dynamic") values.push_back(tensor.dynamic);
   if (property == "size") values.insert(values.end(), tensor.sizes.begin(), tensor.sizes.end());
+  if (property == "stride") std::ranges::copy(strides_of(tensor), std::back_inserter(values));
   if (property.empty()) values.insert(values.end(), tensor.values.begin(), tensor.values.end());
   if (property == "layout") {
     values.push_back(is_contiguous(tensor.order) ? 0 : is_channels_last(tensor.order) ? 1 : 2);
@@ -68,7 +73,7 @@ Ints integers_of(const Case& call, const Subject& subject) {
     return values;
   }
   if (subject.operand == "out") return tensor_values(call.outs(), subject.property);
-  const auto& parameters = call.spec->parameters;
+  const auto& parameters = call.schema->parameters;
   const auto parameter = std::ranges::find(parameters, subject.operand, &Parameter::name);
   if (parameter == parameters.end() && subject.property.empty() &&
       contains(kProperties, subject.operand)) {
@@ -87,13 +92,41 @@ Ints integers_of(const Case& call, const Subject& subject) {
   return is_int_list(parameter->role) ? argument.ints : Ints{argument.integer};
 }
 
+// The entries at the places that a subject names, of which -1 is the last.
+Ints picked(const Case& call, const Subject& subject, const Ints& entries) {
+  Ints chosen;
+  for (const int64_t place :
+       subject.place ? Ints{*subject.place} : integers_of(call, {subject.place_argument})) {
+    if (const auto position = wrap(place, std::ssize(entries)))
+      chosen.push_back(entries[*position]);
+  }
+  return chosen;
+}
+
 Quantities values_of(const Case& call, const Subject& subject) {
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     const Argument& argument = call.arguments[i];
-    if (argument.kind == Argument::Kind::Real && call.spec->parameters[i].name == subject.operand)
+    if (argument.kind == Argument::Kind::Real && call.schema->parameters[i].name == subject.operand)
       return {argument.real};
   }
-  const Ints integers = integers_of(call, subject);
+  Ints integers;
+  const auto& parameters = call.schema->parameters;
+  const auto parameter = std::ranges::find(parameters, subject.operand, &Parameter::name);
+  const bool is_argument = parameter != parameters.end();
+  if (!subject.place && subject.place_argument.empty()) {
+    integers = integers_of(call, subject);
+  } else if (subject.property.empty() || (is_argument && !is_tensor(parameter->role))) {
+    integers = picked(call, subject, integers_of(call, subject));
+  } else {
+    const std::span<const Tensor> tensors = is_argument ? call.tensor_list(subject.operand)
+                                            : subject.operand == "out" ? call.outs()
+                                            : subject.operand.empty()  ? std::span(call.tensors)
+                                                                       : std::span<const Tensor>();
+    for (const Tensor& tensor : tensors) {
+      std::ranges::copy(picked(call, subject, tensor_values({&tensor, 1}, subject.property)),
+                        std::back_inserter(integers));
+    }
+  }
   return {integers.begin(), integers.end()};
 }
 
@@ -130,52 +163,116 @@ class PredicateParser {
     return [condition = read_condition()](const Case& call) { return !condition(call); };
   }
 
+  using Side = std::function<Quantities(const Case&)>;
+
   Predicate read_condition() {
-    for (const auto& [name, fact] : kFacts) {
-      if (scanner_.take_word(name)) return fact;
-    }
+    if (scanner_.take_word("always")) return [](const Case&) { return true; };
+    if (std::optional<Predicate> feature = take_feature()) return *feature;
     const Subject subject = read_subject();
-    std::vector<Quantity> wanted;
+    Side right;
     auto compare = kComparisons[0].second;
     if (scanner_.take_word("in")) {
+      Quantities wanted;
       scanner_.need("[");
       scanner_.list("]", [&] { wanted.push_back(read_value(subject)); });
+      right = [wanted](const Case&) { return wanted; };
     } else {
       const auto* found = std::ranges::find_if(
           kComparisons, [&](const auto& comparison) { return scanner_.take(comparison.first); });
       if (found == std::end(kComparisons)) scanner_.expected("a comparison or 'in'");
       compare = found->second;
-      wanted.push_back(read_value(subject));
+      right = read_right_side(subject);
     }
     return [=](const Case& call) {
+      const Quantities others = right(call);
       return std::ranges::any_of(values_of(call, subject), [&](Quantity value) {
-        return std::ranges::any_of(wanted, [&](Quantity other) { return compare(value, other); });
+        return std::ranges::any_of(others, [&](Quantity other) { return compare(value, other); });
       });
     };
   }
 
-  Subject read_subject() {
-    const size_t start = scanner_.position();
-    const std::string_view word = scanner_.need_word("an argument, a property or a fact");
+  // A value, or another subject, which a '-' negates.
+  Side read_right_side(const Subject& left) {
+    Scanner ahead = scanner_;
+    const Quantity sign = ahead.take("-") ? -1 : 1;
+    Scanner after_sign = ahead;
+    if (!find_subject(ahead.word())) {
+      return [value = read_value(left)](const Case&) { return Quantities{value}; };
+    }
+    scanner_ = after_sign;
+    return [sign, subject = read_subject()](const Case& call) {
+      Quantities values = values_of(call, subject);
+      for (Quantity& value : values) value *= sign;
+      return values;
+    };
+  }
+
+  std::optional<Predicate> take_feature() {
+    Scanner ahead = scanner_;
+    std::string word(ahead.word());
+    if (find_subject(word)) return std::nullopt;
+    std::ranges::transform(word, word.begin(),
+                           [](unsigned char letter) { return std::tolower(letter); });
+    std::map<const Spec*, const Feature*> rows;
+    for (const Spec* spec : specs_) {
+      const auto row = std::ranges::find(spec->features, word, word_for);
+      if (row != spec->features.end() && row->holds) rows[spec] = &*row;
+    }
+    if (rows.empty()) return std::nullopt;
+    scanner_ = ahead;
+    return [rows](const Case& call) {
+      const auto row = rows.find(call.spec);
+      return row != rows.end() && row->second->holds(call, expect(call));
+    };
+  }
+
+  std::optional<Subject> find_subject(std::string_view word) const {
     const size_t dot = word.find('.');
     Subject subject{std::string(word.substr(0, dot)),
                     std::string(dot == word.npos ? "" : word.substr(dot + 1))};
-    std::vector<std::string_view> known(std::begin(kProperties), std::end(kProperties));
     if (dot == word.npos || contains(kProperties, subject.property)) {
       if (subject.operand == "out" && dot != word.npos) return subject;
       for (const Spec* spec : specs_) {
-        for (const Parameter& parameter : spec->parameters) {
-          if (parameter.name == subject.operand && role_has(parameter.role, subject.property)) {
+        for (const Parameter& parameter : spec->schema.parameters) {
+          if (parameter.name == subject.operand && role_has(parameter.role, subject.property))
             return subject;
-          }
-          if (role_has(parameter.role, "")) known.push_back(parameter.name);
         }
       }
     }
-    if (contains(kProperties, word) && word != "length") return {"", std::string(word)};
-    for (const auto& fact : kFacts) known.push_back(fact.first);
-    Scanner::fail_at(start, concat("'", word, "' is nothing to compare in these operators",
-                                   did_you_mean(word.substr(dot + 1), known)));
+    if (contains(kProperties, word) && word != "length") return Subject{"", std::string(word)};
+    return std::nullopt;
+  }
+
+  Subject read_subject() {
+    const size_t start = scanner_.position();
+    const std::string_view word = scanner_.need_word("an argument, a property or a feature");
+    std::optional<Subject> subject = find_subject(word);
+    if (!subject) {
+      std::vector<std::string> known(std::begin(kProperties), std::end(kProperties));
+      for (const Spec* spec : specs_) {
+        for (const Parameter& parameter : spec->schema.parameters) {
+          if (role_has(parameter.role, "")) known.push_back(parameter.name);
+        }
+        for (const Feature& feature : spec->features) {
+          if (feature.holds) known.push_back(word_for(feature));
+        }
+      }
+      Scanner::fail_at(start, concat("'", word, "' is nothing to compare in these operators",
+                                     did_you_mean(word.substr(word.find('.') + 1),
+                                                  {known.begin(), known.end()})));
+    }
+    if (!scanner_.take("[")) return *subject;
+    if (scanner_.is_at_integer()) {
+      subject->place = scanner_.integer();
+    } else {
+      const size_t inner = scanner_.position();
+      const Subject named = read_subject();
+      if (!named.property.empty())
+        Scanner::fail_at(inner, "expected an integer or an argument's name");
+      subject->place_argument = named.operand;
+    }
+    scanner_.need("]");
+    return *subject;
   }
 
   Quantity read_value(const Subject& subject) {
@@ -207,15 +304,18 @@ Predicate parse_predicate(std::string_view text, const std::vector<const Spec*>&
   return PredicateParser(text, specs).parse();
 }
 
-Restriction Restriction::parse(std::string_view operators, std::string_view when) {
+Restriction Restriction::parse(std::string_view operators, std::string_view when,
+                               const Registry& registry) {
   Restriction restriction;
   try {
     Scanner names(operators);
     do {
       if (names.take("*")) {
-        for (const Spec& spec : all_specs()) restriction.specs.push_back(&spec);
+        for (const Spec& spec : registry.specs()) restriction.specs.push_back(&spec);
       } else {
-        restriction.specs.push_back(&spec_named(names.need_word("an operator's name or '*'")));
+        std::string name(names.need_word("an operator's name or '*'"));
+        while (names.take("::")) name += concat("::", names.word());
+        restriction.specs.push_back(&registry.named(name));
       }
     } while (!names.at_end());
     restriction.when = parse_predicate(when, restriction.specs);

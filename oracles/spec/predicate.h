@@ -4,7 +4,7 @@
 #include <functional>
 #include <string_view>
 
-#include "oracles/case/case.h"
+#include "oracles/spec/registry.h"
 
 namespace stridewise::suite {
 
@@ -20,7 +20,8 @@ struct Restriction {
   Predicate when;
 
   // `operators` holds names separated by spaces, or "*". Throws InputError.
-  static Restriction parse(std::string_view operators, std::string_view when);
+  static Restriction parse(std::string_view operators, std::string_view when,
+                           const Registry& registry);
 
   bool covers(const Case& call) const { return contains(specs, call.spec) && when(call); }
 };

@@ -4,27 +4,19 @@
 #include <string_view>
 #include <vector>
 
-#include "oracles/case/argument.h"
-#include "oracles/case/dtype.h"
+#include "oracles/spec/feature.h"
+#include "oracles/spec/rules.h"
 
 namespace stridewise::suite {
 
-struct Case;
-struct Expectation;
 class Draw;
-
-struct Rule {
-  std::string_view name;
-  std::string_view demand;  // what a valid call keeps to
-};
 
 inline bool same_dtype(Dtype result, Dtype out) { return result == out; }
 inline bool any_dtype(Dtype /*result*/, Dtype /*out*/) { return true; }
 
 struct Spec {
-  std::string_view name;
-  std::vector<Parameter> parameters;  // in the schema's order, without the out
-  std::vector<Rule> rules;            // the operator's own; see expect/shared_rules.h for the rest
+  Schema schema;
+  std::vector<Rule> rules;  // the operator's own; see rules.h for the rest
 
   // The operator's meaning. It is given only well-formed inputs, and does not look at the outs.
   Expectation (*expect)(const Case& call) = nullptr;
@@ -47,24 +39,40 @@ struct Spec {
   // What a release enumerates: a rank further, where the number of cases allows.
   Scope deep_scope{.rank = 4, .size = 3};
 
-  // Which of result.rank_limit, result.size_limit and out.order a call can break.
+  // Of the shared rules that only some operators can break, those that this one can.
   std::vector<std::string_view> also_breaks;
 
   // The rank that a kernel would give the result of an invalid call, if not the first input's.
   int64_t (*out_rank)(const Case& call) = nullptr;
 
+  // How many positions its index tensors choose among. It may be asked about an invalid call.
+  int64_t (*index_bound)(const Case& call) = nullptr;
+
   bool (*out_takes)(Dtype result, Dtype out) = same_dtype;
-  bool out_is_list = false;
 
   // PyTorch converts to outs of another dtype, though not for its like: a target may do either.
   bool may_convert_to_outs = false;
   bool converts = false;              // a valid call may mix dtypes
   bool input_layout_matters = false;  // the inputs' dim order is part of the meaning
+  bool reads_storage = false;         // rather than elements, so that a view has no one meaning
   bool can_grow = false;  // the arguments alone can give the result any number of elements
 
-  // Set by the table of specs.
+  std::string_view file_stem;  // of a built-in spec
+
+  // Set by the registry.
   size_t number = 0;
-  std::string_view file_stem;
+  std::vector<Rule> all_rules;    // its own, then the shared ones that it can break
+  std::vector<Feature> features;  // as a FeatureSet numbers them
 };
+
+// A call with the schema's defaults, and no tensors yet.
+inline Case call_of(const Spec& spec) {
+  Case call{.spec = &spec, .schema = &spec.schema, .has_out = spec.schema.is_in_place};
+  call.arguments.reserve(spec.schema.parameters.size());
+  for (const Parameter& parameter : spec.schema.parameters) {
+    call.arguments.push_back(parameter.fallback.value_or(Argument::none()));
+  }
+  return call;
+}
 
 }  // namespace stridewise::suite

@@ -1,7 +1,7 @@
 // The rules and result ranks that operators with a dim or a size argument have in common.
 #pragma once
 
-#include "oracles/case/case.h"
+#include "oracles/spec/spec.h"
 
 namespace stridewise::suite::specs {
 

@@ -25,7 +25,7 @@ inline Expectation in_memory_format(MemoryFormat format, Expectation accepted) {
 
 // Leaves memory_format at none, or sets it to a format that names a layout of this rank.
 inline void draw_memory_format(Draw& draw, int64_t rank) {
-  if (!draw.breaking("out.order") && !draw.maybe()) return;
+  if (!draw.breaking(kOutOrder) && !draw.maybe()) return;
   MemoryFormat format = MemoryFormat::Contiguous;
   if ((rank == 4 || rank == 5) && draw.maybe()) {
     format = rank == 4 ? MemoryFormat::ChannelsLast : MemoryFormat::ChannelsLast3d;

@@ -1,7 +1,7 @@
 // PyTorch's rules for the dtype in which tensors are joined, and for the outs that can take it.
 #pragma once
 
-#include "oracles/case/case.h"
+#include "oracles/spec/spec.h"
 
 namespace stridewise::suite::specs {
 

@@ -1,20 +1,10 @@
-// The table of all specs.
+// The specs that come with the suite.
 #pragma once
 
-#include <string>
-
-#include "oracles/spec/spec.h"
+#include "oracles/spec/registry.h"
 
 namespace stridewise::suite {
 
-const std::vector<Spec>& all_specs();
-
-// Null if no operator has the name.
-const Spec* find_spec(std::string_view name);
-
-// Throws InputError if no operator has the name.
-const Spec& spec_named(std::string_view name);
-
-std::string unknown_operator_message(std::string_view name);
+Registry built_in_specs();
 
 }  // namespace stridewise::suite

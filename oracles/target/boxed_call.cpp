@@ -19,6 +19,10 @@ StridewiseArgumentKind boxed_kind(Argument::Kind kind, Role role) {
       return STRIDEWISE_ARGUMENT_DOUBLE;
     case Argument::Kind::Ints:
       return STRIDEWISE_ARGUMENT_INTS;
+    case Argument::Kind::Reals:
+      return STRIDEWISE_ARGUMENT_DOUBLES;
+    case Argument::Kind::String:
+      return STRIDEWISE_ARGUMENT_STRING;
     case Argument::Kind::Tensors:
       return role == Role::TensorList ? STRIDEWISE_ARGUMENT_TENSORS : STRIDEWISE_ARGUMENT_TENSOR;
   }
@@ -39,9 +43,7 @@ void BoxedCall::set_sealed(bool sealed) {
 }
 
 void BoxedCall::add_metadata(const Tensor& tensor) {
-  const bool has_order = is_permutation(tensor.order, tensor.rank());
-  const Ints strides = has_order ? strides_of(tensor.sizes, tensor.order)
-                                 : strides_of(tensor.sizes, ascending(tensor.rank()));
+  const Ints strides = strides_of(tensor);
   for (const Ints* part : {&tensor.sizes, &strides, &tensor.order}) {
     metadata_.insert(metadata_.end(), part->begin(), part->end());
     add_fence();
@@ -62,16 +64,17 @@ StridewiseCall& BoxedCall::box(const Case& call, const CaseMemory& memory, size_
   for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
     const Tensor& tensor = call.tensors[number];
     int64_t* metadata = metadata_.data() + starts_[number];
+    std::byte* storage = memory.data(number);
     tensors_.push_back({
-        .data = memory.data(number),
-        .dtype = static_cast<int32_t>(tensor.dtype),
+        .data = storage == nullptr ? nullptr : storage + tensor.start * element_bytes(tensor.dtype),
+        .dtype = tensor.absent ? STRIDEWISE_NO_TENSOR : static_cast<int32_t>(tensor.dtype),
         .element_bytes = static_cast<size_t>(element_bytes(tensor.dtype)),
         .rank = tensor.sizes.size(),
         .sizes = metadata,
         .strides = metadata + tensor.rank() + kFenceEntries,
         .dim_order = metadata + 2 * (tensor.rank() + kFenceEntries),
         .dim_order_count = tensor.order.size(),
-        .capacity = wrapped(std::min<Wide>(tensor.capacity(), INT64_MAX)),
+        .capacity = wrapped(std::min<Wide>(tensor.capacity() - tensor.start, INT64_MAX)),
         .dynamic = tensor.dynamic,
     });
   }
@@ -80,26 +83,28 @@ StridewiseCall& BoxedCall::box(const Case& call, const CaseMemory& memory, size_
   arguments_.clear();
   for (size_t position = 0; position < call.arguments.size(); ++position) {
     const Argument& argument = call.arguments[position];
-    const Parameter& parameter = call.spec->parameters[position];
-    const bool holds_tensors = is_tensor(parameter.role);
+    const Parameter& parameter = call.schema->parameters[position];
+    const bool holds_tensors = argument.kind == Argument::Kind::Tensors;
     arguments_.push_back({
         .kind = boxed_kind(argument.kind, parameter.role),
-        .name =
-            parameter.name.data(),  // NOLINT(bugprone-suspicious-stringview-data-usage): a literal
+        .name = parameter.name.c_str(),
         .integer = holds_tensors ? 0 : argument.integer,
         .real = argument.real,
-        .count = holds_tensors ? static_cast<size_t>(argument.integer) : argument.ints.size(),
+        .count = holds_tensors ? static_cast<size_t>(argument.integer)
+                               : argument.ints.size() + argument.reals.size(),
         .ints = memory.ints(position),
         .tensors = holds_tensors ? &tensors_[call.tensors_before(position)] : nullptr,
+        .reals = argument.reals.empty() ? &argument.real : argument.reals.data(),
+        .text = argument.text.c_str(),
     });
   }
   call_ = {
-      .op = call.spec->name.data(),  // NOLINT(bugprone-suspicious-stringview-data-usage): a literal
+      .op = call.schema->name.c_str(),
       .arguments = arguments_.data(),
       .argument_count = arguments_.size(),
       .outs = &tensors_[call.input_count()],
       .out_count = call.outs().size(),
-      .out_is_list = call.spec->out_is_list,
+      .out_is_list = call.schema->out_is_list,
       .variant = variant,
   };
   return call_;

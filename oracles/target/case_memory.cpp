@@ -2,7 +2,7 @@
 
 #include "oracles/case/text.h"
 #include "oracles/spec/facts.h"
-#include "oracles/spec/shared_rules.h"
+#include "oracles/target/byte_ranges.h"
 
 namespace stridewise::suite {
 namespace {
@@ -26,7 +26,7 @@ std::byte* CaseMemory::take(Use use, const GuardedBuffer::Request& request, Plac
 
 void CaseMemory::place_with_aliases(int64_t root, Placement placement, int64_t read_padding_bytes) {
   const Tensor& tensor = call_->tensors[root];
-  const int64_t last = has_alias(*call_) ? std::ssize(call_->tensors) - 1 : root;
+  const int64_t last = has_alias_ ? placed_count_ - 1 : root;
   Wide start = 0;
   Wide end = 0;
   for (int64_t number = root; number <= last; ++number) {
@@ -52,12 +52,15 @@ void CaseMemory::place_with_aliases(int64_t root, Placement placement, int64_t r
   }
 }
 
-void CaseMemory::place(const Case& call, Placement placement, int64_t read_padding_bytes) {
+void CaseMemory::place(const Case& call, Placement placement, int64_t read_padding_bytes,
+                       bool with_outs) {
   call_ = &call;
+  placed_count_ = with_outs ? std::ssize(call.tensors) : call.input_count();
+  has_alias_ = has_alias(call);
   uses_.clear();
   data_.assign(call.tensors.size(), nullptr);
   ints_.assign(call.arguments.size(), nullptr);
-  for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
+  for (int64_t number = 0; number < placed_count_; ++number) {
     const Tensor& tensor = call.tensors[number];
     if (!tensor.null && !tensor.alias) place_with_aliases(number, placement, read_padding_bytes);
   }
@@ -79,9 +82,19 @@ void CaseMemory::unseal() {
   for (size_t i = 0; i < uses_.size(); ++i) buffers_[i].unseal();
 }
 
-const std::byte* CaseMemory::find_written() const {
+const std::byte* CaseMemory::find_stray_write() const {
   for (size_t i = 0; i < uses_.size() && !uses_[i].is_list; ++i) {
-    if (const std::byte* written = suite::find_written(buffers_[i].window())) return written;
+    const std::span<const std::byte> window = buffers_[i].window();
+    const int64_t root = uses_[i].number;
+    Pooled<ByteRange> tensors;
+    for (int64_t number = root; number < (has_alias_ ? placed_count_ : root + 1); ++number) {
+      if (address_of(*call_, number).root != root) continue;
+      const int64_t start = data_[number] - window.data();
+      tensors.push_back({start, start + wrapped(call_->tensors[number].capacity_bytes())});
+    }
+    const auto found = find_outside({0, std::ssize(window)}, std::move(tensors),
+                                    [&](ByteRange gap) { return find_written_in(window, gap); });
+    if (found) return &window[*found];
   }
   return nullptr;
 }
@@ -91,11 +104,11 @@ std::optional<std::string> CaseMemory::describe(const void* address) const {
     if (!buffers_[i].surrounds(address)) continue;
     int64_t number = uses_[i].number;
     if (uses_[i].is_list) {
-      return relative_to(std::string(call_->spec->parameters[number].name), ints_[number],
+      return relative_to(std::string(call_->schema->parameters[number].name), ints_[number],
                          std::ssize(call_->arguments[number].ints) * 8, address);
     }
     // Among aliases, the one that starts last before the address.
-    for (int64_t other = number + 1; other < std::ssize(data_); ++other) {
+    for (int64_t other = number + 1; other < placed_count_; ++other) {
       const bool nearer =
           data_[other] <= address && (data_[other] > data_[number] || data_[number] > address);
       if (address_of(*call_, other).root == uses_[i].number && nearer) number = other;

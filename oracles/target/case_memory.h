@@ -14,9 +14,9 @@ namespace stridewise::suite {
 class CaseMemory {
  public:
   // Every byte of every tensor starts as kPrefill. `call` must outlive the other methods' use.
-  void place(const Case& call, Placement placement, int64_t read_padding_bytes);
+  void place(const Case& call, Placement placement, int64_t read_padding_bytes, bool with_outs);
 
-  // Null for a tensor with null data.
+  // A tensor's storage. It is null for null data, and for an out that was left out.
   std::byte* data(int64_t tensor) const { return data_[tensor]; }
 
   // A guarded copy of a list argument.
@@ -25,8 +25,8 @@ class CaseMemory {
   void seal();
   void unseal();
 
-  // The first byte in or around any tensor that is not kPrefill, or null.
-  const std::byte* find_written() const;
+  // The first byte around the tensors that is not kPrefill, or null.
+  const std::byte* find_stray_write() const;
 
   // Such as "4 bytes past the end of out"; nothing if the address is near no operand.
   std::optional<std::string> describe(const void* address) const;
@@ -41,6 +41,8 @@ class CaseMemory {
   void place_with_aliases(int64_t root, Placement placement, int64_t read_padding_bytes);
 
   const Case* call_ = nullptr;
+  int64_t placed_count_ = 0;  // of the first tensors
+  bool has_alias_ = false;
   std::deque<GuardedBuffer> buffers_;
   std::vector<Use> uses_;  // of the first buffers
   std::vector<std::byte*> data_;

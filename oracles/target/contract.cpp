@@ -2,9 +2,10 @@
 
 #include "oracles/case/scanner.h"
 #include "oracles/case/text.h"
+#include "oracles/case/values.h"
 #include "oracles/spec/facts.h"
+#include "oracles/spec/overlap.h"
 #include "oracles/spec/shared_rules.h"
-#include "oracles/specs/table.h"
 
 namespace stridewise::suite {
 namespace {
@@ -16,24 +17,40 @@ bool capacities_overlap(const Case& call) {
   return outs_overlap(call, bytes);
 }
 
+// Whether an out says more than which dtype is wanted.
+bool is_about_outs(const Case& call, const Expectation& expectation) {
+  const About subject = about(expectation.rule);
+  const bool outs_choose_dtype = call.inputs().empty() || call.spec->out_takes == any_dtype;
+  return subject == About::Out || subject == About::Result ||
+         std::ranges::any_of(call.outs(), [&](const Tensor& out) {
+           return !metadata_fault(out).empty() || (out.null && out.capacity() > 0) ||
+                  (expectation.is_valid() && !outs_choose_dtype &&
+                   out.dtype != result_dtype(call, expectation));
+         });
+}
+
 }  // namespace
 
-Contract::Contract(Declaration declaration) : declaration_(std::move(declaration)) {
+Contract::Contract(Declaration declaration, const Registry& registry)
+    : registry_(registry),
+      declaration_(std::move(declaration)),
+      spellings_(registry.specs().size()) {
   try {
-    for (const std::string& name : declaration_.operators) spec_named(name);
+    for (const std::string& name : declaration_.operators) {
+      if (name.find("::") != std::string::npos && registry.find(name) == nullptr) continue;
+      spellings_[registry.named(name).number] = name;
+    }
     for (const auto& restriction : declaration_.restrictions) {
-      add_restriction(Restriction::parse(restriction.operators, restriction.when));
+      add_restriction(Restriction::parse(restriction.operators, restriction.when, registry));
     }
   } catch (const InputError& error) {
     throw TargetError(concat("the target's declaration is wrong: ", error.what()));
   }
-  for (const Spec& spec : all_specs()) {
-    if (contains(declaration_.operators, spec.name)) specs_.push_back(&spec);
+  for (const Spec& spec : registry.specs()) {
+    if (supports(spec)) specs_.push_back(&spec);
   }
   draw_options_ = {
-      .malformed = promises(STRIDEWISE_CHECKS_MALFORMED),
-      .overlap = promises(STRIDEWISE_CHECKS_OVERLAP),
-      .misaligned = promises(STRIDEWISE_TAKES_MISALIGNED),
+      .promises = declaration_.promises,
       .favours_contiguous = declaration_.dim_orders == STRIDEWISE_CONTIGUOUS_ONLY,
       .favours_channels_last = declaration_.dim_orders == STRIDEWISE_CONTIGUOUS_OR_CHANNELS_LAST,
       .sizes_of_interest = {declaration_.sizes_of_interest.begin(),
@@ -47,43 +64,54 @@ Contract::Contract(Declaration declaration) : declaration_(std::move(declaration
   }
 }
 
-bool Contract::is_held_to(std::string_view rule) const {
-  if (rule.starts_with("tensor.")) return promises(STRIDEWISE_CHECKS_MALFORMED);
-  if (rule == "out.overlap") return promises(STRIDEWISE_CHECKS_OVERLAP);
-  return rule != "result.stride_limit" || !promises(STRIDEWISE_WIDE_SIZES);
+bool Contract::must_reach(const Feature& feature) const {
+  return feature.holds && feature.reach != Feature::Optional && promises(feature.needs_promise) &&
+         !(feature.reach == Feature::ByAnyCall && promises(STRIDEWISE_VALID_CALLS_ONLY)) &&
+         !(feature.is_about_outs && promises(STRIDEWISE_RETURNS_RESULTS));
 }
 
-std::string_view Contract::objection(const Case& call, const Expectation& expectation) const {
-  const auto& [no_operator, malformed, overlap, misaligned, wide] = kObjections;
-  if (!supports(*call.spec)) return no_operator;
+std::optional<Objection> Contract::objection(const Case& call,
+                                             const Expectation& expectation) const {
+  if (!supports(*call.spec)) return Objection::Operator;
+  if (promises(STRIDEWISE_VALID_CALLS_ONLY) && expectation.verdict != Verdict::Accept)
+    return Objection::Invalid;
   const auto is_malformed = [](const Tensor& tensor) {
     return !metadata_fault(tensor).empty() || (tensor.null && tensor.capacity() > 0);
   };
-  if (!promises(STRIDEWISE_CHECKS_MALFORMED) && any_tensor(call, is_malformed)) {
-    return malformed;
+  if (!promises(STRIDEWISE_CHECKS_MALFORMED) && any_tensor(call, is_malformed))
+    return Objection::Malformed;
+  const bool outs_meet = has_placed_out(call) && capacities_overlap(call);
+  if (!promises(STRIDEWISE_CHECKS_OVERLAP) &&
+      (outs_meet || (expectation.rule == kSelfOverlap && !expectation.is_valid()))) {
+    return Objection::Overlap;
   }
-  if (!promises(STRIDEWISE_CHECKS_OVERLAP) && has_alias(call) && capacities_overlap(call)) {
-    return overlap;
+  if (!promises(STRIDEWISE_TAKES_MISALIGNED) && is_misaligned(call)) return Objection::Misaligned;
+  if (has_view(call)) {
+    if (!promises(STRIDEWISE_TAKES_STRIDES)) return Objection::View;
+    // An out may lie between the elements of a view.
+    if (call.spec->reads_storage || outs_meet) return Objection::Storage;
   }
-  if (!promises(STRIDEWISE_TAKES_MISALIGNED) && is_misaligned(call)) {
-    return misaligned;
-  }
+  if (!promises(STRIDEWISE_TAKES_ANY_BOOL) && any_tensor(call, has_other_trues))
+    return Objection::OtherTrue;
+  if (promises(STRIDEWISE_RETURNS_RESULTS) && is_about_outs(call, expectation))
+    return Objection::Outs;
   // A result with elements has no room in any out, so 64-bit sizes excuse only an empty one.
   const bool past_int32 =
-      expectation.rule == "result.size_limit" || expectation.rule == "result.stride_limit";
+      expectation.rule == kResultSizeLimit || expectation.rule == kResultStrideLimit;
   const auto is_empty = [](const Result& result) { return product(result.sizes) == 0; };
   if (promises(STRIDEWISE_WIDE_SIZES) &&
-      (expectation.rule == "tensor.limit" ||
+      (expectation.rule == kTensorLimit ||
        (past_int32 && std::ranges::any_of(expectation.results, is_empty)))) {
-    return wide;
+    return Objection::WideSizes;
   }
-  return "";
+  if (promises(STRIDEWISE_VALID_CALLS_ONLY) && may_refuse(call)) return Objection::OutsideLimits;
+  return std::nullopt;
 }
 
 // The strides of an empty tensor address nothing, and PyTorch accepts such a call. Only a target
 // that refuses malformed tensors is bound not to make one.
 bool Contract::may_accept(const Expectation& expectation) const {
-  return expectation.rule == "result.stride_limit" && !promises(STRIDEWISE_CHECKS_MALFORMED) &&
+  return expectation.rule == kResultStrideLimit && !promises(STRIDEWISE_CHECKS_MALFORMED) &&
          std::ranges::all_of(expectation.results,
                              [](const Result& result) { return product(result.sizes) == 0; });
 }
@@ -94,13 +122,16 @@ bool Contract::may_refuse(const Case& call) const {
     return !contains(dtypes, tensor.dtype);
   };
   const auto is_outside = [&](const Tensor& tensor) {
-    if (tensor.rank() > declaration_.max_rank) return true;
     if (is_contiguous(tensor.order)) return false;
     return draw_options_.favours_contiguous ||
            (draw_options_.favours_channels_last && !is_channels_last(tensor.order));
   };
+  // The layout of an out is nothing to a target that returns its results.
+  const auto laid_out =
+      promises(STRIDEWISE_RETURNS_RESULTS) ? call.inputs() : std::span(call.tensors);
   return (!dtypes.empty() && any_data_tensor(call, has_other_dtype)) ||
-         any_tensor(call, is_outside) ||
+         any_tensor(call, [&](const Tensor& t) { return t.rank() > declaration_.max_rank; }) ||
+         std::ranges::any_of(laid_out, is_outside) ||
          std::ranges::any_of(restrictions_, [&](auto& each) { return each.covers(call); });
 }
 

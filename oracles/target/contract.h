@@ -9,37 +9,66 @@
 namespace stridewise::suite {
 
 // Why a case may be no fair test of a target.
-inline constexpr std::array<std::string_view, 5> kObjections{
+enum class Objection {
+  Operator,
+  Malformed,
+  Overlap,
+  Misaligned,
+  WideSizes,
+  View,
+  Storage,
+  OtherTrue,
+  Invalid,
+  OutsideLimits,
+  Outs
+};
+inline constexpr std::array<std::string_view, 11> kObjections{
     "the target does not declare the operator",
     "the target does not promise STRIDEWISE_CHECKS_MALFORMED",
     "the target does not promise STRIDEWISE_CHECKS_OVERLAP",
     "the target does not promise STRIDEWISE_TAKES_MISALIGNED",
-    "the target declares STRIDEWISE_WIDE_SIZES"};
+    "the target declares STRIDEWISE_WIDE_SIZES",
+    "the target does not promise STRIDEWISE_TAKES_STRIDES",
+    "the call has no one meaning, since an input is a view",
+    "the target does not promise STRIDEWISE_TAKES_ANY_BOOL",
+    "the target takes valid calls only",
+    "the target takes only calls within its declared limits",
+    "the target returns its results, and the case is about outs"};
 
 class Contract {
  public:
-  // Throws TargetError for an unknown operator or a restriction that cannot be read.
-  explicit Contract(Declaration declaration);
+  // Throws TargetError for an unknown operator or a restriction that cannot be read. A name with a
+  // namespace is a runtime's own, which may have operators that have no spec.
+  Contract(Declaration declaration, const Registry& registry);
   Contract(const Contract&) = delete;  // its draw options point back to it
   Contract& operator=(const Contract&) = delete;
 
   void add_restriction(Restriction restriction) { restrictions_.push_back(std::move(restriction)); }
 
+  const Registry& registry() const { return registry_; }
   const Declaration& declaration() const { return declaration_; }
   const DrawOptions& draw_options() const { return draw_options_; }
 
-  // The operators that it declares, in the order of the table of specs.
+  // The operators that it declares, in the order of the registry.
   const std::vector<const Spec*>& specs() const { return specs_; }
-  bool supports(const Spec& spec) const { return contains(specs_, &spec); }
+  bool supports(const Spec& spec) const { return !spelling_of(spec).empty(); }
+
+  // What its declaration calls an operator.
+  const std::string& spelling_of(const Spec& spec) const { return spellings_[spec.number]; }
 
   // Whether it made all of these promises of target.h.
   bool promises(uint32_t flags) const { return (declaration_.promises & flags) == flags; }
 
   // Whether calls that break `rule` are a fair test of it.
-  bool is_held_to(std::string_view rule) const;
+  bool is_held_to(std::string_view rule) const {
+    return suite::is_held_to(rule, declaration_.promises);
+  }
 
-  // One of kObjections, or "" if the call is a fair test of it.
-  std::string_view objection(const Case& call, const Expectation& expectation) const;
+  // Whether a full gate on it must reach the feature.
+  bool must_reach(const Feature& feature) const;
+
+  // Nothing if the call is a fair test of it.
+  std::optional<Objection> objection(const Case& call, const Expectation& expectation) const;
 
   // Whether a restriction permits it to refuse this valid call.
   bool may_refuse(const Case& call) const;
@@ -48,7 +77,9 @@ class Contract {
   bool may_accept(const Expectation& expectation) const;
 
  private:
+  const Registry& registry_;
   Declaration declaration_;
+  std::vector<std::string> spellings_;  // by the number of a spec
   std::vector<const Spec*> specs_;
   std::vector<Restriction> restrictions_;
   DrawOptions draw_options_;

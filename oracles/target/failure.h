@@ -103,4 +103,14 @@ struct Failure {
   }
 };
 
+// The effect of a death by abort().
+constexpr std::string_view kAbortEffect = "aborts";
+
+inline Failure side_effect(const std::string& effect, std::string message) {
+  return {.kind = Kind::SideEffect,
+          .message = std::move(message),
+          .effect = effect,
+          .site = {.says = effect}};
+}
+
 }  // namespace stridewise::suite

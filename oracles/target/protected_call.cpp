@@ -153,7 +153,7 @@ bool is_target_module(std::string_view module) {
 }
 
 Failure death_by_signal(int number) {
-  if (number == SIGABRT) return {.message = "aborted", .effect = "aborts"};
+  if (number == SIGABRT) return {.message = "aborted", .effect = std::string(kAbortEffect)};
   // glibc has sigabbrev_np() only from 2.32.
   constexpr std::pair<int, std::string_view> kNames[] = {
       {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},   {SIGILL, "SIGILL"},  {SIGKILL, "SIGKILL"},

@@ -4,13 +4,12 @@
 #include <map>
 #include <set>
 
-#include "oracles/case/parse.h"
 #include "oracles/case/print.h"
 #include "oracles/draw/generate.h"
 #include "oracles/spec/facts.h"
-#include "oracles/spec/input_class.h"
+#include "oracles/spec/features.h"
 #include "oracles/spec/shared_rules.h"
-#include "oracles/specs/table.h"
+#include "oracles/tests/built_in.h"
 #include "properties/survey.h"
 
 namespace stridewise::suite {
@@ -34,35 +33,34 @@ void check_sources(const Expectation& expectation) {
 
 class EachSpec : public testing::TestWithParam<size_t> {
  protected:
-  const Spec& spec() const { return all_specs()[GetParam()]; }
+  const Spec& spec() const { return built_in().specs()[GetParam()]; }
 };
 
-INSTANTIATE_TEST_SUITE_P(Draws, EachSpec, testing::Range<size_t>(0, all_specs().size()),
+INSTANTIATE_TEST_SUITE_P(Draws, EachSpec, testing::Range<size_t>(0, built_in().specs().size()),
                          [](const auto& test) {
-                           return std::string(all_specs()[test.param].file_stem);
+                           return std::string(built_in().specs()[test.param].file_stem);
                          });
 
 TEST_P(EachSpec, SurveyReachesEveryRuleAndClassAndNoOtherRule) {
   std::set<std::string_view> rules;
-  ClassSet classes;
+  FeatureSet classes;
   for (int64_t position = 0; position < survey_length(spec()); ++position) {
     const Case call = survey_case(spec(), position);
     const Expectation expectation = expect(call);
     if (!expectation.is_valid()) rules.insert(expectation.rule);
-    classes |= classify(call, expectation);
+    classes |= reached_by(spec(), features_of(call, expectation), expectation.is_valid());
   }
-  for (const Rule& rule : rules_of(spec())) EXPECT_EQ(rules.erase(rule.name), 1) << rule.name;
+  for (const Rule& rule : spec().all_rules) EXPECT_EQ(rules.erase(rule.name), 1) << rule.name;
   for (const std::string_view rule : rules) ADD_FAILURE() << "undeclared rule " << rule;
-  for (size_t i = 0; i < classes_of(spec()).size(); ++i) {
-    EXPECT_TRUE(classes[i]) << classes_of(spec())[i].name;
+  for (size_t i = 0; i < spec().features.size(); ++i) {
+    const Feature& feature = spec().features[i];
+    EXPECT_TRUE(classes[i] || !feature.holds || feature.reach == Feature::Optional) << feature.name;
   }
 }
 
 TEST_P(EachSpec, SurveyForARestrictedTargetBreaksEachRuleSeveralTimesAndKeepsItsPromises) {
   const bool channels_last = GetParam() % 2 == 0;
-  const DrawOptions options{.malformed = false,
-                            .overlap = false,
-                            .misaligned = false,
+  const DrawOptions options{.promises = 0,
                             .favoured_dtypes = {Dtype::Float32, Dtype::Int64, Dtype::Bool},
                             .favours_contiguous = !channels_last,
                             .favours_channels_last = channels_last,
@@ -77,8 +75,8 @@ TEST_P(EachSpec, SurveyForARestrictedTargetBreaksEachRuleSeveralTimesAndKeepsIts
         any_tensor(call, [](const Tensor& t) { return contains(t.sizes, 100); });
   }
   EXPECT_TRUE(saw_size_of_interest);
-  for (const Rule& rule : rules_of(spec())) {
-    if (rule.name.starts_with("tensor.") || rule.name == "out.overlap") {
+  for (const Rule& rule : spec().all_rules) {
+    if (!is_held_to(rule, options.promises)) {
       EXPECT_EQ(broken[rule.name], 0) << rule.name;
     } else {
       EXPECT_GE(broken[rule.name], 3) << rule.name;
@@ -148,7 +146,7 @@ TEST(ValidDraws, ReachTheUnusualFormsOfEachArgument) {
     SeededChoices choices(1);
     int count = 0;
     for (int i = 0; i < 1000; ++i) {
-      const Case call = draw_valid(spec_named(name), choices);
+      const Case call = draw_valid(built_in().named(name), choices);
       count += expect(call).is_valid() && holds(call) ? 1 : 0;
     }
     EXPECT_GE(count, 5) << name;
@@ -156,21 +154,22 @@ TEST(ValidDraws, ReachTheUnusualFormsOfEachArgument) {
 }
 
 TEST(Survey, OfAnOperatorThatConvertsTakesEveryPairOfDtypesWithElementsAndWithout) {
-  for (const Spec& spec : all_specs()) {
+  for (const Spec& spec : built_in().specs()) {
     if (survey_length(spec) == kSurveyDraws) continue;
     std::set<std::tuple<Dtype, Dtype, bool>> seen;
     for (int64_t position = kSurveyDraws; position < survey_length(spec); ++position) {
       const Case call = survey_case(spec, position);
       const Tensor& last = call.inputs().back();
-      if (!call.outs().empty()) seen.emplace(last.dtype, call.outs()[0].dtype, last.numel() == 0);
+      if (call.outs().empty() && !spec.schema.is_in_place) continue;
+      seen.emplace(last.dtype, call.tensors[call.result_tensor(0)].dtype, last.numel() == 0);
     }
-    EXPECT_GE(seen.size(), 2 * kDtypes.size() * kDtypes.size() * 99 / 100) << spec.name;
+    EXPECT_GE(seen.size(), 2 * kDtypes.size() * kDtypes.size() * 99 / 100) << spec.schema.name;
   }
 }
 
 TEST(Survey, OfAnOperatorThatJoinsTakesEveryPairOfInputsIntoEachKindOfOut) {
   for (const char* name : {"cat", "stack"}) {
-    const Spec& spec = spec_named(name);
+    const Spec& spec = built_in().named(name);
     std::set<std::array<Dtype, 3>> seen;
     for (int64_t position = kSurveyWithPairs; position < survey_length(spec); ++position) {
       const Case call = survey_case(spec, position);
@@ -188,7 +187,7 @@ TEST(ValidDraws, ForARestrictedTargetAreMostlyOnesThatItMustAccept) {
     SeededChoices choices(1);
     int count = 0;
     for (int i = 0; i < 1000; ++i)
-      count += is_restricted(draw_valid(spec_named("flip"), choices, options)) ? 1 : 0;
+      count += is_restricted(draw_valid(built_in().named("flip"), choices, options)) ? 1 : 0;
     return count;
   };
   const int steered = count_restricted({.may_refuse = is_restricted});
@@ -197,7 +196,7 @@ TEST(ValidDraws, ForARestrictedTargetAreMostlyOnesThatItMustAccept) {
 }
 
 TEST(Enumeration, OfPermuteIsEverySizeByPermutationByInputOrderByOutputOrder) {
-  const Spec& spec = spec_named("permute_copy");
+  const Spec& spec = built_in().named("permute_copy");
   std::set<std::string> seen;
   Odometer odometer;
   while (const auto call = enumerate_next(spec, spec.scope, odometer)) {

@@ -6,9 +6,9 @@
 #include <cstring>
 #include <set>
 
-#include "oracles/case/parse.h"
 #include "oracles/case/text.h"
 #include "oracles/target/guarded_buffer.h"
+#include "oracles/tests/built_in.h"
 
 namespace stridewise::suite {
 namespace {

@@ -3,11 +3,11 @@
 
 #include <gtest/gtest.h>
 
-#include "oracles/case/parse.h"
 #include "oracles/shrink/measure.h"
 #include "oracles/spec/outs.h"
 #include "oracles/spec/predicate.h"
 #include "oracles/target/site.h"
+#include "oracles/tests/built_in.h"
 
 namespace stridewise::suite {
 namespace {
@@ -125,7 +125,7 @@ TEST(Extent, StopsAtTheRankThatFailsWhereverADimensionIsAdded) {
 
 TEST(Restriction, SeesFloatingPointScalars) {
   const auto holds = [](std::string_view when, const std::string& value) {
-    return Restriction::parse("constant_pad_nd", when)
+    return Restriction::parse("constant_pad_nd", when, built_in())
         .covers(call_of("constant_pad_nd self=float32[1] pad=[1,1] value=" + value));
   };
   for (const char* value : {"0.5", "-1e-300", "nan", "inf", "2", "true"})

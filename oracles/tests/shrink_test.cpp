@@ -3,13 +3,12 @@
 
 #include <gtest/gtest.h>
 
-#include "oracles/case/parse.h"
 #include "oracles/case/print.h"
 #include "oracles/draw/generate.h"
 #include "oracles/shrink/identity.h"
 #include "oracles/spec/outs.h"
 #include "oracles/spec/shared_rules.h"
-#include "oracles/specs/table.h"
+#include "oracles/tests/built_in.h"
 
 namespace stridewise::suite {
 namespace {
@@ -42,12 +41,13 @@ bool has_few_elements(const Case& call) {
 std::vector<Trait> with_implied(Trait trait) {
   if (trait == Trait::MixedDtypes) return {trait, Trait::OtherDtype};
   if (trait == Trait::ChannelsLast) return {Trait::Reordered, trait};
+  if (trait == Trait::Expanded) return {trait, Trait::Strided};
   if (trait == Trait::Null) return {trait, Trait::Empty};
   return {trait};
 }
 
 TEST(Shrink, AFaultThatAlwaysFiresEndsWithNoTraitsAndFewElements) {
-  for (const Spec& spec : all_specs()) {
+  for (const Spec& spec : built_in().specs()) {
     for (uint64_t seed = 0; seed < kStartsPerOperator; ++seed) {
       const Case start = valid_draw(spec, seed);
       if (!expect(start).is_valid()) continue;
@@ -60,7 +60,7 @@ TEST(Shrink, AFaultThatAlwaysFiresEndsWithNoTraitsAndFewElements) {
 }
 
 TEST(Shrink, AFaultThatNeedsOneTraitKeepsExactlyThatTrait) {
-  for (const Spec& spec : all_specs()) {
+  for (const Spec& spec : built_in().specs()) {
     std::vector<Trait> tried;
     for (uint64_t seed = 0; seed < kDrawsSearched; ++seed) {
       const Case start = valid_draw(spec, seed);
@@ -77,15 +77,15 @@ TEST(Shrink, AFaultThatNeedsOneTraitKeepsExactlyThatTrait) {
             << to_text(end);
       }
     }
-    EXPECT_GE(tried.size(), 4U) << spec.name;
+    EXPECT_GE(tried.size(), 4U) << spec.schema.name;
   }
 }
 
 TEST(Shrink, AnInvalidCallKeepsItsRule) {
-  for (const Spec& spec : all_specs()) {
-    for (const Rule& rule : rules_of(spec)) {
+  for (const Spec& spec : built_in().specs()) {
+    for (const Rule& rule : spec.all_rules) {
       // The shared rules are the same code for every operator, so each takes a part of them.
-      const auto place = static_cast<size_t>(&rule - rules_of(spec).data());
+      const auto place = static_cast<size_t>(&rule - spec.all_rules.data());
       if (place >= spec.rules.size() && (place + spec.number) % 6 != 0) continue;
       std::optional<Case> start;
       for (uint64_t seed = 0; seed < kDrawsSearched && !start; ++seed) {
@@ -93,7 +93,7 @@ TEST(Shrink, AnInvalidCallKeepsItsRule) {
         Case drawn = draw_breaking(spec, rule.name, choices);
         if (Profile::of(drawn).rule == rule.name) start = std::move(drawn);
       }
-      ASSERT_TRUE(start) << spec.name << " " << rule.name;
+      ASSERT_TRUE(start) << spec.schema.name << " " << rule.name;
       const Case end =
           shrunk_under([](const Case&) { return true; }, *start, Kind::AcceptedInvalid).call;
       const Profile profile = Profile::of(end);

@@ -4,13 +4,12 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "oracles/case/parse.h"
 #include "oracles/case/text.h"
 #include "oracles/spec/outs.h"
 #include "oracles/spec/shared_rules.h"
 #include "oracles/spec/sources.h"
 #include "oracles/specs/promotion.h"
-#include "oracles/specs/table.h"
+#include "oracles/tests/built_in.h"
 
 namespace stridewise::suite {
 namespace {
@@ -38,7 +37,7 @@ TEST(Specs, GiveTheRecordedAnswers) {
 }
 
 TEST(Specs, RefuseJustTheSeedsThatSaySoAndEachHasSeedsOfBothKinds) {
-  for (const Spec& spec : all_specs()) {
+  for (const Spec& spec : built_in().specs()) {
     std::ifstream file(concat(STRIDEWISE_SEEDS, "/", spec.file_stem, ".cases"));
     int valid = 0;
     int invalid = 0;
@@ -50,7 +49,7 @@ TEST(Specs, RefuseJustTheSeedsThatSaySoAndEachHasSeedsOfBothKinds) {
       EXPECT_EQ(expect(*call).verdict, refused ? Verdict::Refuse : Verdict::Accept) << line;
       ++(refused ? invalid : valid);
     }
-    EXPECT_TRUE(valid > 0 && invalid > 0) << spec.name;
+    EXPECT_TRUE(valid > 0 && invalid > 0) << spec.schema.name;
   }
 }
 

@@ -2,8 +2,10 @@
 #include <gtest/gtest.h>
 
 #include "oracles/case/print.h"
-#include "oracles/judge/judge.h"
+#include "oracles/judge/checker.h"
 #include "oracles/spec/shared_rules.h"
+#include "oracles/target/library_executor.h"
+#include "oracles/tests/built_in.h"
 #include "properties/law.h"
 
 namespace stridewise::suite {
@@ -13,22 +15,24 @@ namespace {
 class LinkedSubject : public Subject {
  public:
   explicit LinkedSubject(const StridewiseTarget& target = *stridewise_target())
-      : contract_(read_declaration(&target)), judge_(target, contract_) {}
+      : contract_(read_declaration(&target), built_in()), executor_(target, contract_) {}
 
   const Contract& contract() const override { return contract_; }
 
   bool judge(const Case& call) override {
-    return accepted(call, judge_.judge(call, expect(call), std::array{setting_for(call)}));
+    return accepted(call, checker_.check(call, expect(call), plan_for(call)));
   }
 
   bool judge(const Case& call, const Contents& inputs, Contents& results) override {
-    return accepted(call,
-                    judge_.judge_supplied(call, expect(call), setting_for(call), inputs, results));
+    Plan plan = plan_for(call);
+    plan.inputs = &inputs;
+    plan.results = &results;
+    return accepted(call, checker_.check(call, expect(call), plan));
   }
 
  private:
-  Setting setting_for(const Case& call) const {
-    return one_setting(contract_, hash_text(to_text(call)));
+  static Plan plan_for(const Case& call) {
+    return {.breadth = Plan::One, .hash = hash_text(to_text(call))};
   }
 
   static bool accepted(const Case& call, const Outcome& outcome) {
@@ -38,7 +42,8 @@ class LinkedSubject : public Subject {
   }
 
   Contract contract_;
-  Judge judge_;
+  LibraryExecutor executor_;
+  Checker checker_{contract_, executor_};
 };
 
 class EachLaw : public testing::TestWithParam<Law> {};
@@ -58,7 +63,7 @@ std::string law_test_name(const testing::TestParamInfo<Law>& test) {
   return name;
 }
 
-INSTANTIATE_TEST_SUITE_P(Library, EachLaw, testing::ValuesIn(all_laws()), law_test_name);
+INSTANTIATE_TEST_SUITE_P(Library, EachLaw, testing::ValuesIn(all_laws(built_in())), law_test_name);
 
 TEST(Laws, AFalseLawIsReportedWithItsShrunkCalls) {
   const Law law{"every permute is the identity", {"permute_copy"}, [](Lab& lab) {

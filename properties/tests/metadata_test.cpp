@@ -2,11 +2,10 @@
 #include <gtest/gtest.h>
 #include <stridewise/stridewise.h>
 
-#include "oracles/case/parse.h"
+#include "oracles/case/index.h"
 #include "oracles/case/print.h"
 #include "oracles/draw/generate.h"
-#include "oracles/spec/index.h"
-#include "oracles/specs/table.h"
+#include "oracles/tests/built_in.h"
 #include "properties/check.h"
 
 namespace stridewise::suite {
@@ -31,7 +30,7 @@ struct Layout {
 void check_layouts(const std::function<bool(const Layout&)>& holds) {
   const auto violation = check_property(
       [&](Choices& choices) {
-        const Case call = draw_valid(spec_named("permute_copy"), choices);
+        const Case call = draw_valid(built_in().named("permute_copy"), choices);
         if (!holds({call.tensor("self")})) throw std::runtime_error(to_text(call));
       },
       1, 500);
@@ -89,7 +88,8 @@ TEST(Accessors, ReadWhatTheStridesSay) {
 TEST(CaseText, PrintingThenParsingIsTheIdentity) {
   const auto violation = check_property(
       [](Choices& choices) {
-        const Spec& spec = all_specs()[choices.below(static_cast<uint32_t>(all_specs().size()))];
+        const Spec& spec =
+            built_in().specs()[choices.below(static_cast<uint32_t>(built_in().specs().size()))];
         const Case call = draw_case(spec, choices);
         if (parse_case(to_text(call)) != call) throw std::runtime_error(to_text(call));
       },

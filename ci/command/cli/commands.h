@@ -12,6 +12,7 @@ namespace stridewise::suite {
 
 // The options as they were typed. Each verb reads those that it declares.
 struct Request {
+  const Registry* registry = nullptr;
   std::string command;  // how the user invokes this program
   std::string target = "native";
   std::vector<std::string> operators;

@@ -29,8 +29,8 @@ Destination destination_of(const fs::path& given) {
   return {given / "added.cases", given};
 }
 
-CaseDocument typed_cases(const std::string& text) {
-  CaseDocument document;
+CaseDocument typed_cases(const Registry& registry, const std::string& text) {
+  CaseDocument document{&registry};
   try {
     for (size_t start = 0; start < text.size();) {
       const size_t end = std::min(text.find_first_of("\r\n", start), text.size());
@@ -48,11 +48,11 @@ std::vector<CaseDocument> sources_of(const Request& request) {
   std::vector<CaseDocument> sources;
   for (const std::string& word : request.joined_words()) {
     if (std::error_code too_long; word == "-") {
-      sources.push_back(CaseDocument::read("/dev/stdin", "<stdin>"));
+      sources.push_back(CaseDocument::read(*request.registry, "/dev/stdin", "<stdin>"));
     } else if (word.find('=') != std::string::npos && !fs::exists(word, too_long)) {
-      sources.push_back(typed_cases(word));
+      sources.push_back(typed_cases(*request.registry, word));
     } else {
-      std::ranges::move(read_sources(word), std::back_inserter(sources));
+      std::ranges::move(read_sources(*request.registry, word), std::back_inserter(sources));
     }
   }
   return sources;
@@ -104,13 +104,14 @@ int corpus_add_command(const Request& request) {
     given += std::ranges::count_if(source.lines, &DocumentLine::is_case);
   }
   if (given == 0) return report_no_cases();
-  fmt::print("added {} of {} to {}\n", add_to_corpus(destination, sources), count_of(given, "case"),
-             destination.file.string());
+  fmt::print("added {} of {} to {}\n", add_to_corpus(*request.registry, destination, sources),
+             count_of(given, "case"), destination.file.string());
   return 0;
 }
 
 int corpus_format_command(const Request& request) {
-  const std::vector<std::string> changed = format_corpus(request.words, request.only_check);
+  const std::vector<std::string> changed =
+      format_corpus(*request.registry, request.words, request.only_check);
   for (const std::string& file : changed) {
     fmt::print("{} {}\n", request.only_check ? "would format" : "formatted", file);
   }
@@ -118,7 +119,7 @@ int corpus_format_command(const Request& request) {
 }
 
 int corpus_dedupe_command(const Request& request) {
-  return report_removal(dedupe_corpus(request.words));
+  return report_removal(dedupe_corpus(*request.registry, request.words));
 }
 
 int corpus_minimize_command(const Request& request) {
@@ -145,7 +146,8 @@ int corpus_minimize_command(const Request& request) {
 }
 
 int corpus_stats_command(const Request& request) {
-  const std::vector<CorpusCounts> rows = count_corpus(read_corpus(request.words));
+  const std::vector<CorpusCounts> rows =
+      count_corpus(*request.registry, read_corpus(*request.registry, request.words));
   if (rows.back().cases == 0) return report_no_cases();
   (request.json ? print_as_json : print_as_table)(rows);
   return 0;

@@ -75,6 +75,7 @@ ReplayCommand replay_command_for(const Request& request) {
   const Request defaults;
   std::string flags;
   if (request.target != defaults.target) flags += " --target " + shell_quoted(request.target);
+  if (request.valid_only) flags += " --valid-only";
   if (request.timeout_seconds != defaults.timeout_seconds) {
     flags += fmt::format(" --timeout {}s", request.timeout_seconds);
   }
@@ -100,8 +101,8 @@ void tell_of_additions(size_t count, const fs::path& file) {
   tell("added {} to {}\n", count_of(count, "case"), file.string());
 }
 
-void save_findings(const GateResult& result, const fs::path& folder) {
-  CaseDocument cases;
+void save_findings(const Registry& registry, const GateResult& result, const fs::path& folder) {
+  CaseDocument cases{&registry};
   for (const Finding& finding : result.findings) {
     for (const FailingCase& symptom : finding.symptoms) {
       cases.append("# " + finding.id);
@@ -109,20 +110,22 @@ void save_findings(const GateResult& result, const fs::path& folder) {
     }
   }
   const fs::path file = folder / "findings.cases";
-  tell_of_additions(add_to_corpus({file, folder}, {&cases, 1}), file);
+  tell_of_additions(add_to_corpus(registry, {file, folder}, {&cases, 1}), file);
 }
 
-size_t save_fuzzed_cases(const std::vector<Case>& found, const Destination& destination) {
+size_t save_fuzzed_cases(const Registry& registry, const std::vector<Case>& found,
+                         const Destination& destination) {
   std::set<std::string> in_order;
   for (const Case& call : found) in_order.insert(to_text(call));
-  CaseDocument cases;
+  CaseDocument cases{&registry};
   for (const std::string& line : in_order) cases.append(line);
-  return add_to_corpus(destination, {&cases, 1});
+  return add_to_corpus(registry, destination, {&cases, 1});
 }
 
-void update_baseline(GateResult& result, const std::string& path) {
+void update_baseline(const Registry& registry, GateResult& result, const std::string& path) {
   const BaselineEdits& edits = result.baseline_edits;
-  update_file(path, [&](const std::string& text) { return updated_baseline(text, path, edits); });
+  update_file(
+      path, [&](const std::string& text) { return updated_baseline(registry, text, path, edits); });
   tell("in {}: {} added, {} rewritten, {} taken out\n", path,
        count_of(edits.added.size(), "finding"), edits.rewritten.size(), edits.removed.size());
   for (Finding& finding : result.findings) {
@@ -135,12 +138,13 @@ void prepare_outputs(const Request& request) {
   if (!request.report.empty()) prepare_report_folder(request.report);
   if (request.save.empty()) return;
   make_folder(request.save);
-  read_cases({request.save});
+  read_cases({request.save}, *request.registry);
 }
 
 GateResult run_and_report(const Request& request, const GateOptions& options) {
   const std::string known = baseline_text(request);
-  const Baseline baseline = parse_baseline(known, request.baseline, options.host.max_case_bytes);
+  const Baseline baseline =
+      parse_baseline(*request.registry, known, request.baseline, options.host.max_case_bytes);
   Provenance provenance = provenance_of(request, options, known);
   GateResult result = run_gate(options, baseline);
   provenance.options.merge(result.provenance.options);
@@ -150,10 +154,10 @@ GateResult run_and_report(const Request& request, const GateOptions& options) {
       [&] {
         // Findings cut short by an interrupt are not minimal, and their extents not measured.
         if (request.update_baseline && !was_interrupted() && !result.stages.empty())
-          update_baseline(result, request.baseline);
+          update_baseline(*request.registry, result, request.baseline);
       },
       [&] {
-        if (!request.save.empty()) save_findings(result, request.save);
+        if (!request.save.empty()) save_findings(*request.registry, result, request.save);
       },
       [&] {
         if (!request.report.empty()) write_reports(request.report, result, replay);
@@ -191,7 +195,9 @@ int fuzz_command(const Request& request) {
   std::vector<std::string> seeds;
   for (const std::string& folder : request.corpus) {
     make_folder(folder);
-    read_cases({folder});  // so that a bad line is refused before the run, and not after it
+    read_cases(
+        {folder},
+        *request.registry);  // so that a bad line is refused before the run, and not after it
     seeds.push_back(folder);
   }
   if (request.no_corpus) seeds.clear();
@@ -203,7 +209,7 @@ int fuzz_command(const Request& request) {
                                 request.corpus.front()};
   size_t added = 0;
   options.keep_fuzzed_cases = [&](const std::vector<Case>& found) {
-    added += save_fuzzed_cases(found, destination);
+    added += save_fuzzed_cases(*request.registry, found, destination);
   };
   const GateVerdict verdict = run_and_report(request, options).verdict();
   tell_of_additions(added, destination.file);

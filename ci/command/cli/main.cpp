@@ -14,6 +14,7 @@
 #include "ci/command/cli/option_values.h"
 #include "ci/command/gate/progress.h"
 #include "oracles/case/text.h"
+#include "oracles/specs/table.h"
 
 namespace stridewise::suite {
 namespace {
@@ -49,6 +50,8 @@ void add_host(CLI::App& verb, Request& request) {
   add_number(verb, "--memory-mib", request.memory_mib, 1, 1 << 20,
              "Memory that the target may take for itself (default: 2048)");
   add_case_limit(verb, request);
+  verb.add_flag("--valid-only", request.valid_only,
+                "Send no invalid call, nor one outside the declared limits");
 }
 
 void add_target(CLI::App& verb, Request& request) {
@@ -250,7 +253,10 @@ void secure_standard_streams() {
 
 int run_command_line(int argc, char** argv) {
   const char* invoked_as = std::getenv("STRIDEWISE_COMMAND");
-  Request request{.command = invoked_as != nullptr ? invoked_as : argv[0], .jobs = usable_cores()};
+  const Registry registry = built_in_specs();
+  Request request{.registry = &registry,
+                  .command = invoked_as != nullptr ? invoked_as : argv[0],
+                  .jobs = usable_cores()};
   CLI::App app("Judges tensor kernels that move data.", "stridewise");
   app.set_version_flag("--version",
                        concat("stridewise " STRIDEWISE_VERSION " (commit ", kCommit, ")"));

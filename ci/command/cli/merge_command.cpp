@@ -37,7 +37,7 @@ void prepare_merged_report(const Request& request, const std::vector<fs::path>& 
         return is_in_folder(word) || fs::equivalent(word, folder, absent);
       });
   for (const fs::path& input : inputs) {
-    if (is_in_folder(input) && (is_all || !read_json_report(input).merged)) {
+    if (is_in_folder(input) && (is_all || !read_json_report(*request.registry, input).merged)) {
       throw InputError(input.string() + " is to be merged; give --report another folder");
     }
   }
@@ -59,7 +59,7 @@ int merge_command(const Request& request) {
   std::vector<ShardResult> shards;
   for (const fs::path& file : files) {
     if (!fs::exists(file)) continue;  // it was the old merged report
-    GateResult read = read_json_report(file);
+    GateResult read = read_json_report(*request.registry, file);
     if (read.merged) {
       tell("passing over {}, which is a merged report\n", file.string());
       continue;

@@ -18,7 +18,7 @@ std::string digest_of(std::string_view bytes) { return fmt::format("{:016x}", ha
 Provenance provenance_of(const Request& request, const GateOptions& options,
                          const std::string& baseline_text) {
   std::set<std::string_view> operators;
-  for (const Spec* spec : options.specs) operators.insert(spec->name);
+  for (const Spec* spec : options.specs) operators.insert(spec->schema.name);
   std::vector<std::string_view> stages;
   std::ranges::transform(options.stages, std::back_inserter(stages), stage_name);
   const bool draws = options.stages != std::vector{Stage::Replay};

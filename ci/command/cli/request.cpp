@@ -9,14 +9,14 @@
 #include "oracles/case/case_file.h"
 #include "oracles/case/parse.h"
 #include "oracles/case/text.h"
-#include "oracles/specs/table.h"
+#include "oracles/spec/registry.h"
 
 namespace stridewise::suite {
 
 std::vector<const Spec*> Request::specs() const {
   std::vector<const Spec*> result;
   result.reserve(operators.size());
-  for (const std::string& name : operators) result.push_back(&spec_named(name));
+  for (const std::string& name : operators) result.push_back(&registry->named(name));
   return result;
 }
 
@@ -26,7 +26,9 @@ uint64_t Request::seed_or_random() const {
 
 HostOptions Request::host_options() const {
   check_sanitizer_options();
-  return {.target_path = target_path(target),
+  return {.registry = *registry,
+          .target_path = target_path(target),
+          .valid_only = valid_only,
           .timeout_seconds = timeout_seconds,
           .memory_limit_bytes = memory_mib << 20,
           .max_case_bytes = max_case_mib << 20,
@@ -47,7 +49,7 @@ std::vector<std::string> Request::joined_words() const {
 void Request::for_each_case(const std::function<void(const Case&)>& visit) const {
   for (const std::string& line : joined_words()) {
     if (line == "-") {
-      CaseFile file("/dev/stdin", "<stdin>");
+      CaseFile file(*registry, "/dev/stdin", "<stdin>");
       while (const std::optional<Case> call = file.next()) visit(*call);
       continue;
     }
@@ -55,7 +57,7 @@ void Request::for_each_case(const std::function<void(const Case&)>& visit) const
       throw InputError(concat("expected a case; to read a file, use: - < ", shell_quoted(line)));
     }
     try {
-      visit(parse_case(line));
+      visit(parse_case(line, *registry));
     } catch (const SyntaxError& error) {
       throw InputError(fmt::format("<argument>:1:{}: {}", error.column, error.what()));
     }

@@ -8,7 +8,7 @@
 #include "ci/command/selftest/score.h"
 #include "oracles/case/scanner.h"
 #include "oracles/case/text.h"
-#include "oracles/specs/table.h"
+#include "oracles/spec/registry.h"
 
 namespace stridewise::suite {
 namespace {
@@ -25,7 +25,7 @@ std::vector<const planted::Description*> chosen_faults(const Request& request) {
   std::vector<const planted::Description*> faults;
   for (const planted::Description& fault : planted::kFaults) {
     if ((request.words.empty() || contains(request.words, fault.name)) &&
-        (specs.empty() || contains(specs, find_spec(fault.op)))) {
+        (specs.empty() || contains(specs, request.registry->find(fault.op)))) {
       faults.push_back(&fault);
     }
   }
@@ -45,10 +45,11 @@ int selftest_command(const Request& request) {
     return 0;
   }
   if (!request.report.empty()) prepare_json_report_folder(request.report);
-  const GateOptions options{
-      .host = {.target_path = target_path("planted"), .seed = request.seed_or_random()},
-      .budget = Seconds(request.hunt_seconds),
-      .jobs = request.jobs};
+  const GateOptions options{.host = {.registry = *request.registry,
+                                     .target_path = target_path("planted"),
+                                     .seed = request.seed_or_random()},
+                            .budget = Seconds(request.hunt_seconds),
+                            .jobs = request.jobs};
   std::vector<Stage> engines;
   if (!request.gate_only) engines.assign(kEngines.begin(), kEngines.end());
 

@@ -9,9 +9,9 @@
 #include "oracles/case/text.h"
 #include "oracles/draw/generate.h"
 #include "oracles/spec/outs.h"
+#include "oracles/spec/registry.h"
 #include "oracles/spec/shared_rules.h"
 #include "oracles/spec/sources.h"
-#include "oracles/specs/table.h"
 
 namespace stridewise::suite {
 namespace {
@@ -71,7 +71,7 @@ void explain_as_text(const Case& call, const Expectation& expectation) {
 std::vector<const Spec*> named_or_all(const Request& request) {
   std::vector<const Spec*> specs = request.specs();
   if (!specs.empty()) return specs;
-  for (const Spec& spec : all_specs()) specs.push_back(&spec);
+  for (const Spec& spec : request.registry->specs()) specs.push_back(&spec);
   return specs;
 }
 
@@ -111,9 +111,9 @@ int generate_command(const Request& request) {
 
 int list_command(const Request& request) {
   for (const Spec* spec : named_or_all(request)) {
-    fmt::print("{}\n", signature_text(*spec));
+    fmt::print("{}\n", signature_text(spec->schema));
     if (request.operators.empty()) continue;
-    for (const Rule& rule : rules_of(*spec)) fmt::print("  {:<24} {}\n", rule.name, rule.demand);
+    for (const Rule& rule : spec->all_rules) fmt::print("  {:<24} {}\n", rule.name, rule.demand);
   }
   return 0;
 }

@@ -18,13 +18,13 @@ constexpr std::string_view kArtifactPrefixes[] = {"crash-", "leak-",      "minim
 // Appends to one file what the corpus around it lacks.
 class Appender {
  public:
-  explicit Appender(const Destination& destination)
-      : file_{destination.file, is_regression_file(destination.file)} {
-    if (fs::exists(destination.file)) file_ = CaseDocument::read(destination.file);
+  Appender(const Registry& registry, const Destination& destination)
+      : file_{&registry, destination.file, is_regression_file(destination.file)} {
+    if (fs::exists(destination.file)) file_ = CaseDocument::read(registry, destination.file);
     take_note_of(file_);
     if (destination.corpus == destination.file) return;
     for (const std::string& path : find_case_files({destination.corpus})) {
-      if (path != destination.file) take_note_of(CaseDocument::read(path));
+      if (path != destination.file) take_note_of(CaseDocument::read(registry, path));
     }
   }
 
@@ -90,9 +90,10 @@ class Appender {
 
 }  // namespace
 
-size_t add_to_corpus(const Destination& destination, std::span<const CaseDocument> sources) {
+size_t add_to_corpus(const Registry& registry, const Destination& destination,
+                     std::span<const CaseDocument> sources) {
   const FolderLock lock({destination.file});
-  Appender appender(destination);
+  Appender appender(registry, destination);
   const size_t lines_before = appender.file().lines.size();
   for (const CaseDocument& source : sources) appender.add(source);
   if (appender.file().lines.size() > lines_before) {
@@ -101,7 +102,7 @@ size_t add_to_corpus(const Destination& destination, std::span<const CaseDocumen
   return appender.added();
 }
 
-std::vector<CaseDocument> read_sources(const std::string& path) {
+std::vector<CaseDocument> read_sources(const Registry& registry, const std::string& path) {
   std::vector<std::string> files = find_case_files({path});
   if (fs::is_directory(path)) {
     for (const auto& entry : fs::directory_iterator(path)) {
@@ -115,7 +116,7 @@ std::vector<CaseDocument> read_sources(const std::string& path) {
   std::vector<CaseDocument> sources;
   for (const std::string& file : files) {
     const std::string name = fs::path(file).filename();
-    sources.push_back(CaseDocument::read(file));
+    sources.push_back(CaseDocument::read(registry, file));
     sources.back().holds_regressions |= std::ranges::any_of(
         kArtifactPrefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
   }

@@ -8,7 +8,7 @@
 #include "oracles/case/parse.h"
 #include "oracles/case/print.h"
 #include "oracles/shrink/identity.h"
-#include "oracles/spec/input_class.h"
+#include "oracles/spec/features.h"
 #include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
@@ -23,7 +23,7 @@ constexpr char kUnsupported = 'u';
 // As many as the mailbox holds. Any further ones count as new for a later case, which then stays.
 constexpr size_t kMostNewFeatures = 100'000;
 
-enum class Feature : uint64_t { Edge, Path, Rule, Class, Layout };
+enum class Signal : uint64_t { Edge, Path, Rule, Class, Layout };
 
 // Whether some tensor's dim order moves its elements.
 bool is_scrambled(std::span<const Tensor> tensors) {
@@ -41,7 +41,7 @@ class FeatureList {
     operator_number_ = spec.number;
   }
 
-  void add(Feature sort, uint64_t which, uint64_t how) {
+  void add(Signal sort, uint64_t which, uint64_t how) {
     features_.push_back(mix(mix(operator_number_, static_cast<uint64_t>(sort)), mix(which, how)));
   }
 
@@ -51,7 +51,7 @@ class FeatureList {
     for (const std::span<uint8_t> counters : counters_) {
       for (size_t i = 0; i < counters.size(); ++i) {
         if (counters[i] == 0) continue;
-        add(Feature::Edge, first_edge + i, std::bit_width(std::exchange(counters[i], 0)));
+        add(Signal::Edge, first_edge + i, std::bit_width(std::exchange(counters[i], 0)));
       }
       first_edge += counters.size();
     }
@@ -81,7 +81,7 @@ class FeatureList {
 CoverageMeter::CoverageMeter(const HostOptions& options)
     : options_(options),
       pool_(options.memory_limit_bytes),
-      contract_(fetch_declaration(options.target_path, pool_)),
+      contract_(fetch_declaration(options, pool_), options.registry),
       worker_(pool_.add()) {
   start_worker();
 }
@@ -100,34 +100,35 @@ void CoverageMeter::serve() {
   HostedTarget target(options_, contract_, worker_,
                       [&](size_t variant, StridewiseAnswer, const char* path) {
                         features->take_edges();
-                        if (path != nullptr) features->add(Feature::Path, hash_text(path), variant);
+                        if (path != nullptr) features->add(Signal::Path, hash_text(path), variant);
                       });
   mailbox.note.set(features.emplace().has_edges() ? "instrumented" : "");
   for (;;) {
     worker_.ring();
     worker_.await_ring();
-    const Case call = parse_printed(mailbox.case_text.get());
+    const Case call = parse_printed(mailbox.case_text.get(), options_.registry);
     const Expectation expectation = expect(call);
     features->start(*call.spec);
-    const Outcome outcome = target.run(call, expectation, every_setting(contract_, call));
+    const Outcome outcome = target.check(call, expectation, {});
     if (!outcome.failures.empty()) {
       const bool is_spent = outcome.failures.front().costly || mailbox.call_was_cut_off;
       mailbox.note.set({is_spent ? &kFailedAndSpent : &kFailed, 1});
     } else if (outcome.answer == Outcome::Unsupported) {
       mailbox.note.set({&kUnsupported, 1});
     } else {
-      features->add(Feature::Rule, hash_text(expectation.rule), outcome.answer);
+      features->add(Signal::Rule, hash_text(expectation.rule), outcome.answer);
       // Only a case with elements compares any, and one loop may serve every dtype and layout.
       const Profile profile = Profile::of(call, expectation);
       const bool compares = outcome.answer == Outcome::Accepted &&
                             !profile.traits.has(Trait::Empty) && profile.volume > 1;
       if (compares) {
-        features->add(Feature::Layout, profile.dtype.bits(),
+        features->add(Signal::Layout, profile.dtype.bits(),
                       mix(is_scrambled(call.inputs()), is_scrambled(call.outs())));
       }
-      const ClassSet classes = classify(call, expectation);
+      const FeatureSet classes =
+          reached_by(*call.spec, features_of(call, expectation), expectation.is_valid());
       for (size_t i = 0; i < classes.size(); ++i) {
-        if (classes[i]) features->add(Feature::Class, i, mix(outcome.answer, compares));
+        if (classes[i]) features->add(Signal::Class, i, mix(outcome.answer, compares));
       }
       mailbox.note.set(features->note_of_new(covered_));
     }
@@ -135,7 +136,7 @@ void CoverageMeter::serve() {
 }
 
 bool CoverageMeter::is_redundant(const Case& call) {
-  if (call.bytes() > options_.max_case_bytes || !contract_.objection(call, expect(call)).empty()) {
+  if (call.bytes() > options_.max_case_bytes || contract_.objection(call, expect(call))) {
     ++not_judged_;
     return false;
   }

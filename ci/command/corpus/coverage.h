@@ -19,6 +19,7 @@ class CoverageMeter {
   // take, is never redundant.
   bool is_redundant(const Case& call);
 
+  const Registry& registry() const { return options_.registry; }
   size_t failed() const { return failed_; }
   size_t not_judged() const { return not_judged_; }
   bool saw_edges() const { return saw_edges_; }

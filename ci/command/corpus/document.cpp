@@ -15,6 +15,7 @@ namespace {
 
 void push_line(std::vector<DocumentLine>& lines, DocumentLine line, std::optional<Case> call) {
   if (call) {
+    line.canonical = to_text(*call);
     line.key = to_text(with_default_outs(std::move(*call)));
     line.has_comment = !line.comment().empty() || (!lines.empty() && !lines.back().is_case() &&
                                                    !lines.back().comment().empty());
@@ -39,21 +40,21 @@ std::string_view DocumentLine::comment() const {
 
 std::string DocumentLine::formatted() const {
   if (!is_case()) return std::string(comment());
-  const std::string result =
-      concat(to_text(parse_case(text)), comment().empty() ? "" : "  ", comment());
+  const std::string result = concat(canonical, comment().empty() ? "" : "  ", comment());
   // Spelling out the defaults may pass the limit, and then the line could not be read back.
   return result.size() <= kMaxLineBytes ? result : text;
 }
 
-CaseDocument CaseDocument::read(const std::string& path, const std::string& name) {
-  CaseFile file(path, name);
-  CaseDocument document{path, is_regression_file(path)};
+CaseDocument CaseDocument::read(const Registry& registry, const std::string& path,
+                                const std::string& name) {
+  CaseFile file(registry, path, name);
+  CaseDocument document{&registry, path, is_regression_file(path)};
   while (file.read_line()) push_line(document.lines, {file.line(), file.line_end()}, file.parse());
   return document;
 }
 
 void CaseDocument::append(std::string text) {
-  std::optional<Case> call = parse_line(text);
+  std::optional<Case> call = parse_line(text, *registry);
   const std::string_view end =
       lines.empty() || lines.front().end.empty() ? "\n" : lines.front().end;
   if (!lines.empty() && lines.back().end.empty()) lines.back().end = end;

@@ -1,7 +1,7 @@
 // A case file as it was saved, comments and line ends included, so that an edit loses nothing.
 #pragma once
 
-#include "oracles/case/case.h"
+#include "oracles/spec/registry.h"
 
 namespace stridewise::suite {
 
@@ -12,6 +12,7 @@ struct DocumentLine {
   // The case in canonical form with its outs, so that two spellings of one call have one key.
   // Empty if the line has no case.
   std::string key;
+  std::string canonical;  // the same, with outs only if they were typed
 
   // The case has a comment beside it or directly above it.
   bool has_comment = false;
@@ -26,12 +27,14 @@ struct DocumentLine {
 };
 
 struct CaseDocument {
+  const Registry* registry;
   std::string path;
   bool holds_regressions = false;
   std::vector<DocumentLine> lines;
 
   // `name` stands for the file in messages. Throws InputError, naming file, line and column.
-  static CaseDocument read(const std::string& path, const std::string& name = "");
+  static CaseDocument read(const Registry& registry, const std::string& path,
+                           const std::string& name = "");
 
   // Adds a line, which must have no line end in it. Throws SyntaxError.
   void append(std::string text);

@@ -16,13 +16,14 @@ using LineSet = std::unordered_set<const DocumentLine*>;
 
 constexpr std::string_view kRemovedSuffix = ".removed";
 
-std::vector<CaseDocument> read_each_once(const std::vector<std::string>& files) {
+std::vector<CaseDocument> read_each_once(const Registry& registry,
+                                         const std::vector<std::string>& files) {
   std::vector<CaseDocument> documents;
   std::map<fs::path, size_t> numbers;
   for (const std::string& file : files) {
     const fs::path real = fs::is_regular_file(file) ? fs::canonical(file) : fs::path(file);
     const auto [entry, is_new] = numbers.emplace(real, documents.size());
-    if (is_new) documents.push_back(CaseDocument::read(file));
+    if (is_new) documents.push_back(CaseDocument::read(registry, file));
     documents[entry->second].holds_regressions |= is_regression_file(file);
   }
   return documents;
@@ -40,10 +41,10 @@ std::vector<std::string> rewritable_files(const std::vector<std::string>& paths)
 
 // A corpus that no other job writes to.
 struct HeldCorpus {
-  explicit HeldCorpus(const std::vector<std::string>& paths)
+  HeldCorpus(const Registry& registry, const std::vector<std::string>& paths)
       : files(rewritable_files(paths)),
         lock({files.begin(), files.end()}),
-        documents(read_each_once(files)) {}
+        documents(read_each_once(registry, files)) {}
 
   // An editor takes no lock, and minimizing may take minutes.
   void refuse_if_changed() const {
@@ -63,7 +64,8 @@ struct HeldCorpus {
     if (fs::exists(status) && !fs::is_regular_file(status)) {
       throw InputError(path + ": is no file that can take the removed cases");
     }
-    CaseDocument copy = fs::exists(status) ? CaseDocument::read(path) : CaseDocument();
+    CaseDocument copy = fs::exists(status) ? CaseDocument::read(*document.registry, path)
+                                           : CaseDocument{document.registry};
     std::unordered_set<std::string> keys;
     for (const DocumentLine& line : copy.lines) keys.insert(line.key);
     for (const DocumentLine& line : document.lines) {
@@ -85,7 +87,7 @@ struct HeldCorpus {
     }
     for (const CaseDocument& document : documents) {
       removal.cases += std::ranges::count_if(document.lines, &DocumentLine::is_case);
-      CaseDocument rest;
+      CaseDocument rest{document.registry};
       std::ranges::copy_if(document.lines, std::back_inserter(rest.lines),
                            [&](const DocumentLine& line) { return !doomed.contains(&line); });
       if (rest.lines.size() < document.lines.size()) lock.write(document.path, rest.text());
@@ -100,12 +102,14 @@ struct HeldCorpus {
 
 }  // namespace
 
-std::vector<CaseDocument> read_corpus(const std::vector<std::string>& paths) {
-  return read_each_once(find_case_files(paths));
+std::vector<CaseDocument> read_corpus(const Registry& registry,
+                                      const std::vector<std::string>& paths) {
+  return read_each_once(registry, find_case_files(paths));
 }
 
-std::vector<std::string> format_corpus(const std::vector<std::string>& paths, bool only_check) {
-  const HeldCorpus corpus(paths);
+std::vector<std::string> format_corpus(const Registry& registry,
+                                       const std::vector<std::string>& paths, bool only_check) {
+  const HeldCorpus corpus(registry, paths);
   if (corpus.files.empty()) throw std::runtime_error("found no .cases files");
   corpus.refuse_if_changed();
   std::vector<std::string> changed;
@@ -119,8 +123,8 @@ std::vector<std::string> format_corpus(const std::vector<std::string>& paths, bo
   return changed;
 }
 
-Removal dedupe_corpus(const std::vector<std::string>& paths) {
-  const HeldCorpus corpus(paths);
+Removal dedupe_corpus(const Registry& registry, const std::vector<std::string>& paths) {
+  const HeldCorpus corpus(registry, paths);
   std::unordered_set<std::string_view> kept;
   for (const CaseDocument& document : corpus.documents) {
     for (const DocumentLine& line : document.lines) {
@@ -144,17 +148,19 @@ Removal dedupe_corpus(const std::vector<std::string>& paths) {
 }
 
 Removal minimize_corpus(const std::vector<std::string>& paths, CoverageMeter& meter) {
+  const Registry& registry = meter.registry();
   struct Candidate {
     bool may_go;
     Wide bytes;
     const DocumentLine* line;
   };
-  const HeldCorpus corpus(paths);
+  const HeldCorpus corpus(registry, paths);
   std::vector<Candidate> candidates;
   for (const CaseDocument& document : corpus.documents) {
     for (const DocumentLine& line : document.lines) {
       if (!line.is_case()) continue;
-      candidates.push_back({!document.protects(line), parse_printed(line.key).bytes(), &line});
+      candidates.push_back(
+          {!document.protects(line), parse_printed(line.key, registry).bytes(), &line});
     }
   }
   std::ranges::sort(candidates, {}, [](const Candidate& each) {
@@ -162,7 +168,8 @@ Removal minimize_corpus(const std::vector<std::string>& paths, CoverageMeter& me
   });
   LineSet doomed;
   for (const Candidate& each : candidates) {
-    if (meter.is_redundant(parse_printed(each.line->key)) && each.may_go) doomed.insert(each.line);
+    if (meter.is_redundant(parse_printed(each.line->key, registry)) && each.may_go)
+      doomed.insert(each.line);
   }
   return corpus.remove(doomed, /*keep_copies=*/true);
 }

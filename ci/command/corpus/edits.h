@@ -10,7 +10,8 @@ namespace stridewise::suite {
 // They throw InputError, also if somebody changed a file in between.
 
 // Returns the files that are not in canonical form, and rewrites them unless `only_check`.
-std::vector<std::string> format_corpus(const std::vector<std::string>& paths, bool only_check);
+std::vector<std::string> format_corpus(const Registry& registry,
+                                       const std::vector<std::string>& paths, bool only_check);
 
 struct Removal {
   size_t cases = 0;  // that there were
@@ -21,13 +22,14 @@ struct Removal {
 
 // Keeps one copy of each case, a protected one if there is any. A copy with a comment stays too,
 // and so does one in each file of regressions.
-Removal dedupe_corpus(const std::vector<std::string>& paths);
+Removal dedupe_corpus(const Registry& registry, const std::vector<std::string>& paths);
 
 // Keeps the protected cases, and of the others the smallest that add coverage. The rest of each
 // FILE are first added to FILE.removed beside it, which is no part of the corpus.
 Removal minimize_corpus(const std::vector<std::string>& paths, CoverageMeter& meter);
 
 // The case files under `paths`, each once however many names it has there.
-std::vector<CaseDocument> read_corpus(const std::vector<std::string>& paths);
+std::vector<CaseDocument> read_corpus(const Registry& registry,
+                                      const std::vector<std::string>& paths);
 
 }  // namespace stridewise::suite

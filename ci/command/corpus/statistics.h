@@ -18,6 +18,7 @@ struct CorpusCounts {
 };
 
 // A row for each operator that has any case, and last their sum.
-std::vector<CorpusCounts> count_corpus(const std::vector<CaseDocument>& documents);
+std::vector<CorpusCounts> count_corpus(const Registry& registry,
+                                       const std::vector<CaseDocument>& documents);
 
 }  // namespace stridewise::suite

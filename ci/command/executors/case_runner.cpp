@@ -21,9 +21,8 @@ void CaseRunner::serve() {
   for (;;) {
     worker_.ring();
     worker_.await_ring();
-    const Case call = parse_printed(mailbox.case_text.get());
-    const Outcome outcome =
-        target.run(call, expect(call), every_setting(contract_, call, mailbox.variant));
+    const Case call = parse_printed(mailbox.case_text.get(), options_.registry);
+    const Outcome outcome = target.check(call, expect(call), {.only_variant = mailbox.variant});
     const bool was_judged = outcome.answer != Outcome::Unsupported || !outcome.failures.empty();
     mailbox.note.set(was_judged ? to_message(outcome.failures) : "");
   }
@@ -31,7 +30,7 @@ void CaseRunner::serve() {
 
 RunResult CaseRunner::run(const Case& call, size_t variant, TimeLimit limit) {
   if (was_interrupted() || call.bytes() > options_.max_case_bytes ||
-      !contract_.objection(call, expect(call)).empty()) {
+      contract_.objection(call, expect(call))) {
     return {};
   }
   if (!worker_.is_running()) {

@@ -47,15 +47,16 @@ void hand_over(const Case& call, std::string_view text, TimeLimit limit, Mailbox
   mailbox.suite_bytes = std::max(mailbox.suite_bytes.load(), judge_bytes);
 }
 
-Declaration fetch_declaration(const std::string& target_path, WorkerPool& pool) {
+Declaration fetch_declaration(const HostOptions& options, WorkerPool& pool) {
   constexpr std::string_view kError = "error:";
   Worker& worker = pool.add();
   worker.start([&] {
     try {
       return to_message(watched(worker.mailbox(), [&] {
         const std::vector<std::string> own_libraries = loaded_libraries();
-        Declaration declaration = read_declaration(load_target(target_path));
-        read_source_files(target_path, declaration);
+        Declaration declaration = read_declaration(load_target(options.target_path));
+        read_source_files(options.target_path, declaration);
+        if (options.valid_only) declaration.promises |= STRIDEWISE_VALID_CALLS_ONLY;
         declaration.instrumentation = instrumentation_since(own_libraries);
         return declaration;
       }));
@@ -96,32 +97,19 @@ HostedTarget::HostedTarget(const Loaded& loaded, const Contract& contract, Worke
     : worker_(worker),
       mailbox_(worker.mailbox()),
       listener_(std::move(listener)),
-      judge_(*loaded.target, contract, {must_restart_after_signal, this, loaded.mode}) {
+      executor_(*loaded.target, contract, {must_restart_after_signal, this, loaded.mode}),
+      checker_(contract, executor_) {
   recover_from_signals();
 }
 
-Outcome HostedTarget::in_time(const std::function<Outcome()>& judge) {
-  Outcome outcome = judge();
+Outcome HostedTarget::check(const Case& call, const Expectation& expectation, const Plan& plan) {
+  Outcome outcome = checker_.check(call, expectation, plan);
   if (mailbox_.was_late) {
     mailbox_.is_repeating = true;
-    if (outcome.failures.empty()) outcome = judge();
+    if (outcome.failures.empty()) outcome = checker_.check(call, expectation, plan);
     mailbox_.was_late = mailbox_.is_repeating = false;
   }
-  for (Failure& failure : outcome.failures) {
-    if (is_fatal(failure.kind)) add_output(failure, last_words_[failure.variant]);
-  }
   return outcome;
-}
-
-Outcome HostedTarget::run(const Case& call, const Expectation& expectation,
-                          std::span<const Setting> settings) {
-  return in_time([&] { return judge_.judge(call, expectation, settings); });
-}
-
-Outcome HostedTarget::run_supplied(const Case& call, const Expectation& expectation,
-                                   Setting setting, const Contents& inputs, Contents& results) {
-  return in_time(
-      [&] { return judge_.judge_supplied(call, expectation, setting, inputs, results); });
 }
 
 void HostedTarget::entering(size_t variant) {
@@ -129,13 +117,14 @@ void HostedTarget::entering(size_t variant) {
   ++mailbox_.pulse;
 }
 
-void HostedTarget::left(const StridewiseCall& call, std::optional<StridewiseAnswer> answer) {
+void HostedTarget::left(Observation& observation) {
   ++mailbox_.pulse;
-  if (!answer) {
+  if (observation.death) {
     mailbox_.call_was_cut_off = true;
-    last_words_[mailbox_.variant] = worker_.recent_output();
+    add_output(*observation.death, worker_.recent_output());
+  } else if (listener_) {
+    listener_(mailbox_.variant, observation.answer, observation.path);
   }
-  if (answer && listener_) listener_(mailbox_.variant, *answer, call.path);
 }
 
 }  // namespace stridewise::suite

@@ -1,15 +1,16 @@
 // A target loaded inside a worker, with the worker's mailbox always telling what it is doing.
 #pragma once
 
-#include <map>
-
 #include "ci/command/executors/worker.h"
-#include "oracles/judge/judge.h"
+#include "oracles/judge/checker.h"
+#include "oracles/target/library_executor.h"
 
 namespace stridewise::suite {
 
 struct HostOptions {
+  const Registry& registry;
   std::string target_path;
+  bool valid_only = false;     // as if the target declared STRIDEWISE_VALID_CALLS_ONLY
   double timeout_seconds = 1;  // for a small case
   int64_t memory_limit_bytes = int64_t{2048} << 20;
   int64_t max_case_bytes = kDefaultMaxCaseBytes;
@@ -41,7 +42,7 @@ void hand_over(const Case& call, std::string_view text, TimeLimit limit, Mailbox
 inline bool must_restart_after_signal = false;
 
 // Asks a worker of its own what the target declares. Throws TargetError.
-Declaration fetch_declaration(const std::string& target_path, WorkerPool& pool);
+Declaration fetch_declaration(const HostOptions& options, WorkerPool& pool);
 
 // For use in the child only.
 class HostedTarget : private CallObserver {
@@ -52,11 +53,9 @@ class HostedTarget : private CallObserver {
   HostedTarget(const HostOptions& options, const Contract& contract, Worker& worker,
                Listener listener = {});
 
-  // As the judge's methods, for the case that has been handed over. Places in the target are left
+  // As Checker::check(), for the case that has been handed over. Places in the target are left
   // to a Symbolizer.
-  Outcome run(const Case& call, const Expectation& expectation, std::span<const Setting> settings);
-  Outcome run_supplied(const Case& call, const Expectation& expectation, Setting setting,
-                       const Contents& inputs, Contents& results);
+  Outcome check(const Case& call, const Expectation& expectation, const Plan& plan);
 
  private:
   struct Loaded {
@@ -66,16 +65,15 @@ class HostedTarget : private CallObserver {
 
   HostedTarget(const Loaded& loaded, const Contract& contract, Worker& worker, Listener listener);
   static Loaded load(const HostOptions& options, Mailbox& mailbox);
-  Outcome in_time(const std::function<Outcome()>& judge);
 
   void entering(size_t variant) override;
-  void left(const StridewiseCall& call, std::optional<StridewiseAnswer> answer) override;
+  void left(Observation& observation) override;
 
   Worker& worker_;
   Mailbox& mailbox_;
-  std::map<size_t, std::string> last_words_;  // before each call that was cut off, by its variant
   Listener listener_;
-  Judge judge_;
+  LibraryExecutor executor_;
+  Checker checker_;
 };
 
 }  // namespace stridewise::suite

@@ -38,8 +38,9 @@ std::optional<size_t> excess_dot(std::string_view text) {
 
 class BaselineReader {
  public:
-  BaselineReader(const std::string& text, const std::string& name, int64_t max_case_bytes)
-      : text_(text), name_(name), max_case_bytes_(max_case_bytes) {
+  BaselineReader(const Registry& registry, const std::string& text, const std::string& name,
+                 int64_t max_case_bytes)
+      : registry_(registry), text_(text), name_(name), max_case_bytes_(max_case_bytes) {
     for (size_t end = 0; (end = text.find('\n', end)) != std::string::npos;)
       line_starts_.push_back(++end);
   }
@@ -189,15 +190,15 @@ class BaselineReader {
                           .first_line = table.source().begin.line};
     const std::string text = text_at(table, "case", true);
     try {
-      entry.call = ready_to_run(parse_case(text), max_case_bytes_);
+      entry.call = ready_to_run(parse_case(text, registry_), max_case_bytes_);
     } catch (const InputError& error) {
       fail(*table.get("case"), fmt::format("in the case: {}", error.what()));
     }
     // Such an id was likely copied from another entry, and would mislead whoever reads this one.
     if (!entry.id.empty() && (printable(entry.id) != entry.id ||
-                              !entry.id.starts_with(concat(entry.call.spec->name, ": ")))) {
+                              !entry.id.starts_with(concat(entry.call.schema->name, ": ")))) {
       fail(*table.get("id"),
-           concat("'", printable(entry.id), "' is no id of a finding in ", entry.call.spec->name,
+           concat("'", printable(entry.id), "' is no id of a finding in ", entry.call.schema->name,
                   "; copy it from report.json, or leave it out"));
     }
     entry.kind = choice_at<Kind>(table, "kind", kKindNames);
@@ -225,12 +226,13 @@ class BaselineReader {
     }
     const std::string when = text_at(table, "when", true);
     try {
-      return Restriction::parse(operators, when);
+      return Restriction::parse(operators, when, registry_);
     } catch (const InputError& error) {
       fail(table, error.what());
     }
   }
 
+  const Registry& registry_;
   const std::string& text_;
   const std::string& name_;
   int64_t max_case_bytes_;
@@ -239,8 +241,9 @@ class BaselineReader {
 
 }  // namespace
 
-Baseline parse_baseline(const std::string& text, const std::string& name, int64_t max_case_bytes) {
-  return BaselineReader(text, name, max_case_bytes).read();
+Baseline parse_baseline(const Registry& registry, const std::string& text, const std::string& name,
+                        int64_t max_case_bytes) {
+  return BaselineReader(registry, text, name, max_case_bytes).read();
 }
 
 }  // namespace stridewise::suite

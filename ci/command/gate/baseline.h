@@ -50,6 +50,7 @@ struct BaselineEdits {
 };
 
 // Throws InputError, naming the file and the line.
-Baseline parse_baseline(const std::string& text, const std::string& name, int64_t max_case_bytes);
+Baseline parse_baseline(const Registry& registry, const std::string& text, const std::string& name,
+                        int64_t max_case_bytes);
 
 }  // namespace stridewise::suite

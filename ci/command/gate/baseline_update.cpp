@@ -133,9 +133,10 @@ class Editor {
 
 }  // namespace
 
-std::string updated_baseline(const std::string& text, const std::string& name,
-                             const BaselineEdits& edits) {
-  const std::vector<Baseline::Entry> entries = parse_baseline(text, name, INT64_MAX).entries;
+std::string updated_baseline(const Registry& registry, const std::string& text,
+                             const std::string& name, const BaselineEdits& edits) {
+  const std::vector<Baseline::Entry> entries =
+      parse_baseline(registry, text, name, INT64_MAX).entries;
   Editor editor(
       !text.empty()
           ? text
@@ -163,7 +164,7 @@ std::string updated_baseline(const std::string& text, const std::string& name,
     ++expected;
   }
   try {
-    if (parse_baseline(editor.text(), name, INT64_MAX).entries.size() == expected)
+    if (parse_baseline(registry, editor.text(), name, INT64_MAX).entries.size() == expected)
       return editor.text();
   } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the cause is the same
   }

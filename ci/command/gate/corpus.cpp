@@ -27,7 +27,7 @@ CorpusSummary check_corpus(const GateOptions& options) {
   CorpusSummary summary;
   std::string text;
   for (const CorpusFile& each : options.corpus) {
-    CaseFile file(each.path, each.name);
+    CaseFile file(options.host.registry, each.path, each.name);
     while (std::optional<Case> call = file.next()) {
       try {
         call = ready_to_run(std::move(*call), options.host.max_case_bytes);
@@ -45,12 +45,12 @@ CorpusSummary check_corpus(const GateOptions& options) {
   return summary;
 }
 
-void write_seeds(const std::vector<CorpusFile>& corpus, const std::vector<const Spec*>& specs,
+void write_seeds(const GateOptions& options, const std::vector<const Spec*>& specs,
                  const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder);
   int64_t count = 0;
-  for (const CorpusFile& each : corpus) {
-    CaseFile file(each.path, each.name);
+  for (const CorpusFile& each : options.corpus) {
+    CaseFile file(options.host.registry, each.path, each.name);
     while (std::optional<Case> read = file.next()) {
       const Case call = with_default_outs(std::move(*read));
       if (!contains(specs, call.spec) || call.bytes() > kLargestSeedBytes) continue;
@@ -70,9 +70,9 @@ void FuzzedCases::gather() {
     const std::string text = read_file(entry.path());
     if (!text.ends_with('\n')) continue;  // its writer is not done, or was killed
     gathered_.insert(entry.path());
-    std::ranges::move(
-        cases_in({reinterpret_cast<const uint8_t*>(text.data()), text.size()}, specs_),
-        std::back_inserter(cases));
+    std::ranges::move(cases_in({reinterpret_cast<const uint8_t*>(text.data()), text.size()},
+                               options_.host.registry, specs_),
+                      std::back_inserter(cases));
   }
   if (!cases.empty()) options_.keep_fuzzed_cases(cases);
   due_ = Clock::now() +

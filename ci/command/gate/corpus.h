@@ -19,7 +19,7 @@ struct CorpusSummary {
 CorpusSummary check_corpus(const GateOptions& options);
 
 // Writes the small cases of these operators into libFuzzer's folder, one a file.
-void write_seeds(const std::vector<CorpusFile>& corpus, const std::vector<const Spec*>& specs,
+void write_seeds(const GateOptions& options, const std::vector<const Spec*>& specs,
                  const std::filesystem::path& folder);
 
 // Hands the cases that libFuzzer adds to its folder to `keep_fuzzed_cases`, each once.

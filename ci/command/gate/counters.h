@@ -4,7 +4,7 @@
 #include <atomic>
 
 #include "ci/command/gate/options.h"
-#include "oracles/spec/input_class.h"
+#include "oracles/spec/features.h"
 
 namespace stridewise::suite {
 
@@ -26,12 +26,12 @@ struct BasicCounts {
 struct Counters {
   struct Operator {
     BasicCounts<Counter> stages[kStageNames.size()];
-    Counter ran_with_elements;          // valid calls that the target did not turn down
-    Counter rules[kMaxRules];           // as rules_of() lists them
-    Counter classes[kMaxInputClasses];  // as classes_of() lists them
-    Counter classes_accepted[kMaxInputClasses];
-    Counter classes_refused[kMaxInputClasses];
-    Counter classes_failed[kMaxInputClasses];
+    Counter ran_with_elements;      // valid calls that the target did not turn down
+    Counter rules[kMaxRules];       // as Spec::all_rules lists them
+    Counter classes[kMaxFeatures];  // as Spec::features lists them
+    Counter classes_accepted[kMaxFeatures];
+    Counter classes_refused[kMaxFeatures];
+    Counter classes_failed[kMaxFeatures];
     Counter declined_valid;  // valid calls that were refused by right, unsupported or not sent
     Counter unrestricted;    // cases called unsupported that no restriction covers
     SharedText<512> unrestricted_case;  // the first of those

@@ -11,7 +11,7 @@
 #include "ci/command/gate/wording.h"
 #include "oracles/case/scanner.h"
 #include "oracles/case/text.h"
-#include "oracles/specs/table.h"
+#include "oracles/spec/registry.h"
 
 namespace stridewise::suite {
 namespace {
@@ -45,7 +45,8 @@ std::vector<const Spec*> chosen_specs(const GateOptions& options, const Contract
   for (const Spec* spec : options.specs) {
     if (!contract.supports(*spec)) {
       throw TargetError(fmt::format("the target does not declare the operator {}; it declares {}",
-                                    spec->name, fmt::join(contract.declaration().operators, ", ")));
+                                    spec->schema.name,
+                                    fmt::join(contract.declaration().operators, ", ")));
     }
   }
   if (!options.specs.empty()) {
@@ -66,7 +67,7 @@ Allowance allowance_for(const Run& run, Stage stage, Clock::time_point deadline,
   if (stage == Stage::Properties) {
     // Each law gets its turn.
     allowance.floor_items =
-        std::ssize(laws_about(run.specs)) + 2 * static_cast<int64_t>(run.options.jobs);
+        std::ssize(laws_about(run)) + 2 * static_cast<int64_t>(run.options.jobs);
   }
   if (run.options.cases) {
     allowance.most_cases =
@@ -92,7 +93,7 @@ void run_stages(const Run& run, Supervisor& supervisor, Clock::time_point start,
     std::filesystem::path folder;
     if (stage == Stage::Fuzzing) {
       folder = scratch.emplace().path() / "corpus";
-      write_seeds(run.options.corpus, run.specs, folder);
+      write_seeds(run.options, run.specs, folder);
     }
     std::optional<FuzzedCases> fuzzed;
     if (scratch && run.options.keep_fuzzed_cases) fuzzed.emplace(folder, run.options, run.specs);
@@ -110,13 +111,13 @@ void run_stages(const Run& run, Supervisor& supervisor, Clock::time_point start,
 // A kernel that has been dropped by mistake must not pass for one that is right.
 void note_undeclared(const GateOptions& options, const Contract& contract, const Baseline& baseline,
                      const CorpusSummary& corpus, std::vector<std::string>& gaps) {
-  for (const Spec& spec : all_specs()) {
+  for (const Spec& spec : contract.registry().specs()) {
     if (contract.supports(spec) || !options.specs.empty()) continue;
     const auto note = [&](std::string_view holder) {
       gaps.push_back(
           fmt::format("{}: the target does not declare it, but {}; take that out, or choose "
                       "operators with --op",
-                      spec.name, holder));
+                      spec.schema.name, holder));
     };
     const auto entry =
         std::ranges::find(baseline.entries, &spec, [](const auto& each) { return each.call.spec; });
@@ -131,7 +132,7 @@ void note_undeclared(const GateOptions& options, const Contract& contract, const
 bool judge_target(const GateOptions& options, const Baseline& baseline, const CorpusSummary& corpus,
                   Clock::time_point start, GateResult& result) {
   WorkerPool pool(options.host.memory_limit_bytes);
-  Contract contract(fetch_declaration(options.host.target_path, pool));
+  Contract contract(fetch_declaration(options.host, pool), options.host.registry);
   for (const Restriction& restriction : baseline.restrictions)
     contract.add_restriction(restriction);
   const Declaration& declaration = contract.declaration();
@@ -171,7 +172,7 @@ bool judge_target(const GateOptions& options, const Baseline& baseline, const Co
   known.write_findings(result);
   if (came_to_its_end) note_masked_classes(result);
   for (Finding& finding : result.findings) {
-    finding.source_file = declaration.source_file_of(finding.call().spec->name);
+    finding.source_file = declaration.source_file_of(finding.call().spec->schema.name);
     if (finding.status == Status::New) finding.stack = symbolizer.describe(finding.failure().stack);
   }
   return came_to_its_end;

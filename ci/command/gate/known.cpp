@@ -40,7 +40,7 @@ Extent shared_part(Extent extent, const Extent& other) {
 Finding fixed_finding(const Baseline::Entry& entry) {
   const Kind kind = entry.kind.value_or(Kind::Crash);
   const std::string id = !entry.id.empty() ? entry.id
-                                           : concat(entry.call.spec->name, ": line ",
+                                           : concat(entry.call.schema->name, ": line ",
                                                     entry.first_line, " of the baseline");
   return {.id = id,
           .title = id,

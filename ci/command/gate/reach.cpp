@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include "ci/command/gate/wording.h"
+#include "oracles/spec/registry.h"
 #include "oracles/spec/shared_rules.h"
-#include "oracles/specs/table.h"
 
 namespace stridewise::suite {
 namespace {
@@ -25,15 +25,15 @@ OperatorResult operator_result(const Run& run, const Spec& spec) {
     result.stages[stage] = {
         {counts.accepted, counts.refused, counts.failed, counts.unsupported, counts.skipped}};
   }
-  const std::vector<Rule>& rules = rules_of(spec);
+  const std::vector<Rule>& rules = spec.all_rules;
   for (size_t i = 0; i < rules.size(); ++i) {
     if (!run.contract.is_held_to(rules[i].name)) continue;
     result.rules.push_back(
         {std::string(rules[i].name), i < kMaxRules ? counters.rules[i].load() : 0});
   }
-  const std::vector<InputClass>& classes = classes_of(spec);
+  const std::vector<Feature>& classes = spec.features;
   for (size_t i = 0; i < classes.size(); ++i) {
-    if (run.contract.promises(classes[i].needs_promise)) {
+    if (run.contract.must_reach(classes[i])) {
       result.classes.push_back({classes[i].name, counters.classes[i], counters.classes_accepted[i],
                                 counters.classes_refused[i], counters.classes_failed[i]});
     }
@@ -67,7 +67,7 @@ void note_if_idle(std::vector<std::string>& gaps, const GateResult& result, Stag
 }  // namespace
 
 void read_counters(const Run& run, GateResult& result) {
-  for (const Spec& spec : all_specs()) {
+  for (const Spec& spec : run.contract.registry().specs()) {
     OperatorResult each = operator_result(run, spec);
     if (each.chosen || each.total().skipped > 0) {
       result.operators.push_back(std::move(each));
@@ -100,7 +100,7 @@ void note_masked_classes(GateResult& result) {
     if (names.empty()) continue;
     result.notices.push_back(
         fmt::format("{}: every case of {} failed, so a further bug there may not show",
-                    each.spec->name, fmt::join(names, ", ")));
+                    each.spec->schema.name, fmt::join(names, ", ")));
   }
 }
 
@@ -132,20 +132,21 @@ std::vector<std::string> gaps_in_reach(const GateResult& result) {
     if (each.unrestricted > 0) {
       gaps.push_back(fmt::format(
           "{}: no restriction covers {} that the target called unsupported, such as: {}",
-          each.spec->name, count_of(each.unrestricted, "case"), each.unrestricted_case));
+          each.spec->schema.name, count_of(each.unrestricted, "case"), each.unrestricted_case));
     }
     if (!drew || !each.chosen) continue;
     if (is_exhaustive && !each.enumerated) {
       gaps.push_back(
           fmt::format("{}: cases were held back from the enumeration, so it is not exhaustive",
-                      each.spec->name));
+                      each.spec->schema.name));
     }
     if (!each.accepted_elements) {
-      gaps.push_back(fmt::format("{}: no call with any elements was accepted", each.spec->name));
+      gaps.push_back(
+          fmt::format("{}: no call with any elements was accepted", each.spec->schema.name));
     }
     if (!surveyed) continue;
-    note_unreached(gaps, each.spec->name, "broke", each.rules);
-    note_unreached(gaps, each.spec->name, "reached", each.classes);
+    note_unreached(gaps, each.spec->schema.name, "broke", each.rules);
+    note_unreached(gaps, each.spec->schema.name, "reached", each.classes);
   }
   for (const VariantResult& variant : result.variants) {
     if (!drew || variant.accepted > 0 || result.variants.size() == 1) continue;

@@ -22,7 +22,7 @@ bool is_telling(int32_t deaths, int32_t survivals) {
 
 using Features = decltype(SkipPolicy::Suspicion::features);
 
-Features features_of(const Case& call, const Profile& profile, const ClassSet& classes) {
+Features evidence_of(const Case& call, const Profile& profile, const FeatureSet& classes) {
   constexpr int64_t kSpan = 32;  // bits for each feature
   Features bits;
   for (size_t i = 0; i < classes.size(); ++i) bits[i] = classes[i];
@@ -65,7 +65,7 @@ bool SkipPolicy::Evidence::is_typical(const Features& features) const {
 }
 
 SkipPolicy::Suspicion SkipPolicy::suspicion_of(const Case& call, const Profile& profile,
-                                               const ClassSet& classes, size_t variant) const {
+                                               const FeatureSet& classes, size_t variant) const {
   Suspicion suspicion;
   for (const size_t number : symptoms_.active(*call.spec)) {
     const SymptomTable::Record& record = symptoms_.records()[number];
@@ -74,7 +74,7 @@ SkipPolicy::Suspicion SkipPolicy::suspicion_of(const Case& call, const Profile& 
       suspicion.numbers.push_back(number);
     }
   }
-  if (!suspicion.numbers.empty()) suspicion.features = features_of(call, profile, classes);
+  if (!suspicion.numbers.empty()) suspicion.features = evidence_of(call, profile, classes);
   return suspicion;
 }
 
@@ -110,7 +110,8 @@ void SkipPolicy::count_death(size_t number, const Case& call) {
   const Expectation expectation = expect(call);
   const Profile profile = Profile::of(call, expectation);
   if (!symptoms_.records()[number].identity.covers(profile)) return;
-  const Features features = features_of(call, profile, classify(call, expectation));
+  const Features features = evidence_of(
+      call, profile, reached_by(*call.spec, features_of(call, expectation), profile.is_valid()));
   Evidence& evidence = evidence_->of[number];
   for (size_t i = 0; i < kFeatures; ++i) {
     if (features[i]) ++evidence.with_feature[i].deaths;

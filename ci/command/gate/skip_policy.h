@@ -22,7 +22,7 @@ class SkipPolicy {
 
   explicit SkipPolicy(const SymptomTable& symptoms) : symptoms_(symptoms) {}
 
-  Suspicion suspicion_of(const Case& call, const Profile& profile, const ClassSet& classes,
+  Suspicion suspicion_of(const Case& call, const Profile& profile, const FeatureSet& classes,
                          size_t variant) const;
 
   // The symptom for whose sake to hold a case back, if any. `hash` is that of its text.

@@ -12,7 +12,7 @@ constexpr int64_t kMostOffersPerCase = 20;
 
 void add_one(Counter& counter) { counter.fetch_add(1, std::memory_order_relaxed); }
 
-void add_to_each(std::span<Counter> counters, const ClassSet& classes, int64_t step = 1) {
+void add_to_each(std::span<Counter> counters, const FeatureSet& classes, int64_t step = 1) {
   for (size_t i = 0; i < classes.size(); ++i) {
     if (classes[i]) counters[i].fetch_add(step, std::memory_order_relaxed);
   }
@@ -21,7 +21,7 @@ void add_to_each(std::span<Counter> counters, const ClassSet& classes, int64_t s
 // The counter of the rule that a call breaks, if it breaks one.
 Counter* rule_counter(Counters& counters, const Profile& profile) {
   if (profile.is_valid()) return nullptr;
-  const std::vector<Rule>& rules = rules_of(*profile.spec);
+  const std::vector<Rule>& rules = profile.spec->all_rules;
   const size_t place = std::ranges::find(rules, profile.rule, &Rule::name) - rules.begin();
   return place < std::min(rules.size(), kMaxRules)
              ? &counters.operators[profile.spec->number].rules[place]
@@ -58,12 +58,12 @@ int64_t StageWorker::claim() {
 }
 
 // A case is counted before it runs, since the worker may not outlive it.
-void StageWorker::count_reach(const Profile& profile, const ClassSet& classes, int64_t step) {
+void StageWorker::count_reach(const Profile& profile, const FeatureSet& classes, int64_t step) {
   add_to_each(run_.counters.operators[profile.spec->number].classes, classes, step);
   if (Counter* rule = rule_counter(run_.counters, profile)) *rule += step;
 }
 
-bool StageWorker::reaches_something_new(const Profile& profile, const ClassSet& classes) const {
+bool StageWorker::reaches_something_new(const Profile& profile, const FeatureSet& classes) const {
   const Counters::Operator& counts = run_.counters.operators[profile.spec->number];
   for (size_t i = 0; i < classes.size(); ++i) {
     if (classes[i] && counts.classes[i] == 0) return true;
@@ -81,22 +81,6 @@ void StageWorker::count_answer(size_t variant, StridewiseAnswer answer, const ch
   if (found != paths.end()) add_one(run_.counters.paths[variant][found - paths.begin()]);
 }
 
-std::vector<Setting> StageWorker::settings_for(const Case& call, Settings settings,
-                                               uint64_t hash) const {
-  if (settings == Settings::One) {
-    Setting setting = one_setting(contract(), hash);
-    setting.variant = run_.variant.value_or(setting.variant);
-    return {setting};
-  }
-  std::vector<Setting> list = every_setting(contract(), call, run_.variant);
-  if (settings == Settings::EachVariant && list.size() > 2) {
-    std::erase_if(list, [&](Setting each) {
-      return (each.placement == Placement::AtEnd) == ((each.variant + hash) % 2 == 0);
-    });
-  }
-  return list;
-}
-
 // Patience is for a target that sets itself up. Once an operator has answered, it is not spent
 // where a late call is far likelier to be stuck: on huge sizes with no data, or beside a known
 // hang.
@@ -112,27 +96,40 @@ TimeLimit StageWorker::limit_for(const Profile& profile) const {
              : TimeLimit::patient(host);
 }
 
+void StageWorker::count_not_sent(const Case& call, const Expectation& expectation,
+                                 Objection objection) {
+  Counters::Operator& op = run_.counters.operators[call.spec->number];
+  add_one(run_.counters.counts(*call.spec, stage_).skipped);
+  if (stage_ == Stage::Replay)
+    add_one(run_.counters.stored_but_not_sent[static_cast<size_t>(objection)]);
+  if (expectation.is_valid()) add_one(op.declined_valid);
+  if (objection != Objection::OutsideLimits) return;
+  // It is as good as refused by a restriction.
+  const FeatureSet classes = reached_by(*call.spec, features_of(call, expectation), true);
+  add_to_each(op.classes, classes);
+  add_to_each(op.classes_refused, classes);
+}
+
 StageWorker::Judged StageWorker::judge_with(const Case& call, const Expectation& expectation,
-                                            Settings settings, const RunCase& run_case) {
+                                            Plan plan) {
   BasicCounts<Counter>& counts = run_.counters.counts(*call.spec, stage_);
   add_one(run_.counters.offered);
-  if (const auto objection = contract().objection(call, expectation); !objection.empty()) {
-    add_one(counts.skipped);
-    const auto number = std::ranges::find(kObjections, objection) - kObjections.begin();
-    if (stage_ == Stage::Replay) add_one(run_.counters.stored_but_not_sent[number]);
-    if (expectation.is_valid()) add_one(run_.counters.operators[call.spec->number].declined_valid);
+  if (const std::optional<Objection> objection = contract().objection(call, expectation)) {
+    count_not_sent(call, expectation, *objection);
     return {};
   }
-  const Profile profile = Profile::of(call, expectation);
-  Judged judged{.ran = true, .classes = classify(call, expectation)};
+  const FeatureSet features = features_of(call, expectation);
+  const Profile profile = Profile::of(call, expectation, Traits(features));
+  Judged judged{.ran = true, .classes = reached_by(*call.spec, features, profile.is_valid())};
   to_text(call, text_);
-  const uint64_t hash = hash_text(text_);
-  const std::vector<Setting> list = settings_for(call, settings, hash);
+  const uint64_t hash = plan.hash = hash_text(text_);
+  plan.only_variant = run_.variant;
 
   // A case that somebody stored, or that is worth every variant, is always run.
   SkipPolicy::Suspicion suspicion;
-  if (settings == Settings::One) {
-    suspicion = run_.skip_policy.suspicion_of(call, profile, judged.classes, list.front().variant);
+  if (plan.breadth == Plan::One) {
+    suspicion = run_.skip_policy.suspicion_of(call, profile, judged.classes,
+                                              plan.settings(contract(), call).front().variant);
     const std::optional<size_t> reason = run_.skip_policy.reason_to_hold(suspicion, hash);
     if (reason && !reaches_something_new(profile, judged.classes)) {
       add_one(counts.skipped);
@@ -144,18 +141,18 @@ StageWorker::Judged StageWorker::judge_with(const Case& call, const Expectation&
   }
   count_reach(profile, judged.classes, 1);
   hand_over(call, text_, limit_for(profile), worker_.mailbox());
-  worker_.mailbox().runs_every_variant = settings != Settings::One && !run_.variant;
+  worker_.mailbox().runs_every_variant = plan.breadth != Plan::One && !run_.variant;
   add_one(run_.counters.run);
   heard_unsupported_ = false;
 
-  Outcome outcome = run_case(list);
-  if (std::ranges::none_of(outcome.failures, &Failure::costly))
-    run_.skip_policy.count_survival(suspicion);
+  Outcome outcome = target_.check(call, expectation, plan);
+  if (!outcome.is_costly) run_.skip_policy.count_survival(suspicion);
   count_outcome(call, profile, outcome, judged);
   if (judged.failed) {
     deal_with(call, profile, std::move(outcome.failures));
     add_one(counts.failed);
   }
+  if (outcome.is_costly) worker_.leave(kStaleNote);
   return judged;
 }
 
@@ -216,17 +213,17 @@ void StageWorker::deal_with(const Case& call, const Profile& profile,
 // restart each.
 std::optional<size_t> StageWorker::explain_by_shrinking(const FailingCase& seen) {
   const HostOptions& host = run_.options.host;
-  const std::vector<Setting> settings = every_setting(contract(), seen.call, seen.failure.variant);
   std::optional<size_t> owner = run_.symptoms.owner_of(Profile::of(seen.call), seen.failure);
   const auto probe = [&](const Case& call) -> std::optional<Failure> {
     const Expectation expectation = expect(call);
     const Profile profile = Profile::of(call, expectation);
-    if (call.bytes() > host.max_case_bytes || !contract().objection(call, expectation).empty())
+    if (call.bytes() > host.max_case_bytes || contract().objection(call, expectation))
       return std::nullopt;
     hand_over(call, to_text(call),
               run_.symptoms.may_hang(profile) ? TimeLimit::quick(host) : TimeLimit::full(host),
               worker_.mailbox());
-    std::vector<Failure> failures = target_.run(call, expectation, settings).failures;
+    std::vector<Failure> failures =
+        target_.check(call, expectation, {.only_variant = seen.failure.variant}).failures;
     if (!failures.empty() && failures.front().costly) worker_.leave(to_message(failures));
     for (Failure& failure : failures) {
       run_.symbolizer.locate_as_known(failure);
@@ -241,14 +238,12 @@ std::optional<size_t> StageWorker::explain_by_shrinking(const FailingCase& seen)
 }
 
 StageWorker::Judged StageWorker::judge(const Case& call, const Expectation& expectation,
-                                       Settings settings) {
-  return judge_with(call, expectation, settings, [&](std::span<const Setting> list) {
-    return target_.run(call, expectation, list);
-  });
+                                       Plan::Breadth breadth) {
+  return judge_with(call, expectation, {breadth});
 }
 
 StageWorker::Judged StageWorker::judge_seed(const Case& call, const Expectation& expectation) {
-  const Judged judged = judge(call, expectation, Settings::One);
+  const Judged judged = judge(call, expectation, Plan::One);
   add_one(run_.counters.seeds_offered);
   if (judged.ran) add_one(run_.counters.seeds_run);
   return judged;
@@ -256,16 +251,14 @@ StageWorker::Judged StageWorker::judge_seed(const Case& call, const Expectation&
 
 bool StageWorker::judge(const Case& call) {
   leave_if_due();
-  return judge(call, expect(call), Settings::One).accepted;
+  return judge(call, expect(call), Plan::One).accepted;
 }
 
 bool StageWorker::judge(const Case& call, const Contents& inputs, Contents& results) {
   leave_if_due();
-  const Expectation expectation = expect(call);
-  const auto run_case = [&](std::span<const Setting> list) {
-    return target_.run_supplied(call, expectation, list.front(), inputs, results);
-  };
-  return judge_with(call, expectation, Settings::One, run_case).accepted;
+  return judge_with(call, expect(call),
+                    {.breadth = Plan::One, .inputs = &inputs, .results = &results})
+      .accepted;
 }
 
 }  // namespace stridewise::suite

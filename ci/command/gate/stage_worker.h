@@ -33,13 +33,11 @@ constexpr std::string_view kStaleNote = "stale";
 
 class StageWorker : public Subject {
  public:
-  enum class Settings { One, EachVariant, All };
-
   struct Judged {
     bool ran = false;
     bool accepted = false;
     bool failed = false;
-    ClassSet classes;
+    FeatureSet classes;
   };
 
   StageWorker(const Run& run, Stage stage, Allowance allowance, Worker& worker);
@@ -55,7 +53,7 @@ class StageWorker : public Subject {
   int64_t claim();
 
   // `call` must have its outs. These return only if it passed, or failed in a known way.
-  Judged judge(const Case& call, const Expectation& expectation, Settings settings);
+  Judged judge(const Case& call, const Expectation& expectation, Plan::Breadth breadth);
   bool judge(const Case& call) override;
   bool judge(const Case& call, const Contents& inputs, Contents& results) override;
 
@@ -66,14 +64,11 @@ class StageWorker : public Subject {
   void set_origin(std::string_view origin) { worker_.mailbox().origin.set(origin); }
 
  private:
-  using RunCase = std::function<Outcome(std::span<const Setting>)>;
-
-  Judged judge_with(const Case& call, const Expectation& expectation, Settings settings,
-                    const RunCase& run_case);
-  std::vector<Setting> settings_for(const Case& call, Settings settings, uint64_t hash) const;
+  Judged judge_with(const Case& call, const Expectation& expectation, Plan plan);
+  void count_not_sent(const Case& call, const Expectation& expectation, Objection objection);
   TimeLimit limit_for(const Profile& profile) const;
-  bool reaches_something_new(const Profile& profile, const ClassSet& classes) const;
-  void count_reach(const Profile& profile, const ClassSet& classes, int64_t step);
+  bool reaches_something_new(const Profile& profile, const FeatureSet& classes) const;
+  void count_reach(const Profile& profile, const FeatureSet& classes, int64_t step);
   void count_answer(size_t variant, StridewiseAnswer answer, const char* path);
   void count_outcome(const Case& call, const Profile& profile, const Outcome& outcome,
                      Judged& judged);

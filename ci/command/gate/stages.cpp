@@ -6,8 +6,8 @@
 #include "fuzz/libfuzzer.h"
 #include "oracles/draw/generate.h"
 #include "oracles/spec/outs.h"
+#include "oracles/spec/registry.h"
 #include "oracles/spec/shared_rules.h"
-#include "oracles/specs/table.h"
 #include "properties/survey.h"
 
 namespace stridewise::suite {
@@ -33,11 +33,12 @@ StageWorker* fuzzing_worker = nullptr;
 int judge_input(const uint8_t* data, size_t size) {
   StageWorker& stage_worker = *fuzzing_worker;
   stage_worker.leave_if_due();
-  for (const Case& call : cases_in({data, size}, stage_worker.run().specs)) {
+  for (const Case& call :
+       cases_in({data, size}, stage_worker.contract().registry(), stage_worker.run().specs)) {
     const Expectation expectation = expect(call);
-    const StageWorker::Judged judged =
-        has_begun_mutating() ? stage_worker.judge(call, expectation, StageWorker::Settings::One)
-                             : stage_worker.judge_seed(call, expectation);
+    const StageWorker::Judged judged = has_begun_mutating()
+                                           ? stage_worker.judge(call, expectation, Plan::One)
+                                           : stage_worker.judge_seed(call, expectation);
     // A known bug is no seed: its neighbours would mostly be the same bug.
     if (judged.failed || !judged.ran) return -1;
     steer_by(call, expectation, judged.classes, judged.accepted);
@@ -47,11 +48,12 @@ int judge_input(const uint8_t* data, size_t size) {
 
 }  // namespace
 
-std::vector<Law> laws_about(const std::vector<const Spec*>& specs) {
-  std::vector<Law> laws = all_laws();
+std::vector<Law> laws_about(const Run& run) {
+  std::vector<Law> laws = all_laws(run.contract.registry());
   std::erase_if(laws, [&](const Law& law) {
-    return !std::ranges::all_of(law.operators,
-                                [&](auto name) { return contains(specs, find_spec(name)); });
+    return !std::ranges::all_of(law.operators, [&](auto name) {
+      return contains(run.specs, run.contract.registry().find(name));
+    });
   });
   return laws;
 }
@@ -65,8 +67,7 @@ void run_survey(StageWorker& stage_worker) {
     const Case call = survey_case(spec, item / std::ssize(specs), options);
     const Expectation expectation = expect(call);
     const bool is_large = is_worth_every_variant(call, expectation);
-    stage_worker.judge(call, expectation,
-                       is_large ? StageWorker::Settings::EachVariant : StageWorker::Settings::One);
+    stage_worker.judge(call, expectation, is_large ? Plan::EachVariant : Plan::One);
   }
 }
 
@@ -74,7 +75,8 @@ void run_replay(StageWorker& stage_worker, Cursor& cursor) {
   const GateOptions& options = stage_worker.run().options;
   int64_t item = stage_worker.claim();
   for (; cursor.file < options.corpus.size(); ++cursor.file, cursor.position = {}) {
-    CaseFile file(options.corpus[cursor.file].path, options.corpus[cursor.file].name);
+    CaseFile file(options.host.registry, options.corpus[cursor.file].path,
+                  options.corpus[cursor.file].name);
     file.seek(cursor.position);
     while (std::optional<Case> read = file.next()) {
       cursor.position = file.position();
@@ -82,7 +84,7 @@ void run_replay(StageWorker& stage_worker, Cursor& cursor) {
       if (cursor.passed++ < item) continue;
       const Case call = with_default_outs(std::move(*read));
       stage_worker.set_origin(file.where());
-      stage_worker.judge(call, expect(call), StageWorker::Settings::All);
+      stage_worker.judge(call, expect(call), Plan::All);
       item = stage_worker.claim();
     }
   }
@@ -92,13 +94,13 @@ void run_enumeration(StageWorker& stage_worker, Cursor& cursor) {
   int64_t item = stage_worker.claim();
   while (const std::optional<Case> call = next_enumerated(stage_worker.run(), cursor)) {
     if (cursor.passed++ < item) continue;
-    stage_worker.judge(*call, expect(*call), StageWorker::Settings::One);
+    stage_worker.judge(*call, expect(*call), Plan::One);
     item = stage_worker.claim();
   }
 }
 
 void run_properties(StageWorker& stage_worker) {
-  const std::vector<Law> laws = laws_about(stage_worker.run().specs);
+  const std::vector<Law> laws = laws_about(stage_worker.run());
   for (;;) {
     const int64_t batch = stage_worker.claim();
     const Law& law = laws[batch % std::ssize(laws)];
@@ -114,7 +116,7 @@ void run_properties(StageWorker& stage_worker) {
 void run_fuzzing(StageWorker& stage_worker, const std::string& folder) {
   const Run& run = stage_worker.run();
   fuzzing_worker = &stage_worker;
-  use_mutator({run.specs, run.contract.draw_options()});
+  use_mutator({run.contract.registry(), run.specs, run.contract.draw_options()});
 
   // The supervisor watches time, memory and signals, so the engine must not.
   const uint64_t seed = mix(search_seed(run), stage_worker.claim()) % INT32_MAX + 1;

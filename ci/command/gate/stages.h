@@ -16,8 +16,8 @@ struct Cursor {
   Odometer odometers[kMaxOperators];
 };
 
-// The laws that call only these operators. The properties stage takes them in turn.
-std::vector<Law> laws_about(const std::vector<const Spec*>& specs);
+// The laws that call only the run's operators. The properties stage takes them in turn.
+std::vector<Law> laws_about(const Run& run);
 
 // These return when the source is used up; StageWorker ends the worker when the allowance is.
 void run_survey(StageWorker& stage_worker);

@@ -76,7 +76,7 @@ void Supervisor::take_over(Job& job) {
   for (Failure& failure : failures) run_.symbolizer.locate(failure);
   const Failure& first = failures.front();
   if (mailbox.case_text.get().empty()) return give_up(job, first);
-  const FailingCase seen{parse_printed(mailbox.case_text.get()), first};
+  const FailingCase seen{parse_printed(mailbox.case_text.get(), run_.contract.registry()), first};
 
   // Between calls a target can still leak, or fail on a thread of its own. A death there that shows
   // no trace of the target, and that the last case does not bring about again, may be the suite's.

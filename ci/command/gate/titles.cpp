@@ -65,7 +65,7 @@ std::string where(const Extent& extent, const Declaration& declaration) {
 }  // namespace
 
 std::string flaky_id(const Spec& spec, Kind kind) {
-  return concat(spec.name, ": flaky ", kind_name(kind));
+  return concat(spec.schema.name, ": flaky ", kind_name(kind));
 }
 
 std::string id_of(const SymptomTable::Record& record) {
@@ -73,17 +73,19 @@ std::string id_of(const SymptomTable::Record& record) {
   const Spec& spec = *profile.spec;
   const Failure& failure = record.symptom.failure;
   if (record.flaky) return flaky_id(spec, failure.kind);
-  if (profile.traits.has(Trait::Extreme)) return concat(spec.name, ": mishandles extreme integers");
+  if (profile.traits.has(Trait::Extreme))
+    return concat(spec.schema.name, ": mishandles extreme integers");
   if (!profile.is_valid())
-    return concat(spec.name, ": mishandles a call that breaks ", profile.rule);
-  return concat(spec.name, ": ", words_for(failure.family).in_id, when(profile.traits, spec));
+    return concat(spec.schema.name, ": mishandles a call that breaks ", profile.rule);
+  return concat(spec.schema.name, ": ", words_for(failure.family).in_id,
+                when(profile.traits, spec));
 }
 
 std::string title_of(const SymptomTable::Record& record, const Declaration& declaration) {
   const Profile& profile = record.identity.profile();
   const Failure& failure = record.symptom.failure;
   std::string title =
-      concat(profile.spec->name, ": ", record.flaky ? "now and then " : "",
+      concat(profile.spec->schema.name, ": ", record.flaky ? "now and then " : "",
              failure.effect.empty() ? words_for(failure.kind).in_title : failure.effect);
   if (failure.kind == Kind::AcceptedInvalid) {
     title += concat(" a call that breaks ", profile.rule);

@@ -35,13 +35,14 @@ std::string counts_table(const GateResult& result) {
     for (size_t stage = 0; stage < totals.size(); ++stage) totals[stage] += each.stages[stage];
     if (each.total().judged() + each.total().unsupported == 0) continue;
     shown.push_back(&each);
-    width = std::max(width, each.spec->name.size());
+    width = std::max(width, each.spec->schema.name.size());
   }
   if (shown.empty()) return "";
   std::string table = fmt::format("{:<{}}", kCorner, width);
   for (const Stage stage : result.stages) table += fmt::format(" {:>15}", stage_name(stage));
   table += fmt::format(" {:>8} {:>8}\n", "failed", "skipped");
-  for (const auto* each : shown) table += counts_row(each->spec->name, each->stages, result, width);
+  for (const auto* each : shown)
+    table += counts_row(each->spec->schema.name, each->stages, result, width);
   if (result.operators.size() > 1) table += counts_row("all", totals, result, width);
   return table + '\n';
 }

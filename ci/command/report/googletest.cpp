@@ -7,6 +7,8 @@
 #include <cstring>
 
 #include "oracles/case/print.h"
+#include "oracles/case/values.h"
+#include "oracles/judge/inputs.h"
 #include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
@@ -120,7 +122,8 @@ class DirectCall {
 
  private:
   bool can_show_bug() const {
-    if (finding_.flaky || finding_.failure().kind > Kind::RefusedValid ||
+    if (finding_.flaky || call_.schema->is_in_place ||
+        finding_.failure().kind > Kind::RefusedValid ||
         scene_.addresses.size() != call_.tensors.size() || scene_.pass < 0 ||
         scene_.pass >= fill_passes(call_)) {
       return false;
@@ -137,6 +140,7 @@ class DirectCall {
     for (size_t i = 0; i < call_.tensors.size(); ++i) {
       const Tensor& tensor = call_.tensors[i];
       if (!metadata_fault(tensor).empty() || tensor.rank() == 0 || tensor.null || tensor.alias ||
+          tensor.is_view() || has_other_trues(tensor) ||
           scene_.addresses[i] % word_bytes(tensor.dtype) != 0) {
         return false;
       }
@@ -197,7 +201,7 @@ class DirectCall {
     std::string rows;
     for (size_t position = 0; position < call_.arguments.size(); ++position) {
       const Argument& argument = call_.arguments[position];
-      const Parameter& parameter = call_.spec->parameters[position];
+      const Parameter& parameter = call_.schema->parameters[position];
       const bool has_tensors = argument.kind == Argument::Kind::Tensors;
       const bool has_ints = argument.kind == Argument::Kind::Ints;
       if (has_ints) add("const Ints {}{};", parameter.name, list_literal(argument.ints));
@@ -214,8 +218,8 @@ class DirectCall {
 
   void add_call() {
     add("StridewiseCall call = {{\"{}\", arguments, {}, operands + {}, {}, {}, 0, nullptr, {{}}}};",
-        call_.spec->name, call_.arguments.size(), call_.input_count(), call_.outs().size(),
-        call_.spec->out_is_list);
+        call_.schema->name, call_.arguments.size(), call_.input_count(), call_.outs().size(),
+        call_.schema->out_is_list);
     add("const StridewiseTarget* target = stridewise_target();");
     if (!finding_.variant.empty()) {
       // Which variants there are, and so their numbers, may depend on the machine.
@@ -291,7 +295,7 @@ std::string googletest_for(const Finding& finding, std::string_view replay_comma
   const std::string title = camel_case(finding.id.substr(finding.id.find(':') + 1));
   const std::string opening =
       fmt::format("// {}\nTEST({}, {}) {{\n", to_text(finding.call()),
-                  camel_case(finding.call().spec->name), title.empty() ? "Finding" : title);
+                  camel_case(finding.call().spec->schema.name), title.empty() ? "Finding" : title);
   if (const std::optional<std::string> body = DirectCall(finding).body()) {
     return "// Link this with the target, or with its adapter and kernels.\n"
            "#include <gtest/gtest.h>\n#include <stridewise/target.h>\n\n"

@@ -38,7 +38,7 @@ Json finding_json(const Finding& finding, const ReplayCommand& replay_command) {
   return {{"id", finding.id},
           {"title", finding.title},
           {"severity", severity_name(finding.severity())},
-          {"operator", finding.call().spec->name},
+          {"operator", finding.call().spec->schema.name},
           {"kind", kind_name(finding.failure().kind)},
           {"status", kStatusNames[static_cast<size_t>(finding.status)]},
           {"case", to_text(finding.call())},
@@ -72,7 +72,7 @@ Json operator_json(const OperatorResult& result, const std::vector<Stage>& stage
                                               {"skipped", each.skipped}};
   }
   const Spec::Scope scope = result.scope;
-  return {{"name", result.spec->name},
+  return {{"name", result.spec->schema.name},
           {"chosen", result.chosen},
           {"accepted_elements", result.accepted_elements},
           {"declined_valid", result.declined_valid},

@@ -7,7 +7,7 @@
 #include "ci/command/report/report.h"
 #include "oracles/case/parse.h"
 #include "oracles/spec/outs.h"
-#include "oracles/specs/table.h"
+#include "oracles/spec/registry.h"
 
 namespace stridewise::suite {
 namespace {
@@ -35,8 +35,8 @@ DtypeSet read_dtypes(const Json& names) {
   return dtypes;
 }
 
-Symptom read_symptom(const Json& json) {
-  Symptom symptom{{with_default_outs(parse_printed(json.at("case").get<std::string>())),
+Symptom read_symptom(const Registry& registry, const Json& json) {
+  Symptom symptom{{with_default_outs(parse_printed(json.at("case").get<std::string>(), registry)),
                    {named<Kind>(kKindNames, json.at("kind")), json.at("message")}}};
   symptom.failure.log = json.value("log", "");
   if (json.contains("scene")) symptom.failure.scene = scene_from_message(json.at("scene").dump());
@@ -48,9 +48,10 @@ Symptom read_symptom(const Json& json) {
   return symptom;
 }
 
-Finding read_finding(const Json& json) {
+Finding read_finding(const Registry& registry, const Json& json) {
   Finding finding{.id = json.at("id"), .status = named<Status>(kStatusNames, json.at("status"))};
-  for (const Json& symptom : json.at("symptoms")) finding.symptoms.push_back(read_symptom(symptom));
+  for (const Json& symptom : json.at("symptoms"))
+    finding.symptoms.push_back(read_symptom(registry, symptom));
   if (finding.symptoms.empty()) throw InputError("a finding has no symptom");
   Failure& failure = finding.symptoms.front().failure;
   json.at("log").get_to(failure.log);
@@ -74,9 +75,9 @@ Finding read_finding(const Json& json) {
   return finding;
 }
 
-OperatorResult read_operator(const Json& json) {
+OperatorResult read_operator(const Registry& registry, const Json& json) {
   const Json& enumeration = json.at("enumeration");
-  OperatorResult result{.spec = &spec_named(json.at("name").get<std::string>()),
+  OperatorResult result{.spec = &registry.named(json.at("name").get<std::string>()),
                         .rules = read_reach(json.at("rules")),
                         .classes = read_reach(json.at("classes")),
                         .scope = {enumeration.at("max_rank"), enumeration.at("max_size")},
@@ -129,7 +130,7 @@ void refuse_deep_nesting(std::string_view text) {
   }
 }
 
-GateResult read_result(const Json& json) {
+GateResult read_result(const Registry& registry, const Json& json) {
   if (json.at("format") != kReportFormat) {
     throw InputError(concat("this release reads reports of format ", kReportFormat));
   }
@@ -152,12 +153,13 @@ GateResult read_result(const Json& json) {
   result.instrumentation = read_instrumentation(json.value("instrumentation", Json()));
   for (const Json& each : json.at("stages"))
     result.stages.push_back(named<Stage>(kStageNames, each));
-  for (const Json& each : json.at("operators")) result.operators.push_back(read_operator(each));
+  for (const Json& each : json.at("operators"))
+    result.operators.push_back(read_operator(registry, each));
   for (const Json& each : json.at("variants")) {
     result.variants.push_back({each.at("name"), each.at("accepted"), read_reach(each.at("paths"))});
   }
   for (const Json& each : json.at("findings")) {
-    result.findings.push_back(read_finding(each));
+    result.findings.push_back(read_finding(registry, each));
   }
   result.sort_findings();
   if (!json.contains("merged")) return result;
@@ -171,11 +173,11 @@ GateResult read_result(const Json& json) {
 
 }  // namespace
 
-GateResult read_json_report(const std::string& path) {
+GateResult read_json_report(const Registry& registry, const std::string& path) {
   const std::string text = read_file(path);
   try {
     refuse_deep_nesting(text);
-    return read_result(Json::parse(text));
+    return read_result(registry, Json::parse(text));
   } catch (const std::exception& error) {
     throw InputError(
         concat(path, ": is no report.json of a gate, replay or fuzz that this release reads: ",

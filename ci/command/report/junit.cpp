@@ -68,8 +68,9 @@ void add_finding_test(pugi::xml_node suite, const Finding& finding, const GateRe
 }
 
 pugi::xml_node suite_of(pugi::xml_node root, const Spec& spec) {
-  const pugi::xml_node found = root.find_child_by_attribute("name", std::string(spec.name).c_str());
-  return found.empty() ? add_test_suite(root, spec.name) : found;
+  const pugi::xml_node found =
+      root.find_child_by_attribute("name", std::string(spec.schema.name).c_str());
+  return found.empty() ? add_test_suite(root, spec.schema.name) : found;
 }
 
 void add_operator_test(pugi::xml_node suite, const OperatorResult& op, const GateResult& result) {
@@ -77,7 +78,8 @@ void add_operator_test(pugi::xml_node suite, const OperatorResult& op, const Gat
     return each.status == Status::New && each.call().spec == op.spec;
   };
   if (std::ranges::any_of(result.findings, is_new_here)) return;
-  pugi::xml_node test = add_test_case(suite, fmt::format("{}: no new finding", op.spec->name));
+  pugi::xml_node test =
+      add_test_case(suite, fmt::format("{}: no new finding", op.spec->schema.name));
   const Counts counts = op.total();
   if (counts.judged() == 0) add_test_outcome(test, "skipped", "no case was judged", "");
   test.append_child("system-out").text() =

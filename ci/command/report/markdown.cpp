@@ -104,9 +104,9 @@ std::string markdown_counts(const GateResult& result) {
   for (const OperatorResult& op : result.operators) {
     const Counts counts = op.total();
     text +=
-        fmt::format("| `{}` | {} | {} | {} | {} |\n", op.spec->name, with_commas(counts.accepted),
-                    with_commas(counts.refused), with_commas(counts.failed),
-                    with_commas(counts.skipped + counts.unsupported));
+        fmt::format("| `{}` | {} | {} | {} | {} |\n", op.spec->schema.name,
+                    with_commas(counts.accepted), with_commas(counts.refused),
+                    with_commas(counts.failed), with_commas(counts.skipped + counts.unsupported));
   }
   return text + "\n</details>\n";
 }

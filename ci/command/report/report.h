@@ -28,7 +28,7 @@ constexpr int kMostReportNesting = 32;
 std::string json_report(const GateResult& result, const ReplayCommand& replay_command);
 
 // The result that a report.json was written from. Throws InputError, naming the file and the cause.
-GateResult read_json_report(const std::string& path);
+GateResult read_json_report(const Registry& registry, const std::string& path);
 
 // Makes the folder, and removes the reports that Stridewise wrote there, so that an old one cannot
 // pass for new. Throws InputError, with nothing removed, if another file has a report's name.

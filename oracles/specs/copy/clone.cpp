@@ -21,13 +21,11 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "clone",
-      .parameters = {{"self", Role::Tensor},
-                     {"memory_format", Role::MemoryFormat, Argument::none()}},
+      .schema = "aten::clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor",
       .rules = {kFormatFitsRank},
       .expect = expect,
       .draw = draw,
-      .also_breaks = {"out.order"},
+      .also_breaks = {kOutOrder},
   };
 }
 

@@ -3,6 +3,11 @@
 
 namespace stridewise::suite::specs::clone_dim_order {
 
-Spec spec() { return dim_order_copy_spec("_clone_dim_order", /*converts=*/false); }
+Spec spec() {
+  return dim_order_copy_spec({"dim_order_ops::_clone_dim_order(Tensor self, *, bool "
+                              "non_blocking=False, int[]? dim_order=None) -> Tensor",
+                              "_clone_dim_order"},
+                             /*converts=*/false);
+}
 
 }  // namespace stridewise::suite::specs::clone_dim_order

@@ -8,6 +8,8 @@ namespace stridewise::suite::specs {
 
 inline Expectation expect_dim_order_copy(const Case& call) {
   const Tensor& self = call.tensor("self");
+  if (call.is_none("dim_order") && !self.strides.empty())
+    return accept_copy_of(self);  // no order to keep
   const Ints& order = call.is_none("dim_order") ? self.order : call.ints("dim_order");
   if (std::ssize(order) != self.rank()) return refuse("dim_order.length");
   if (!is_permutation(order, self.rank())) return refuse("dim_order.permutation");
@@ -21,17 +23,14 @@ inline void draw_dim_order_copy(Draw& draw) {
   if (!draw.maybe(5)) draw.set("dim_order", draw.requested_order(rank));
 }
 
-inline Spec dim_order_copy_spec(std::string_view name, bool converts) {
+inline Spec dim_order_copy_spec(Schema schema, bool converts) {
   return {
-      .name = name,
-      .parameters = {{"self", Role::Tensor},
-                     {"non_blocking", Role::Bool, Argument::of_bool(false)},
-                     {"dim_order", Role::Order, Argument::none()}},
+      .schema = std::move(schema),
       .rules = {{"dim_order.length", "dim_order has an entry for each dimension of self"},
                 {"dim_order.permutation", "dim_order holds each of 0 to rank - 1 once"}},
       .expect = expect_dim_order_copy,
       .draw = draw_dim_order_copy,
-      .also_breaks = {"out.order"},
+      .also_breaks = {kOutOrder},
       .out_takes = converts ? any_dtype : same_dtype,
       .converts = converts,
       .input_layout_matters = true,

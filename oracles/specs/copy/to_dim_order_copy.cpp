@@ -3,6 +3,11 @@
 
 namespace stridewise::suite::specs::to_dim_order_copy {
 
-Spec spec() { return dim_order_copy_spec("_to_dim_order_copy", /*converts=*/true); }
+Spec spec() {
+  return dim_order_copy_spec({"dim_order_ops::_to_dim_order_copy(Tensor self, *, bool "
+                              "non_blocking=False, int[]? dim_order=None) -> Tensor",
+                              "_to_dim_order_copy"},
+                             /*converts=*/true);
+}
 
 }  // namespace stridewise::suite::specs::to_dim_order_copy

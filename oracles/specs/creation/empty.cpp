@@ -26,9 +26,9 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "empty",
-      .parameters = {{"size", Role::Sizes},
-                     {"memory_format", Role::MemoryFormat, Argument::none()}},
+      .schema = {"aten::empty.memory_format(SymInt[] size, *, MemoryFormat? memory_format=None) -> "
+                 "Tensor",
+                 "empty"},
       .rules = {{"size.negative", "each of size is 0 or more"},
                 {"memory_format.preserve",
                  "memory_format is not preserve_format: there is no input"},
@@ -37,7 +37,7 @@ Spec spec() {
       .draw = draw,
       .scope = {.rank = 4, .size = 3},
       .deep_scope = {.rank = 5, .size = 3},
-      .also_breaks = {"result.rank_limit", "result.size_limit", "out.order"},
+      .also_breaks = {kResultRankLimit, kResultSizeLimit, kOutOrder},
       .out_rank = length_of_size,
       .out_takes = any_dtype,
       .can_grow = true,

@@ -26,8 +26,8 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "_empty_dim_order",
-      .parameters = {{"size", Role::Sizes}, {"dim_order", Role::Order, Argument::none()}},
+      .schema = {"dim_order_ops::_empty_dim_order(int[] size, *, int[]? dim_order=None) -> Tensor",
+                 "_empty_dim_order"},
       .rules = {{"size.negative", "each of size is 0 or more"},
                 {"dim_order.length", "dim_order has an entry for each of size"},
                 {"dim_order.permutation", "dim_order holds each of 0 to rank - 1 once"}},
@@ -35,7 +35,7 @@ Spec spec() {
       .draw = draw,
       .scope = {.rank = 4, .size = 3},
       .deep_scope = {.rank = 5, .size = 3},
-      .also_breaks = {"result.rank_limit", "result.size_limit", "out.order"},
+      .also_breaks = {kResultRankLimit, kResultSizeLimit, kOutOrder},
       .out_rank = length_of_size,
       .out_takes = any_dtype,
       .can_grow = true,

@@ -30,7 +30,7 @@ Expectation expect(const Case& call) {
   if (!fault.empty() && index.numel() > 0) return refuse(fault);
 
   const auto source = [&self, &index, dim = *dim](const Index& at) {
-    const int64_t position = index.value(at.position_in(index.sizes));
+    const int64_t position = index_at(index, at.position_in(index.sizes), size_at(self.sizes, dim));
     Index from(self.rank());
     for (int64_t i = 0; i < self.rank(); ++i) from[i] = i == dim ? position : at[i];
     return element(self, from);
@@ -52,11 +52,8 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "gather",
-      .parameters = {{"self", Role::Tensor},
-                     {"dim", Role::Dim},
-                     {"index", Role::IndexTensor},
-                     {"sparse_grad", Role::Bool, Argument::of_bool(false)}},
+      .schema =
+          "aten::gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor",
       .rules = {kDimInRange,
                 kIndexDtype,
                 {"index.rank", "index has the rank of self"},
@@ -67,6 +64,7 @@ Spec spec() {
       .scope = {.rank = 2, .size = 3},
       .deep_scope = {.rank = 3, .size = 2},
       .out_rank = [](const Case& call) { return call.tensor("index").rank(); },
+      .index_bound = size_along_dim,
   };
 }
 

@@ -20,7 +20,7 @@ Expectation expect(const Case& call) {
 
   return accept(with_replaced(shape_of(self.sizes), *dim, index.numel()),
                 [&self, &index, dim = *dim](const Index& at) {
-                  return element(self, at.with(dim, index.value(at[dim])));
+                  return element(self, at.with(dim, index_at(index, at[dim], self.sizes[dim])));
                 });
 }
 
@@ -38,8 +38,7 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "index_select",
-      .parameters = {{"self", Role::Tensor}, {"dim", Role::Dim}, {"index", Role::IndexTensor}},
+      .schema = "aten::index_select(Tensor self, int dim, Tensor index) -> Tensor",
       .rules = {kDimInRange,
                 kIndexDtype,
                 {"index.rank", "index has at most one dimension"},
@@ -47,6 +46,7 @@ Spec spec() {
                 kIndexValues},
       .expect = expect,
       .draw = draw,
+      .index_bound = size_along_dim,
   };
 }
 

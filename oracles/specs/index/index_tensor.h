@@ -1,7 +1,8 @@
 // The rules that an index tensor keeps to.
 #pragma once
 
-#include "oracles/case/case.h"
+#include "oracles/case/values.h"
+#include "oracles/spec/expectation.h"
 
 namespace stridewise::suite::specs {
 
@@ -12,8 +13,16 @@ inline bool has_index_dtype(const Tensor& index) {
   return index.dtype == Dtype::Int64 || index.dtype == Dtype::Int32;
 }
 
+// The size of self along dim, or 0 if it has no such dimension.
+inline int64_t size_along_dim(const Case& call) {
+  const Tensor& self = call.tensor("self");
+  const auto dim = wrap_dim(call.integer("dim"), self.rank());
+  return dim ? size_at(self.sizes, *dim) : 0;
+}
+
 inline bool all_values_below(const Tensor& index, int64_t size) {
-  if (index.values.empty()) return index.numel() == 0 || size > 0;
+  if (index.numel() == 0) return true;
+  if (index.values.empty()) return size > 0;
   return std::ranges::all_of(index.values,
                              [=](int64_t value) { return value >= 0 && value < size; });
 }

@@ -58,8 +58,7 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "cat",
-      .parameters = {{"tensors", Role::TensorList}, {"dim", Role::Dim, Argument::of_int(0)}},
+      .schema = "aten::cat(Tensor[] tensors, int dim=0) -> Tensor",
       .rules = {kSomeTensors,
                 {"tensors.scalar", "each of tensors has at least one dimension"},
                 kDtypesPromote,
@@ -69,7 +68,7 @@ Spec spec() {
       .expect = expect,
       .draw = draw,
       .ranks = {.min = 1},
-      .also_breaks = {"result.size_limit"},
+      .also_breaks = {kResultSizeLimit},
       .out_takes = can_cast,
       .converts = true,
   };

@@ -37,8 +37,7 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "stack",
-      .parameters = {{"tensors", Role::TensorList}, {"dim", Role::Dim, Argument::of_int(0)}},
+      .schema = "aten::stack(Tensor[] tensors, int dim=0) -> Tensor",
       .rules = {kSomeTensors,
                 {"dim.range", "dim is in [-rank - 1, rank]"},
                 {"tensors.rank", "tensors have one rank"},
@@ -46,7 +45,7 @@ Spec spec() {
                 kDtypesPromote},
       .expect = expect,
       .draw = draw,
-      .also_breaks = {"result.rank_limit"},
+      .also_breaks = {kResultRankLimit},
       .out_rank = one_dim_more,
       .out_takes = can_cast,
       .converts = true,

@@ -82,10 +82,7 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "constant_pad_nd",
-      .parameters = {{"self", Role::Tensor},
-                     {"pad", Role::Ints},
-                     {"value", Role::Scalar, Argument::of_int(0)}},
+      .schema = "aten::constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor",
       .rules = {{"pad.odd", "pad holds whole pairs"},
                 {"pad.too_many", "pad has at most a pair for each dimension of self"},
                 {"pad.crop", "negative pads take away no more than a dimension has"},
@@ -94,7 +91,7 @@ Spec spec() {
       .draw = draw,
       .scope = {.rank = 2, .size = 2},
       .deep_scope = {.rank = 3, .size = 2},
-      .also_breaks = {"result.size_limit"},
+      .also_breaks = {kResultSizeLimit},
       .can_grow = true,
   };
 }

@@ -67,10 +67,9 @@ inline void draw_edge_pad(Draw& draw, Edge edge, int64_t padded) {
 }
 
 template <Edge kEdge, int64_t kPadded>
-Spec edge_pad_spec(std::string_view name) {
+Spec edge_pad_spec(Schema schema) {
   Spec spec{
-      .name = name,
-      .parameters = {{"self", Role::Tensor}, {"padding", Role::Ints}},
+      .schema = std::move(schema),
       .rules = {{"padding.length", "padding has a pair for each padded dimension"},
                 {"self.rank", "self has channels, the padded dimensions and at most a batch"},
                 {"self.empty", "no size of self but the batch's is 0"},
@@ -80,7 +79,7 @@ Spec edge_pad_spec(std::string_view name) {
       .ranks = {.min = kPadded + 1, .max = kPadded + 2},
       .scope = {.rank = kPadded == 1 ? 3 : 4, .size = kPadded == 1 ? 4 : 2},
       .deep_scope = {.rank = kPadded + 2, .size = std::array{6, 3, 2}[kPadded - 1]},
-      .also_breaks = {"result.size_limit"},
+      .also_breaks = {kResultSizeLimit},
       .can_grow = kEdge == Edge::Replication,
   };
   if (kEdge == Edge::Reflection) {

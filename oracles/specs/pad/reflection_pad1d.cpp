@@ -3,6 +3,9 @@
 
 namespace stridewise::suite::specs::reflection_pad1d {
 
-Spec spec() { return edge_pad_spec<Edge::Reflection, 1>("reflection_pad1d"); }
+Spec spec() {
+  return edge_pad_spec<Edge::Reflection, 1>(
+      "aten::reflection_pad1d(Tensor self, SymInt[2] padding) -> Tensor");
+}
 
 }  // namespace stridewise::suite::specs::reflection_pad1d

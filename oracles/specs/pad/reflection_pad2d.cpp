@@ -3,6 +3,9 @@
 
 namespace stridewise::suite::specs::reflection_pad2d {
 
-Spec spec() { return edge_pad_spec<Edge::Reflection, 2>("reflection_pad2d"); }
+Spec spec() {
+  return edge_pad_spec<Edge::Reflection, 2>(
+      "aten::reflection_pad2d(Tensor self, SymInt[4] padding) -> Tensor");
+}
 
 }  // namespace stridewise::suite::specs::reflection_pad2d

@@ -3,6 +3,9 @@
 
 namespace stridewise::suite::specs::reflection_pad3d {
 
-Spec spec() { return edge_pad_spec<Edge::Reflection, 3>("reflection_pad3d"); }
+Spec spec() {
+  return edge_pad_spec<Edge::Reflection, 3>(
+      "aten::reflection_pad3d(Tensor self, SymInt[6] padding) -> Tensor");
+}
 
 }  // namespace stridewise::suite::specs::reflection_pad3d

@@ -3,6 +3,9 @@
 
 namespace stridewise::suite::specs::replication_pad1d {
 
-Spec spec() { return edge_pad_spec<Edge::Replication, 1>("replication_pad1d"); }
+Spec spec() {
+  return edge_pad_spec<Edge::Replication, 1>(
+      "aten::replication_pad1d(Tensor self, SymInt[2] padding) -> Tensor");
+}
 
 }  // namespace stridewise::suite::specs::replication_pad1d

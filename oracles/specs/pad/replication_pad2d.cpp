@@ -3,6 +3,9 @@
 
 namespace stridewise::suite::specs::replication_pad2d {
 
-Spec spec() { return edge_pad_spec<Edge::Replication, 2>("replication_pad2d"); }
+Spec spec() {
+  return edge_pad_spec<Edge::Replication, 2>(
+      "aten::replication_pad2d(Tensor self, SymInt[4] padding) -> Tensor");
+}
 
 }  // namespace stridewise::suite::specs::replication_pad2d

@@ -3,6 +3,9 @@
 
 namespace stridewise::suite::specs::replication_pad3d {
 
-Spec spec() { return edge_pad_spec<Edge::Replication, 3>("replication_pad3d"); }
+Spec spec() {
+  return edge_pad_spec<Edge::Replication, 3>(
+      "aten::replication_pad3d(Tensor self, SymInt[6] padding) -> Tensor");
+}
 
 }  // namespace stridewise::suite::specs::replication_pad3d

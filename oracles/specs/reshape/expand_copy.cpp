@@ -36,10 +36,7 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "expand_copy",
-      .parameters = {{"self", Role::Tensor},
-                     {"size", Role::Sizes},
-                     {"implicit", Role::Bool, Argument::of_bool(false)}},
+      .schema = "aten::expand_copy(Tensor self, SymInt[] size, *, bool implicit=False) -> Tensor",
       .rules = {{"size.too_few", "size has at least an entry for each dimension of self"},
                 {"size.negative", "each of size is 0 or more, or -1 at a dimension that self has"},
                 {"size.mismatch", "size differs from self's sizes only where those are 1"}},
@@ -47,7 +44,7 @@ Spec spec() {
       .draw = draw,
       .scope = {.rank = 3, .size = 2},
       .deep_scope = {.rank = 4, .size = 2},
-      .also_breaks = {"result.rank_limit", "result.size_limit"},
+      .also_breaks = {kResultRankLimit, kResultSizeLimit},
       .out_rank = length_of_size,
       .can_grow = true,
   };

@@ -28,8 +28,7 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "flip",
-      .parameters = {{"self", Role::Tensor}, {"dims", Role::Dims}},
+      .schema = "aten::flip(Tensor self, int[] dims) -> Tensor",
       .rules = {{"dims.range", "each of dims is in [-rank, rank)"},
                 {"dims.duplicate", "dims names no dimension twice"}},
       .expect = expect,

@@ -31,8 +31,7 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "permute_copy",
-      .parameters = {{"self", Role::Tensor}, {"dims", Role::Dims}},
+      .schema = "aten::permute_copy(Tensor self, int[] dims) -> Tensor",
       .rules = {{"dims.length", "dims has an entry for each dimension of self"},
                 {"dims.range", "each of dims is in [-rank, rank)"},
                 {"dims.duplicate", "dims names no dimension twice"}},

@@ -36,8 +36,7 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "pixel_shuffle",
-      .parameters = {{"self", Role::Tensor}, {"upscale_factor", Role::Int}},
+      .schema = "aten::pixel_shuffle(Tensor self, int upscale_factor) -> Tensor",
       .rules = {{"self.rank", "self has at least three dimensions"},
                 {"upscale_factor.range", "upscale_factor is 1 or more"},
                 {"self.channels", "the square of upscale_factor divides the number of channels"}},
@@ -46,7 +45,7 @@ Spec spec() {
       .ranks = {.min = 3},
       .scope = {.rank = 4, .size = 3},
       .deep_scope = {.rank = 5, .size = 4},
-      .also_breaks = {"result.size_limit"},
+      .also_breaks = {kResultSizeLimit},
   };
 }
 

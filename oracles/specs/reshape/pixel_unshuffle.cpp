@@ -39,8 +39,7 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "pixel_unshuffle",
-      .parameters = {{"self", Role::Tensor}, {"downscale_factor", Role::Int}},
+      .schema = "aten::pixel_unshuffle(Tensor self, int downscale_factor) -> Tensor",
       .rules = {{"self.rank", "self has at least three dimensions"},
                 {"downscale_factor.range", "downscale_factor is 1 or more"},
                 {"self.height", "downscale_factor divides the height"},
@@ -50,7 +49,7 @@ Spec spec() {
       .ranks = {.min = 3},
       .scope = {.rank = 4, .size = 3},
       .deep_scope = {.rank = 5, .size = 4},
-      .also_breaks = {"result.size_limit"},
+      .also_breaks = {kResultSizeLimit},
   };
 }
 

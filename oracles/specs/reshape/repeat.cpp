@@ -27,15 +27,14 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "repeat",
-      .parameters = {{"self", Role::Tensor}, {"repeats", Role::Sizes}},
+      .schema = "aten::repeat(Tensor self, SymInt[] repeats) -> Tensor",
       .rules = {{"repeats.too_few", "repeats has at least an entry for each dimension of self"},
                 {"repeats.negative", "each of repeats is 0 or more"}},
       .expect = expect,
       .draw = draw,
       .scope = {.rank = 2, .size = 3},
       .deep_scope = {.rank = 3, .size = 2},
-      .also_breaks = {"result.rank_limit", "result.size_limit"},
+      .also_breaks = {kResultRankLimit, kResultSizeLimit},
       .out_rank = [](const Case& call) -> int64_t { return std::ssize(call.ints("repeats")); },
       .can_grow = true,
   };

@@ -64,10 +64,7 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "roll",
-      .parameters = {{"self", Role::Tensor},
-                     {"shifts", Role::Ints},
-                     {"dims", Role::Dims, Argument::of_ints({})}},
+      .schema = "aten::roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor",
       .rules = {{"shifts.empty", "shifts has at least one entry"},
                 {"shifts.length",
                  "shifts has an entry for each of dims, or just one if there are no dims"},

@@ -23,8 +23,7 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "squeeze_copy.dim",
-      .parameters = {{"self", Role::Tensor}, {"dim", Role::Dim}},
+      .schema = "aten::squeeze_copy.dim(Tensor self, int dim) -> Tensor",
       .rules = {kDimInRange},
       .expect = expect,
       .draw = draw,

@@ -25,8 +25,7 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "squeeze_copy.dims",
-      .parameters = {{"self", Role::Tensor}, {"dim", Role::Dims}},
+      .schema = "aten::squeeze_copy.dims(Tensor self, int[] dim) -> Tensor",
       .rules = {{"dim.range", "each of dim is in [-rank, rank)"},
                 {"dim.duplicate", "dim names no dimension twice"}},
       .expect = expect,

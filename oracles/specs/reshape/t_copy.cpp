@@ -20,8 +20,7 @@ void draw(Draw& draw) { draw.tensor("self", draw.sizes(draw.rank())); }
 
 Spec spec() {
   return {
-      .name = "t_copy",
-      .parameters = {{"self", Role::Tensor}},
+      .schema = "aten::t_copy(Tensor self) -> Tensor",
       .rules = {{"self.rank", "self has at most two dimensions"}},
       .expect = expect,
       .draw = draw,

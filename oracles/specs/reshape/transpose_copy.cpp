@@ -31,8 +31,8 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "transpose_copy",
-      .parameters = {{"self", Role::Tensor}, {"dim0", Role::Dim}, {"dim1", Role::Dim}},
+      .schema = {"aten::transpose_copy.int(Tensor self, int dim0, int dim1) -> Tensor",
+                 "transpose_copy"},
       .rules = {{"dim0.range", "dim0 is in [-rank, rank)"},
                 {"dim1.range", "dim1 is in [-rank, rank)"}},
       .expect = expect,

@@ -25,14 +25,13 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "unsqueeze_copy",
-      .parameters = {{"self", Role::Tensor}, {"dim", Role::Dim}},
+      .schema = "aten::unsqueeze_copy(Tensor self, int dim) -> Tensor",
       .rules = {{"dim.range", "dim is in [-rank - 1, rank]"}},
       .expect = expect,
       .draw = draw,
       .scope = {.rank = 4, .size = 3},
       .deep_scope = {.rank = 5, .size = 3},
-      .also_breaks = {"result.rank_limit"},
+      .also_breaks = {kResultRankLimit},
       .out_rank = one_dim_more,
   };
 }

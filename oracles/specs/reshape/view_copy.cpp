@@ -82,8 +82,7 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "view_copy",
-      .parameters = {{"self", Role::Tensor}, {"size", Role::Sizes}},
+      .schema = "aten::view_copy(Tensor self, SymInt[] size) -> Tensor",
       .rules = {{"size.negative", "each of size is -1 or more"},
                 {"size.inferred_twice", "at most one of size is -1"},
                 {"size.ambiguous", "a -1 in size does not stand beside a 0"},
@@ -92,7 +91,7 @@ Spec spec() {
       .draw = draw,
       .scope = {.rank = 3, .size = 2},
       .deep_scope = {.rank = 4, .size = 2},
-      .also_breaks = {"result.rank_limit", "result.size_limit"},
+      .also_breaks = {kResultRankLimit, kResultSizeLimit},
       .out_rank = length_of_size,
   };
 }

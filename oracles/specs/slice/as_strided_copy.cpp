@@ -50,7 +50,7 @@ void draw(Draw& draw) {
     }
   }
   // Only along a stride of 0 can a size be huge and the result still lie within the storage.
-  if (draw.breaking("result.size_limit")) std::ranges::fill(stride, 0);
+  if (draw.breaking(kResultSizeLimit)) std::ranges::fill(stride, 0);
   draw.set("size", size);
   draw.set("stride", stride);
   if (!draw.rarely(4)) draw.set("storage_offset", draw.position(0, room));
@@ -60,11 +60,9 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "as_strided_copy",
-      .parameters = {{"self", Role::Tensor},
-                     {"size", Role::Sizes},
-                     {"stride", Role::Sizes},
-                     {"storage_offset", Role::Int, Argument::none()}},
+      .schema =
+          "aten::as_strided_copy(Tensor self, SymInt[] size, SymInt[] stride, SymInt? "
+          "storage_offset=None) -> Tensor",
       .rules = {{"stride.length", "stride has an entry for each of size"},
                 {"size.negative", "each of size is 0 or more"},
                 {"stride.negative", "each of stride is 0 or more"},
@@ -74,9 +72,10 @@ Spec spec() {
       .draw = draw,
       .scope = {.rank = 2, .size = 2},
       .deep_scope = {.rank = 3, .size = 2},
-      .also_breaks = {"result.rank_limit", "result.size_limit"},
+      .also_breaks = {kResultRankLimit, kResultSizeLimit},
       .out_rank = length_of_size,
       .input_layout_matters = true,
+      .reads_storage = true,
       .can_grow = true,
   };
 }

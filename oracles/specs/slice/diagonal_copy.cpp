@@ -38,7 +38,7 @@ void draw(Draw& draw) {
   int64_t dim2 = (dim1 + draw.between(1, rank - 1)) % rank;
   // Strides can pass the limit only if the diagonal takes in the empty dimension.
   const int64_t smallest = std::ranges::min_element(sizes) - sizes.begin();
-  if (draw.breaking("result.stride_limit") && smallest != dim1) dim2 = smallest;
+  if (draw.breaking(kResultStrideLimit) && smallest != dim1) dim2 = smallest;
   draw.tensor("self", sizes);
   draw.set("dim2", draw.either_sign(dim2, rank));
   if (draw.rarely(4)) return;
@@ -51,11 +51,7 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "diagonal_copy",
-      .parameters = {{"self", Role::Tensor},
-                     {"offset", Role::Int, Argument::of_int(0)},
-                     {"dim1", Role::Dim, Argument::of_int(0)},
-                     {"dim2", Role::Dim, Argument::of_int(1)}},
+      .schema = "aten::diagonal_copy(Tensor self, int offset=0, int dim1=0, int dim2=1) -> Tensor",
       .rules = {{"dim1.range", "dim1 is in [-rank, rank)"},
                 {"dim2.range", "dim2 is in [-rank, rank)"},
                 {"dim2.duplicate", "dim1 and dim2 name different dimensions"}},

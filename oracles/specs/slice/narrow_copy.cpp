@@ -38,11 +38,7 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "narrow_copy",
-      .parameters = {{"self", Role::Tensor},
-                     {"dim", Role::Dim},
-                     {"start", Role::Int},
-                     {"length", Role::Int}},
+      .schema = "aten::narrow_copy(Tensor self, int dim, SymInt start, SymInt length) -> Tensor",
       .rules = {kSelfHasDims,
                 kDimInRange,
                 {"start.range", "start is in [-size, size]"},

@@ -19,8 +19,8 @@ void draw(Draw& draw) { draw_selection(draw); }
 
 Spec spec() {
   return {
-      .name = "select_copy",
-      .parameters = {{"self", Role::Tensor}, {"dim", Role::Dim}, {"index", Role::Int}},
+      .schema = {"aten::select_copy.int(Tensor self, int dim, SymInt index) -> Tensor",
+                 "select_copy"},
       .rules = {kSelfHasDims, kDimInRange, kIndexInRange},
       .expect = expect,
       .draw = draw,

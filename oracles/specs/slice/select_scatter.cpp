@@ -29,11 +29,7 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "select_scatter",
-      .parameters = {{"self", Role::Tensor},
-                     {"src", Role::Tensor},
-                     {"dim", Role::Dim},
-                     {"index", Role::Int}},
+      .schema = "aten::select_scatter(Tensor self, Tensor src, int dim, SymInt index) -> Tensor",
       .rules = {kSelfHasDims,
                 kDimInRange,
                 kIndexInRange,

@@ -19,12 +19,9 @@ void draw(Draw& draw) { draw_slice(draw); }
 
 Spec spec() {
   return {
-      .name = "slice_copy",
-      .parameters = {{"self", Role::Tensor},
-                     {"dim", Role::Dim, Argument::of_int(0)},
-                     {"start", Role::Int, Argument::none()},
-                     {"end", Role::Int, Argument::none()},
-                     {"step", Role::Int, Argument::of_int(1)}},
+      .schema = {"aten::slice_copy.Tensor(Tensor self, int dim=0, SymInt? start=None, SymInt? "
+                 "end=None, SymInt step=1) -> Tensor",
+                 "slice_copy"},
       .rules = {kSelfHasDims, kDimInRange, kStepIsPositive},
       .expect = expect,
       .draw = draw,

@@ -34,13 +34,9 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "slice_scatter",
-      .parameters = {{"self", Role::Tensor},
-                     {"src", Role::Tensor},
-                     {"dim", Role::Dim, Argument::of_int(0)},
-                     {"start", Role::Int, Argument::none()},
-                     {"end", Role::Int, Argument::none()},
-                     {"step", Role::Int, Argument::of_int(1)}},
+      .schema =
+          "aten::slice_scatter(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? "
+          "end=None, SymInt step=1) -> Tensor",
       .rules = {kSelfHasDims,
                 kDimInRange,
                 kStepIsPositive,

@@ -38,10 +38,8 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "split_copy",
-      .parameters = {{"self", Role::Tensor},
-                     {"split_size", Role::Int},
-                     {"dim", Role::Dim, Argument::of_int(0)}},
+      .schema = {"aten::split_copy.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]",
+                 "split_copy"},
       .rules = {kSelfHasDims,
                 kDimInRange,
                 {"split_size.negative", "split_size is 0 or more"},
@@ -49,7 +47,6 @@ Spec spec() {
       .expect = expect,
       .draw = draw,
       .ranks = {.min = 1},
-      .out_is_list = true,
       .may_convert_to_outs = true,
   };
 }

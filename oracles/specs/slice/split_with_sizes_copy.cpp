@@ -46,10 +46,8 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "split_with_sizes_copy",
-      .parameters = {{"self", Role::Tensor},
-                     {"split_sizes", Role::Ints},
-                     {"dim", Role::Dim, Argument::of_int(0)}},
+      .schema =
+          "aten::split_with_sizes_copy(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]",
       .rules = {kSelfHasDims,
                 kDimInRange,
                 {"split_sizes.negative", "each of split_sizes is 0 or more"},
@@ -57,7 +55,6 @@ Spec spec() {
       .expect = expect,
       .draw = draw,
       .ranks = {.min = 1},
-      .out_is_list = true,
   };
 }
 

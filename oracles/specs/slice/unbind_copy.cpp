@@ -26,15 +26,13 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "unbind_copy",
-      .parameters = {{"self", Role::Tensor}, {"dim", Role::Dim, Argument::of_int(0)}},
+      .schema = {"aten::unbind_copy.int(Tensor self, int dim=0) -> Tensor[]", "unbind_copy"},
       .rules = {kSelfHasDims, kDimInRange},
       .expect = expect,
       .draw = draw,
       .ranks = {.min = 1},
       .deep_scope = {.rank = 4, .size = 2},
       .out_rank = one_dim_fewer,
-      .out_is_list = true,
   };
 }
 

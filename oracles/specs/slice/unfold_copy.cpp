@@ -34,7 +34,7 @@ void draw(Draw& draw) {
   const int64_t length = size_at(sizes, draw.set_dim("dimension", std::ssize(sizes)));
   const int64_t step = draw.step(length);
   // Only empty windows can outnumber the positions.
-  const int64_t size = draw.breaking("result.size_limit") ? 0 : draw.part(length);
+  const int64_t size = draw.breaking(kResultSizeLimit) ? 0 : draw.part(length);
   draw.set("size", std::min(size, step * draw.growth_left()));
   draw.set("step", step);
 }
@@ -43,18 +43,14 @@ void draw(Draw& draw) {
 
 Spec spec() {
   return {
-      .name = "unfold_copy",
-      .parameters = {{"self", Role::Tensor},
-                     {"dimension", Role::Dim},
-                     {"size", Role::Int},
-                     {"step", Role::Int}},
+      .schema = "aten::unfold_copy(Tensor self, int dimension, int size, int step) -> Tensor",
       .rules = {{"dimension.range", "dimension is in [-rank, rank)"},
                 {"size.negative", "size is 0 or more"},
                 {"size.too_large", "size is at most that of the dimension"},
                 {"step.range", "step is 1 or more"}},
       .expect = expect,
       .draw = draw,
-      .also_breaks = {"result.rank_limit", "result.size_limit"},
+      .also_breaks = {kResultRankLimit, kResultSizeLimit},
       .out_rank = one_dim_more,
   };
 }

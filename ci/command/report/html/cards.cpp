@@ -82,7 +82,7 @@ std::string card_html(const Finding& finding, bool is_open, const GateResult& re
       R"(<summary>{6}<h3>{7}</h3><span class="tag">{8}</span></summary>{9}</details>)"
       "\n",
       status_name(finding.status), is_fixed ? "" : severity_name(finding.severity()),
-      card_id(finding, result), html_text(finding.call().spec->name),
+      card_id(finding, result), html_text(finding.call().spec->schema.name),
       fmt::join(kinds_of(finding), " "), is_open ? " open" : "",
       is_fixed ? "" : severity_html(finding.severity()), html_text(finding.title),
       is_fixed ? "fixed" : kind_name(finding.failure().kind),
@@ -130,7 +130,7 @@ std::string filters_html(const GateResult& result) {
   std::set<std::string_view> operators;
   std::set<std::string_view> kinds;
   for (const Finding& finding : result.findings) {
-    operators.insert(finding.call().spec->name);
+    operators.insert(finding.call().spec->schema.name);
     kinds.merge(kinds_of(finding));
   }
   return fmt::format(

@@ -40,7 +40,7 @@ std::string coverage_html(const GateResult& result) {
   }
   std::string by_operator;
   for (const OperatorResult& op : result.operators)
-    by_operator += count_row_html(op.spec->name, op.total());
+    by_operator += count_row_html(op.spec->schema.name, op.total());
   std::string not_judged;
   for (const std::string& each : not_judged_texts(result)) {
     not_judged += fmt::format(R"(<p class="aside">Not judged: {}.</p>)", html_text(each));

@@ -4,8 +4,8 @@
 
 #include "ci/command/report/html/markup.h"
 #include "ci/command/report/wording.h"
+#include "oracles/case/index.h"
 #include "oracles/case/text.h"
-#include "oracles/spec/index.h"
 
 namespace stridewise::suite {
 namespace {

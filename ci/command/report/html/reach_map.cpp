@@ -83,12 +83,12 @@ std::string reach_map_html(const std::vector<OperatorResult>& operators) {
   table += "</tr></thead><tbody>\n";
   std::array<int64_t, std::size(kSquareKeys)> squares{};
   for (const OperatorResult& op : operators) {
-    table += fmt::format(R"(<tr><th scope="row">{}</th>)", op.spec->name);
+    table += fmt::format(R"(<tr><th scope="row">{}</th>)", op.spec->schema.name);
     for (const std::string_view column : columns) {
       table += "<td><span>";
       for (const Reach& reach : op.classes) {
         if (column_of(reach.name) != column) continue;
-        table += square_html(op.spec->name, reach);
+        table += square_html(op.spec->schema.name, reach);
         ++squares[static_cast<size_t>(square_of(reach))];
       }
       table += "</span></td>";

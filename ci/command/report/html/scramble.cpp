@@ -156,7 +156,7 @@ std::optional<Scramble> scramble_of(const FailingCase& failing) {
       held = sources.cell(*holders[i]);
     } else if (wrong) {
       const bool fills = std::ranges::any_of(
-          call.spec->parameters, [](const Parameter& each) { return each.role == Role::Scalar; });
+          call.schema->parameters, [](const Parameter& each) { return each.role == Role::Scalar; });
       held = fills && sources.is_held_in(fill_value(), bits)
                  ? sources.cell(fill_value())
                  : Scramble::Cell{Scramble::kStranger, describe(decode(dtype, bits))};

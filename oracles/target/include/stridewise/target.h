@@ -135,7 +135,7 @@ enum {
   /* Holds sizes and strides in 64 bits, so need not refuse a result that passes int32. */
   STRIDEWISE_WIDE_SIZES = 16,
   /* Inputs may be views with any strides of 0 or more. `data` is the first element, `capacity`
-   * counts from it to the end of the storage, and `dim_order` sorts the strides. */
+   * counts from it to the end of the storage, and `dim_order` sorts the strides that are used. */
   STRIDEWISE_TAKES_STRIDES = 32,
   /* A true may be any nonzero byte. It converts to 1, and a copy may keep it or make it 1. */
   STRIDEWISE_TAKES_ANY_BOOL = 64,

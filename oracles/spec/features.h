@@ -1,39 +1,35 @@
-// The few traits of a case by which one bug is told from another.
+// Finds the features of a case.
 #pragma once
-
-#include <string>
-#include <vector>
 
 #include "oracles/spec/expectation.h"
 
 namespace stridewise::suite {
 
-// A trait belongs to the case, whichever operand carries it: identities built from the traits of
-// each operand differ from seed to seed.
-enum class Trait {
-  Extreme,
-  LargeSize,
-  Adjacent,
-  Offset,
-  Resized,
-  MixedDtypes,
-  OtherDtype,
-  OtherIndexDtype,
-  Reordered,
-  ChannelsLast,
-  Null,
-  Empty,
-  RankLimit,
-  RankZero,
-  Argument,  // plus its position: an integer is negative, a flag true, or a memory format given
-  LargeArgument = 32,  // plus its position
-};
+// The table, as it applies to one operator. It is in feature_table.cpp.
+std::vector<Feature> list_features(const Spec& spec);
 
+// `call` must have its outs.
+FeatureSet features_of(const Case& call, const Expectation& expectation);
+
+// Of a call's features, those that a gate must reach and that it counts towards.
+FeatureSet reached_by(const Spec& spec, FeatureSet features, bool is_valid);
+
+// Calls `visit` with the position of each.
+template <class Visit>
+void for_each_feature(const Spec& spec, const FeatureSet& features, Visit visit) {
+  for (size_t i = 0; i < spec.features.size(); ++i) {
+    if (features[i]) visit(i);
+  }
+}
+
+// The features of a case that are traits.
 class Traits {
  public:
   Traits() = default;
+  explicit Traits(const FeatureSet& features)
+      : bits_((features & FeatureSet(UINT64_MAX)).to_ullong()) {}
 
-  // `call` must have its outs.
+  // Quicker than by way of features_of().
   static Traits of(const Case& call, const Expectation& expectation);
 
   bool has(Trait trait) const { return (bits_ >> static_cast<int>(trait)) % 2 == 1; }
@@ -61,7 +57,6 @@ class Traits {
 
  private:
   explicit Traits(uint64_t bits) : bits_(bits) {}
-  void set(Trait trait, bool present) { bits_ |= uint64_t{present} << static_cast<int>(trait); }
 
   uint64_t bits_ = 0;
 };
@@ -69,7 +64,7 @@ class Traits {
 // The parameter that a trait from Argument onward is about.
 inline const Parameter& parameter_of(const Spec& spec, Trait trait) {
   const Trait first = trait >= Trait::LargeArgument ? Trait::LargeArgument : Trait::Argument;
-  return spec.parameters[static_cast<size_t>(trait) - static_cast<size_t>(first)];
+  return spec.schema.parameters[static_cast<size_t>(trait) - static_cast<size_t>(first)];
 }
 
 }  // namespace stridewise::suite

@@ -1,0 +1,104 @@
+#include "oracles/judge/checker.h"
+
+#include "oracles/judge/inputs.h"
+#include "oracles/judge/severity.h"
+
+namespace stridewise::suite {
+namespace {
+
+// Adds a failure unless there is one like it. One with a stack says more than one without.
+void add_failure(std::vector<Failure>& failures, Failure failure) {
+  const auto like = std::ranges::find_if(failures, [&](const Failure& each) {
+    return each.variant == failure.variant && each.is_like(failure);
+  });
+  if (like == failures.end()) {
+    failures.push_back(std::move(failure));
+  } else if (is_fatal(failure.kind)) {
+    *like = std::move(failure);
+  }
+}
+
+void put_worst_first(std::vector<Failure>& failures, bool valid) {
+  std::ranges::sort(failures, {}, [=](const Failure& each) {
+    return std::tuple(!each.costly, severity_of(each.family, valid),
+                      each.family != Kind::MemoryError, each.family, each.variant,
+                      std::string_view(each.message));
+  });
+}
+
+// A call that is refused, or whose results are empty, shows nothing more with other contents.
+bool moves_data(const Expectation& expectation) {
+  return expectation.is_valid() && std::ranges::any_of(expectation.results, [](auto& result) {
+           return result.source && product(result.sizes) > 0;
+         });
+}
+
+void copy_results(const Expectation& expectation, const Observation& observation,
+                  Contents& results) {
+  for (const Observation::Out& out : observation.outs) {
+    const Wide bytes =
+        product(expectation.results[results.size()].sizes) * element_bytes(out.dtype);
+    const auto part = out.storage.first(std::min(out.storage.size(), static_cast<size_t>(bytes)));
+    results.emplace_back(part.begin(), part.end());
+  }
+}
+
+}  // namespace
+
+Pooled<Setting> Plan::settings(const Contract& contract, const Case& call) const {
+  const size_t variants = contract.declaration().variants.size();
+  if (breadth == One) {
+    // Reads and writes run off the end far more often than off the start.
+    return {{only_variant.value_or(hash / 4 % variants),
+             hash % 4 == 0 ? Placement::AtStart : Placement::AtEnd}};
+  }
+  constexpr Wide kLargeBytes = 1 << 20;
+  const bool alternates =
+      !only_variant && variants > 1 && (breadth == EachVariant || call.bytes() > kLargeBytes);
+  Pooled<Setting> list;
+  for (size_t variant = 0; variant < variants; ++variant) {
+    if (variant != only_variant.value_or(variant)) continue;
+    if (!alternates || (variant + hash) % 2 == 0) list.push_back({variant, Placement::AtEnd});
+    if (!alternates || (variant + hash) % 2 == 1) list.push_back({variant, Placement::AtStart});
+  }
+  return list;
+}
+
+Outcome Checker::check(const Case& call, const Expectation& expectation, const Plan& plan) {
+  Outcome outcome;
+  if (contract_.objection(call, expectation)) return outcome;
+  comparison_.begin(call, expectation);
+  const Pooled<Setting> settings = plan.settings(contract_, call);
+  const Contents& inputs = plan.inputs != nullptr ? *plan.inputs : inputs_;
+  const int passes = plan.inputs == nullptr && moves_data(expectation) ? fill_passes(call) : 1;
+  for (int pass = 0; pass < passes && (pass == 0 || outcome.answer == Outcome::Accepted); ++pass) {
+    if (plan.inputs == nullptr) fill_inputs(call, pass, inputs_);
+    for (const Setting setting : settings) {
+      const auto has_died = [&](const Failure& each) {
+        return each.variant == setting.variant && is_fatal(each.kind) &&
+               each.kind != Kind::UndefinedBehavior;
+      };
+      if (outcome.is_costly || std::ranges::any_of(outcome.failures, has_died)) continue;
+      const Observation observation = executor_.run(call, inputs, setting);
+      Outcome latest = judge(call, expectation, contract_, inputs, observation, comparison_);
+      if (plan.results != nullptr && latest.answer == Outcome::Accepted &&
+          latest.failures.empty()) {
+        plan.results->clear();
+        copy_results(expectation, observation, *plan.results);
+      }
+      for (Failure& failure : latest.failures) {
+        failure.variant = setting.variant;
+        failure.scene.addresses.assign(observation.addresses.begin(), observation.addresses.end());
+        failure.scene.pass = pass;
+        failure.scene.read_padding_bytes = contract_.declaration().read_padding_bytes;
+        add_failure(outcome.failures, std::move(failure));
+      }
+      outcome.answer = std::min(outcome.answer, latest.answer);
+      outcome.is_costly = latest.is_costly;
+    }
+  }
+  put_worst_first(outcome.failures, expectation.is_valid());
+  return outcome;
+}
+
+}  // namespace stridewise::suite
