@@ -1,33 +1,29 @@
 cmake_minimum_required(VERSION 3.25)
-project(stridewise VERSION 0.1.0 LANGUAGES C CXX
+include(lib/cmake/version.cmake)
+project(stridewise VERSION ${STRIDEWISE_VERSION} LANGUAGES C CXX
   DESCRIPTION "Tensor kernels that move data, and a suite that verifies such kernels")
 
-option(STRIDEWISE_SIMD "Use Highway's vector code; OFF gives small scalar code with no dependency" ON)
-option(STRIDEWISE_STATIC_DISPATCH "Use only the compiler's instruction set, and only Highway's headers" OFF)
+include(lib/cmake/options.cmake)
 option(STRIDEWISE_ADAPTER "Build the library as a target for the suite" OFF)
 option(STRIDEWISE_SUITE "Build the verification suite (needs clang)" OFF)
-option(STRIDEWISE_TESTS "Build the tests" OFF)
 option(STRIDEWISE_BENCH "Build the benchmarks" OFF)
-option(STRIDEWISE_SANITIZE "Build the kernels with sanitizers and fuzzing coverage (needs clang)" OFF)
 option(STRIDEWISE_SANITIZE_SUITE "Build the suite's own code with ASan too" OFF)
 option(STRIDEWISE_RUNNER "Build the small runner that judges the library on other machines" OFF)
-option(STRIDEWISE_WERROR "Treat warnings as errors" OFF)
-option(STRIDEWISE_INSTALL "Add the rules for installing and packing" ${PROJECT_IS_TOP_LEVEL})
 set(STRIDEWISE_FUZZING_ENGINE "" CACHE STRING "Without the suite, build the harnesses and link them with this")
 
 include(lib/cmake/flags.cmake)
 
-if(STRIDEWISE_TESTS)
-  enable_testing()
-  find_package(GTest REQUIRED)
-endif()
-
 # The C header is all that the kernels' adapter and the suite have in common.
 add_library(stridewise_target_interface INTERFACE)
 add_library(stridewise::target ALIAS stridewise_target_interface)
-target_include_directories(stridewise_target_interface INTERFACE oracles/target/include)
+target_include_directories(stridewise_target_interface INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/oracles/target/include>)
+set_target_properties(stridewise_target_interface PROPERTIES EXPORT_NAME target)
 
 add_subdirectory(lib)
+if(STRIDEWISE_ADAPTER)
+  add_subdirectory(lib/bindings/suite)
+endif()
 if(STRIDEWISE_SUITE OR STRIDEWISE_BENCH OR STRIDEWISE_RUNNER OR STRIDEWISE_FUZZING_ENGINE)
   add_subdirectory(oracles)
 endif()
@@ -57,8 +53,12 @@ if(EXISTS "${executorch_DIR}")
 endif()
 
 if(STRIDEWISE_INSTALL)
-  include(GNUInstallDirs)
   include(lib/cmake/install.cmake)
+  if(NOT STRIDEWISE_SANITIZE)  # such a build installs a plain one, which has these
+    install(TARGETS stridewise_target_interface EXPORT stridewise
+      INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(DIRECTORY oracles/target/include/ TYPE INCLUDE)
+  endif()
   if(STRIDEWISE_SUITE)
     include(ci/command/cmake/install.cmake)
   endif()

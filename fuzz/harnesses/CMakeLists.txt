@@ -43,7 +43,7 @@ if(STRIDEWISE_SUITE AND STRIDEWISE_TESTS)
   set_target_properties(fuzz_planted PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/targets)
 endif()
 
-stridewise_add_fuzzer(dim_order SOURCES dim_order.cpp LIBRARIES stridewise_adapter stridewise_internal stridewise_oracles)
+stridewise_add_fuzzer(dim_order SOURCES dim_order.cpp LIBRARIES stridewise stridewise_oracles)
 stridewise_add_fuzzer(tensor_lifetime SOURCES tensor_lifetime.cpp LIBRARIES stridewise stridewise_oracles)
 if(STRIDEWISE_SUITE)
   stridewise_add_fuzzer(empty_harness SOURCES empty.cpp)

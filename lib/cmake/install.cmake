@@ -1,6 +1,8 @@
 # Installs the library, its headers, its CMake package and its pkg-config file. Each finds the
 # others by a relative path, so the installation may be moved.
 
+include(GNUInstallDirs)
+
 if(STRIDEWISE_SANITIZE)
   # This build's library is the code under test. What users link is built apart, with no sanitizer.
   set(plain ${PROJECT_BINARY_DIR}/plain)
@@ -13,7 +15,7 @@ if(STRIDEWISE_SANITIZE)
   if(hwy_DIR)
     string(APPEND settings " \"-Dhwy_DIR=${hwy_DIR}\"")
   endif()
-  configure_file(lib/cmake/install_plain.cmake.in packaging/install_plain.cmake @ONLY)
+  configure_file(${CMAKE_CURRENT_LIST_DIR}/install_plain.cmake.in packaging/install_plain.cmake @ONLY)
   install(SCRIPT ${PROJECT_BINARY_DIR}/packaging/install_plain.cmake)
   return()
 endif()
@@ -22,16 +24,8 @@ include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/stridewise)
 set(generated ${PROJECT_BINARY_DIR}/packaging)
 
-foreach(target IN ITEMS stridewise stridewise_target_interface)
-  get_target_property(folders ${target} INTERFACE_INCLUDE_DIRECTORIES)
-  set_target_properties(${target} PROPERTIES
-    INTERFACE_INCLUDE_DIRECTORIES "$<BUILD_INTERFACE:${folders}>")
-endforeach()
-set_target_properties(stridewise_target_interface PROPERTIES EXPORT_NAME target)
-
-install(TARGETS stridewise stridewise_target_interface EXPORT stridewise
-  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY lib/include/ oracles/target/include/ TYPE INCLUDE)
+install(TARGETS stridewise EXPORT stridewise INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/../include/ TYPE INCLUDE)
 install(EXPORT stridewise NAMESPACE stridewise:: FILE stridewise-targets.cmake
   DESTINATION ${package_folder})
 
@@ -43,7 +37,7 @@ if(STRIDEWISE_SIMD AND NOT STRIDEWISE_STATIC_DISPATCH)
   set(required_modules "libhwy >= 1.0.3")
 endif()
 
-configure_file(lib/cmake/stridewise-config.cmake.in ${generated}/stridewise-config.cmake @ONLY)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/stridewise-config.cmake.in ${generated}/stridewise-config.cmake @ONLY)
 write_basic_package_version_file(${generated}/stridewise-config-version.cmake
   COMPATIBILITY SameMinorVersion)
 install(FILES ${generated}/stridewise-config.cmake ${generated}/stridewise-config-version.cmake
@@ -51,5 +45,5 @@ install(FILES ${generated}/stridewise-config.cmake ${generated}/stridewise-confi
 
 file(RELATIVE_PATH headers_from_pc
   ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(lib/cmake/stridewise.pc.in ${generated}/stridewise.pc @ONLY)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/stridewise.pc.in ${generated}/stridewise.pc @ONLY)
 install(FILES ${generated}/stridewise.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

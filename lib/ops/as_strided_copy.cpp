@@ -21,16 +21,17 @@ Tensor& as_strided_copy_out(KernelRuntimeContext& ctx, const Tensor& self, IntAr
                             Tensor& out) {
   if (!check_input(ctx, "self", self) || !check_rank(ctx, "size", size)) return out;
   if (stride.size() != size.size()) {
-    return refuse(ctx, out, {"stride = ", stride, " must be as long as size = ", size});
+    return refuse(ctx, out, {"stride", Rule::Length, stride.size(), exactly(size.size())},
+                  {" = ", stride, " must be as long as size = ", size});
   }
   if (!check_not_negative(ctx, "size", size) || !check_not_negative(ctx, "stride", stride)) {
     return out;
   }
   const int64_t offset = storage_offset.value_or(0);
-  if (offset < 0) return refuse(ctx, out, {"storage_offset = ", offset, " must not be negative"});
+  if (!check_value(ctx, "storage_offset", offset, at_least(0))) return out;
   if (count_elements(size) != 0 && !stays_within(size, stride, offset, self.numel())) {
-    return refuse(ctx, out,
-                  {"size = ", size, ", stride = ", stride, " and storage_offset = ", offset,
+    return refuse(ctx, out, {"size", Rule::Sizes},
+                  {" = ", size, ", stride = ", stride, " and storage_offset = ", offset,
                    " must stay within self's ", self.numel(), " elements"});
   }
   if (!prepare_out(ctx, out, size, self.scalar_type(), {self}) || out.numel() == 0) return out;

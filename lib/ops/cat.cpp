@@ -23,7 +23,8 @@ Tensor& cat_out(KernelRuntimeContext& ctx, TensorList tensors, int64_t dim, Tens
   while (first + 1 < tensors.size() && fits_anywhere(tensors[first])) ++first;
   const Tensor& model = tensors[first];
   if (model.rank() == 0) {
-    return refuse(ctx, out, {Name("tensors", first), " has rank 0, but must have a dimension"});
+    return refuse(ctx, out, {{"tensors", first}, Rule::Rank, 0, at_least(1)},
+                  {" has rank 0, but must have a dimension"});
   }
   const auto along = wrap_dim(ctx, "dim", fits_anywhere(model) ? 0 : dim, model.rank());
   if (!along) return out;
@@ -32,9 +33,9 @@ Tensor& cat_out(KernelRuntimeContext& ctx, TensorList tensors, int64_t dim, Tens
   for (size_t i = first + 1; i < tensors.size(); ++i) {
     if (fits_anywhere(tensors[i])) continue;
     if (!same_but_for(*along, tensors[i], model)) {
-      return refuse(ctx, out,
-                    {Name("tensors", i), " has sizes ", tensors[i].sizes(), ", but must match ",
-                     model.sizes(), " outside dimension ", *along});
+      return refuse(ctx, out, {{"tensors", i}, Rule::Sizes},
+                    {" has sizes ", tensors[i].sizes(), ", but must match ", model.sizes(),
+                     " outside dimension ", *along});
     }
     sizes[*along] += tensors[i].size(*along);
   }

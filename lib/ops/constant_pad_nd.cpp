@@ -15,16 +15,17 @@ constexpr int64_t kShortRowBytes = 128;
 
 // Crops `kept` by the negative pads, and gives the sizes of the result. Both start as the input's.
 bool crop_and_size(KernelRuntimeContext& ctx, IntArrayRef pad, View& kept, Shape& sizes) {
-  if (pad.size() % 2 != 0 || pad.size() > 2 * kept.rank()) {
-    return refuse(ctx, {"pad = ", pad, " must be pairs, at most one for each of self's ",
-                        kept.rank(), " dimensions"});
+  const bool too_long = pad.size() > 2 * kept.rank();
+  if (pad.size() % 2 != 0 || too_long) {
+    Refusal refusal{"pad", Rule::Length, pad.size()};
+    if (too_long) refusal.bound = at_most(2 * kept.rank());
+    return refuse(ctx, refusal,
+                  {" = ", pad, " must be pairs, at most one for each of self's ", kept.rank(),
+                   " dimensions"});
   }
   for (size_t i = 0; i < pad.size(); ++i) {
     const size_t dim = kept.rank() - 1 - i / 2;
-    if (pad[i] < -kept.size(dim) || pad[i] > kMaxSize) {
-      return refuse(ctx, {Name("pad", i), " = ", pad[i], " must be from ", -kept.size(dim), " to ",
-                          kMaxSize});
-    }
+    if (!check_value(ctx, {"pad", i}, pad[i], {-kept.size(dim), kMaxSize})) return false;
     if (pad[i] < 0) kept.slice(dim, i % 2 == 0 ? -pad[i] : 0, kept.size(dim) + pad[i]);
     sizes[dim] += pad[i];
   }
@@ -48,9 +49,9 @@ Tensor& constant_pad_nd_out(KernelRuntimeContext& ctx, const Tensor& self, IntAr
   // PyTorch does not look at the value of a pad that only crops.
   const bool fills = std::any_of(pad.begin(), pad.end(), [](int64_t width) { return width > 0; });
   if (fills && !can_fill(self.scalar_type(), value)) {
-    return refuse(ctx, out,
-                  {"value = ", ScalarText(value).text(), " must be within the range of ",
-                   self.scalar_type()});
+    return refuse(
+        ctx, out, {"value", Rule::Representable},
+        {" = ", ScalarText(value).text(), " must be within the range of ", self.scalar_type()});
   }
   if (!prepare_out(ctx, out, sizes, self.scalar_type(), {self}) || out.numel() == 0) return out;
 

@@ -12,8 +12,8 @@ Tensor& diagonal_copy_out(KernelRuntimeContext& ctx, const Tensor& self, int64_t
   const auto column = wrap_dim(ctx, "dim2", dim2, rank_or_one(self));
   if (!column) return out;
   if (*row == *column) {
-    return refuse(ctx, out,
-                  {"dim1 = ", dim1, " and dim2 = ", dim2, " must be different dimensions"});
+    return refuse(ctx, out, {"dim1", Rule::DistinctDims, *row},
+                  {" = ", dim1, " and dim2 = ", dim2, " must be different dimensions"});
   }
 
   const int64_t rows = self.size(*row);

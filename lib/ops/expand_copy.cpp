@@ -6,9 +6,8 @@ Tensor& expand_copy_out(KernelRuntimeContext& ctx, const Tensor& self, IntArrayR
                         bool /*implicit*/, Tensor& out) {
   if (!check_input(ctx, "self", self) || !check_rank(ctx, "size", size)) return out;
   if (size.size() < self.rank()) {
-    return refuse(
-        ctx, out,
-        {"size = ", size, " must have an entry for each of self's ", self.rank(), " dimensions"});
+    refuse_length(ctx, "size", size, at_least(self.rank()));
+    return out;
   }
 
   Shape sizes(size);
@@ -19,8 +18,8 @@ Tensor& expand_copy_out(KernelRuntimeContext& ctx, const Tensor& self, IntArrayR
   if (!check_not_negative(ctx, "size", sizes)) return out;
   if (!can_broadcast(self, sizes)) {
     return refuse(
-        ctx, out,
-        {"size = ", size, " may change only those of self's sizes ", self.sizes(), " that are 1"});
+        ctx, out, {"size", Rule::Sizes},
+        {" = ", size, " may change only those of self's sizes ", self.sizes(), " that are 1"});
   }
   if (!prepare_out(ctx, out, sizes, self.scalar_type(), {self})) return out;
   copy(ctx, View(out), broadcast(self, out));

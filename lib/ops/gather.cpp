@@ -16,8 +16,9 @@ bool check_gathered(KernelRuntimeContext& ctx, const Tensor& self, size_t along,
     fits = dim == along || size_or_one(index, dim) <= self.size(dim);
   }
   if (!fits) {
-    return refuse(ctx, {"index has sizes ", index.sizes(), ", but must have the rank of self's ",
-                        self.sizes(), " and be no larger outside dimension ", along});
+    return refuse(ctx, {"index", Rule::Sizes},
+                  {" has sizes ", index.sizes(), ", but must have the rank of self's ",
+                   self.sizes(), " and be no larger outside dimension ", along});
   }
   return check_indices(ctx, index, size_or_one(self, along));
 }

@@ -7,15 +7,10 @@ Tensor& index_select_out(KernelRuntimeContext& ctx, const Tensor& self, int64_t 
                          const Tensor& index, Tensor& out) {
   if (!check_input(ctx, "self", self) || !check_input(ctx, "index", index)) return out;
   const auto along = wrap_dim(ctx, "dim", dim, rank_or_one(self));
-  if (!along) return out;
-  if (index.rank() > 1) {
-    return refuse(ctx, out,
-                  {"index has sizes ", index.sizes(), ", but its rank must be at most 1"});
-  }
+  if (!along || !check_rank(ctx, "index", index, at_most(1))) return out;
   if (self.rank() == 0 && index.numel() != 1) {
-    return refuse(
-        ctx, out,
-        {"index has ", index.numel(), " entries, but must have one since self has rank 0"});
+    return refuse(ctx, out, {"index", Rule::Sizes},
+                  {" has ", index.numel(), " entries, but must have one since self has rank 0"});
   }
   if (!check_indices(ctx, index, self.rank() == 0 ? 1 : self.size(*along))) return out;
 

@@ -7,13 +7,9 @@ Tensor& narrow_copy_out(KernelRuntimeContext& ctx, const Tensor& self, int64_t d
   const auto along = check_input_and_dim(ctx, self, dim);
   if (!along) return out;
   const int64_t size = self.size(*along);
-  if (start < -size || start > size) {
-    return refuse(ctx, out, {"start = ", start, " must be from ", -size, " to ", size});
-  }
+  if (!check_value(ctx, "start", start, {-size, size})) return out;
   const int64_t first = start < 0 ? start + size : start;
-  if (length < 0 || length > size - first) {
-    return refuse(ctx, out, {"length = ", length, " must be from 0 to ", size - first});
-  }
+  if (!check_value(ctx, "length", length, at_most(size - first))) return out;
   return copy_view(ctx, self, View(self).slice(*along, first, length), out);
 }
 

@@ -6,9 +6,8 @@ Tensor& permute_copy_out(KernelRuntimeContext& ctx, const Tensor& self, IntArray
                          Tensor& out) {
   if (!check_input(ctx, "self", self)) return out;
   if (dims.size() != self.rank()) {
-    return refuse(
-        ctx, out,
-        {"dims = ", dims, " must have one entry for each of self's ", self.rank(), " dimensions"});
+    refuse_length(ctx, "dims", dims, exactly(self.rank()));
+    return out;
   }
   const auto order = wrap_dims(ctx, "dims", dims, self.rank());
   if (!order) return out;

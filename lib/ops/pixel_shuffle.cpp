@@ -12,9 +12,8 @@ Tensor& pixel_shuffle_out(KernelRuntimeContext& ctx, const Tensor& self, int64_t
   const size_t channel = self.rank() - 3;
   // Twice by the factor, since its square may overflow.
   if (sizes[channel] % factor != 0 || sizes[channel] / factor % factor != 0) {
-    return refuse(
-        ctx, out,
-        {"upscale_factor = ", factor, " squared must divide self's ", sizes[channel], " channels"});
+    return refuse(ctx, out, {"upscale_factor", Rule::Divides, factor},
+                  {" = ", factor, " squared must divide self's ", sizes[channel], " channels"});
   }
   sizes[channel] = sizes[channel] / factor / factor;
   for (const size_t dim : {channel + 1, channel + 2}) {

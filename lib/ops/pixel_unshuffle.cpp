@@ -12,9 +12,8 @@ Tensor& pixel_unshuffle_out(KernelRuntimeContext& ctx, const Tensor& self, int64
   const size_t channel = self.rank() - 3;
   for (const size_t dim : {channel + 1, channel + 2}) {
     if (sizes[dim] % factor != 0) {
-      return refuse(ctx, out,
-                    {"downscale_factor = ", factor, " must divide the last two of self's sizes ",
-                     self.sizes()});
+      return refuse(ctx, out, {"downscale_factor", Rule::Divides, factor},
+                    {" = ", factor, " must divide the last two of self's sizes ", self.sizes()});
     }
     const auto channels = multiply_size(ctx, "downscale_factor", sizes[channel], factor);
     if (!channels) return out;

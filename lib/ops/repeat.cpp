@@ -6,8 +6,7 @@ namespace {
 bool find_sizes(KernelRuntimeContext& ctx, const Tensor& self, IntArrayRef repeats, Shape& sizes) {
   if (!check_input(ctx, "self", self) || !check_rank(ctx, "repeats", repeats)) return false;
   if (repeats.size() < self.rank()) {
-    return refuse(ctx, {"repeats = ", repeats, " must have an entry for each of self's ",
-                        self.rank(), " dimensions"});
+    return refuse_length(ctx, "repeats", repeats, at_least(self.rank()));
   }
   if (!check_not_negative(ctx, "repeats", repeats)) return false;
 

@@ -15,9 +15,10 @@ int64_t wrap_shift(int64_t shift, int64_t size) {
 Tensor& roll_out(KernelRuntimeContext& ctx, const Tensor& self, IntArrayRef shifts,
                  IntArrayRef dims, Tensor& out) {
   if (!check_input(ctx, "self", self)) return out;
-  if (shifts.size() != (dims.empty() ? 1 : dims.size())) {
-    return refuse(ctx, out,
-                  {"shifts = ", shifts, " must have one entry for each of dims = ", dims,
+  const size_t count = dims.empty() ? 1 : dims.size();
+  if (shifts.size() != count) {
+    return refuse(ctx, out, {"shifts", Rule::Length, shifts.size(), exactly(count)},
+                  {" = ", shifts, " must have one entry for each of dims = ", dims,
                    ", or just one if there are none"});
   }
 

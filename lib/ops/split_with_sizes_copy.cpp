@@ -11,7 +11,8 @@ void split_with_sizes_copy_out(KernelRuntimeContext& ctx, const Tensor& self,
   int64_t left = self.size(*along);
   for (size_t part = 0; part < split_sizes.size() && left >= 0; ++part) left -= split_sizes[part];
   if (left != 0) {
-    refuse(ctx, {"split_sizes = ", split_sizes, " must add up to ", self.size(*along)});
+    refuse(ctx, {"split_sizes", Rule::Sizes},
+           {" = ", split_sizes, " must add up to ", self.size(*along)});
     return;
   }
 

@@ -9,9 +9,9 @@ Tensor& stack_out(KernelRuntimeContext& ctx, TensorList tensors, int64_t dim, Te
   if (!added) return out;
   for (size_t i = 1; i < tensors.size(); ++i) {
     if (tensors[i].sizes() != tensors[0].sizes()) {
-      return refuse(ctx, out,
-                    {Name("tensors", i), " has sizes ", tensors[i].sizes(),
-                     ", but must have those of the first, ", tensors[0].sizes()});
+      return refuse(ctx, out, {{"tensors", i}, Rule::Sizes},
+                    {" has sizes ", tensors[i].sizes(), ", but must have those of the first, ",
+                     tensors[0].sizes()});
     }
   }
 

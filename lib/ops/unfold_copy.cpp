@@ -8,9 +8,7 @@ Tensor& unfold_copy_out(KernelRuntimeContext& ctx, const Tensor& self, int64_t d
   const auto along = wrap_dim(ctx, "dimension", dimension, rank_or_one(self));
   if (!along || !check_positive(ctx, "step", step)) return out;
   const int64_t whole = self.rank() == 0 ? 1 : self.size(*along);
-  if (size < 0 || size > whole) {
-    return refuse(ctx, out, {"size = ", size, " must be from 0 to ", whole});
-  }
+  if (!check_value(ctx, "size", size, at_most(whole))) return out;
 
   // A tensor of rank 0 has one window, and no dimension that counts windows.
   View from(self);

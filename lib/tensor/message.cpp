@@ -9,6 +9,8 @@ class MessageWriter {
     *next_ = '\0';
   }
 
+  const char* end() const { return next_; }
+
   void piece(const Piece& piece) {
     switch (piece.kind_) {
       case Piece::Kind::Text:
@@ -52,10 +54,10 @@ class MessageWriter {
   }
 
   void name(const Name& name) {
-    text(name.text);
-    if (name.index == Name::kNoIndex) return;
+    text(name.name);
+    if (name.entry == Name::kWhole) return;
     text("[");
-    number(static_cast<int64_t>(name.index));
+    number(static_cast<int64_t>(name.entry));
     text("]");
   }
 
@@ -85,9 +87,10 @@ class MessageWriter {
   char* last_;
 };
 
-void write_message(char* buffer, size_t buffer_bytes, std::initializer_list<Piece> pieces) {
+size_t write_message(char* buffer, size_t buffer_bytes, std::initializer_list<Piece> pieces) {
   MessageWriter writer(buffer, buffer_bytes);
   for (const Piece& piece : pieces) writer.piece(piece);
+  return static_cast<size_t>(writer.end() - buffer);
 }
 
 }  // namespace stridewise::internal

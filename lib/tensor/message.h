@@ -1,6 +1,7 @@
 // Writes failure messages into fixed buffers.
 #pragma once
 
+#include <stridewise/refusal.h>
 #include <stridewise/tensor.h>
 
 #include <concepts>
@@ -9,14 +10,7 @@
 namespace stridewise::internal {
 
 /// What a message calls an argument: "self", or "tensors[2]" for an entry of a list.
-struct Name {
-  static constexpr size_t kNoIndex = SIZE_MAX;
-
-  Name(const char* argument, size_t entry = kNoIndex) : text(argument), index(entry) {}
-
-  const char* text;
-  size_t index;
-};
+using Name = Refusal::Argument;
 
 /// One part of a message. It refers to its value, so it lives no longer than the statement.
 class Piece {
@@ -42,7 +36,7 @@ class Piece {
 };
 
 /// Joins the pieces into `buffer`, cut to fit and ended with a NUL. A long list is abridged, so
-/// that the rule after it survives.
-void write_message(char* buffer, size_t buffer_bytes, std::initializer_list<Piece> pieces);
+/// that the rule after it survives. Returns the length of the text.
+size_t write_message(char* buffer, size_t buffer_bytes, std::initializer_list<Piece> pieces);
 
 }  // namespace stridewise::internal

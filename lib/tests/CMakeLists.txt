@@ -8,7 +8,7 @@ function(stridewise_library_test name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
-stridewise_library_test(library_api_test operators_test.cpp tensor_test.cpp)
+stridewise_library_test(library_api_test operators_test.cpp refusal_test.cpp tensor_test.cpp)
 stridewise_library_test(library_kernel_test conversion_test.cpp data_movement_test.cpp)
 
 stridewise_library_test(library_engine_test engine_test.cpp plan_test.cpp)
@@ -19,10 +19,12 @@ find_library(PTHREADPOOL_LIBRARY pthreadpool REQUIRED)
 stridewise_library_test(library_threads_test threads_test.cpp)
 target_link_libraries(library_threads_test PRIVATE ${PTHREADPOOL_LIBRARY})
 
-stridewise_library_test(library_audit_test audit_test.cpp ../bindings/suite/audit/bounds.cpp)
-target_link_libraries(library_audit_test PRIVATE stridewise::target)
+add_library(stridewise_allocation_count STATIC allocation_count.cpp)
+stridewise_defaults(stridewise_allocation_count)
+stridewise_sanitize(stridewise_allocation_count)
 
 stridewise_library_test(library_allocation_test allocation_test.cpp)
+target_link_libraries(library_allocation_test PRIVATE stridewise_allocation_count)
 stridewise_library_test(library_example_test consumer/main.cpp)
 
 # Unoptimised and in few units, since what is tested is the build.
@@ -35,5 +37,11 @@ function(stridewise_consumer_test name compiler)
     --test-command consumer)
 endfunction()
 
-stridewise_consumer_test(gcc g++)
-stridewise_consumer_test(clang clang++-19 -DSTRIDEWISE_STATIC_DISPATCH=ON)
+stridewise_consumer_test(gcc g++ -DADDED_FOLDER=${PROJECT_SOURCE_DIR})
+stridewise_consumer_test(clang clang++-19 -DSTRIDEWISE_STATIC_DISPATCH=ON
+  -DADDED_FOLDER=${CMAKE_CURRENT_SOURCE_DIR}/..)
+
+add_test(NAME library_alone COMMAND ${CMAKE_COMMAND} -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/alone
+  -DCOMPILER=g++ -P ${CMAKE_CURRENT_SOURCE_DIR}/build_alone.cmake)
+set_tests_properties(library_alone PROPERTIES ENVIRONMENT
+  "CMAKE_GENERATOR=${CMAKE_GENERATOR};CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}")

@@ -71,6 +71,68 @@ TEST_F(Moves, EmptyChecksTheFormatAndWritesNothing) {
             "out has dim order [0,2,3,1], but must be laid out as [0,1,2,3] at sizes [1,2,1,2]");
 }
 
+TEST_F(Moves, CopyInPlaceBroadcastsAndConvertsIntoSelf) {
+  Tensor& self = out({2, 3}, {1, 0});
+  float row[] = {1.5F, -2.5F, 7};
+  TensorImpl src(ScalarType::Float, {3}, row);
+  EXPECT_EQ(&copy_(ctx, self, Tensor(&src), false), &self);
+  EXPECT_EQ(values(self), (Values{1, 1, -2, -2, 7, 7}));
+}
+
+TEST_F(Moves, CopyInPlaceTakesSelfAndItsNeighbourAndNoOtherOverlap) {
+  int32_t arena[] = {0, 1, 2, 3, 4, 5, 6, 7};
+  TensorImpl impl(ScalarType::Int, {2, 2}, arena);
+  Tensor self(&impl);
+  TensorImpl overlapping[] = {{ScalarType::Int, {2, 2}, arena + 3},
+                              {ScalarType::Int, {2, 2}, arena, {1, 0}},
+                              {ScalarType::Int, {2, 1}, arena},
+                              {ScalarType::Float, {2, 2}, arena}};
+  for (TensorImpl& src : overlapping) {
+    copy_(ctx, self, Tensor(&src), false);
+    EXPECT_EQ(take_refusal(), "src must not overlap self, which is written in place");
+  }
+  copy_(ctx, self, ramp({3}), false);
+  EXPECT_EQ(take_refusal(), "src has sizes [3], which must broadcast to self's, [2,2]");
+  copy_(ctx, self, self, false);
+  EXPECT_EQ(values(self), (Values{0, 1, 2, 3}));
+
+  TensorImpl neighbour(ScalarType::Int, {2, 2}, arena + 4);
+  copy_(ctx, self, Tensor(&neighbour), false);
+  EXPECT_EQ(values(self), (Values{4, 5, 6, 7}));
+}
+
+TEST_F(Moves, InputsMayShareTheirData) {
+  const Tensor self = ramp({2});
+  EXPECT_EQ(values(cat_out(ctx, {self, self}, 0, out({4}))), (Values{0, 1, 0, 1}));
+  EXPECT_EQ(values(copy_out(ctx, self, self, false, out({2}))), (Values{0, 1}));
+}
+
+TEST_F(Moves, AScalarPastInt64FillsUInt64AndNotLong) {
+  uint64_t data = 0;
+  const auto pad = [&](ScalarType type) {
+    TensorImpl self(type, {0}, nullptr);
+    TensorImpl impl(type, {1}, &data);
+    Tensor result(&impl);
+    constant_pad_nd_out(ctx, Tensor(&self), {1, 0}, UINT64_MAX, result);
+  };
+  pad(ScalarType::Long);
+  EXPECT_EQ(take_refusal(), "value = 1.844674e19 must be within the range of Long");
+  pad(ScalarType::UInt64);
+  EXPECT_EQ(data, UINT64_MAX);
+}
+
+// The suite lets a target refuse this call, but the library is to take what PyTorch takes.
+TEST_F(Moves, APadThatAddsNothingTakesAnyValue) {
+  EXPECT_EQ(values(constant_pad_nd_out(ctx, ramp({2}), {0, -1}, 1e30, out({1}))), Values{0});
+}
+
+TEST_F(Moves, ATensorOfRankZeroHasTwoMemoryFormats) {
+  for (int code = INT8_MIN; code <= INT8_MAX; ++code) {
+    clone_out(ctx, ramp({}), static_cast<MemoryFormat>(code), out({}));
+    EXPECT_EQ(take_refusal().empty(), code == 0 || code == 1) << code;
+  }
+}
+
 TEST_F(Moves, ClonesChangeOnlyTheLayout) {
   const Tensor self = ramp({2, 3});
   EXPECT_HOLDS(clone_out(ctx, self, kNone, out({2, 3}, {1, 0})), 0, 3, 1, 4, 2, 5);

@@ -5,6 +5,7 @@
 #include <array>
 #include <complex>
 #include <numeric>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -33,6 +34,50 @@ static_assert(
                       uint64_t, float, double, Half, BFloat16, Float8_e5m2, Float8_e4m3fn,
                       Float8_e5m2fnuz, Float8_e4m3fnuz, ComplexHalf, ComplexFloat, ComplexDouble>);
 static_assert(kScalarTypeOf<const std::complex<double>> == ScalarType::ComplexDouble);
+
+template <ScalarType Type, typename... T>
+constexpr bool kStore = ((kScalarTypeOf<T> == Type && sizeof(T) == element_size(Type)) && ...);
+
+// A program's own type, which says what it stores.
+struct Ticks {
+  static constexpr ScalarType kScalarType = ScalarType::Long;
+  int64_t count;
+};
+
+TEST(ScalarType, EachCppTypeStoresItsDtype) {
+  using Type = ScalarType;
+  const bool stores[] = {kStore<Type::Bool, bool>,
+                         kStore<Type::Char, int8_t>,
+                         kStore<Type::Short, int16_t>,
+                         kStore<Type::Int, int32_t>,
+                         kStore<Type::Long, int64_t, long long, Ticks>,
+                         kStore<Type::Byte, uint8_t>,
+                         kStore<Type::UInt16, uint16_t>,
+                         kStore<Type::UInt32, uint32_t>,
+                         kStore<Type::UInt64, uint64_t>,
+                         kStore<Type::Float, float, const float>,
+                         kStore<Type::Double, double>,
+                         kStore<Type::ComplexHalf, ComplexHalf>,
+                         kStore<Type::ComplexFloat, ComplexFloat, std::complex<float>>,
+                         kStore<Type::ComplexDouble, ComplexDouble, std::complex<double>>};
+  for (const bool& each : stores) EXPECT_TRUE(each) << &each - stores;
+}
+
+TEST(ScalarType, JustTheDtypesHaveNames) {
+  for (int code = INT8_MIN; code <= INT8_MAX; ++code) {
+    const auto type = static_cast<ScalarType>(code);
+    EXPECT_EQ(to_string(type) == std::string_view("unknown"), element_size(type) == 0) << code;
+  }
+}
+
+TEST(Tensor, ItsBytesMustFitTheAddressSpace) {
+  const auto with_capacity = [](int64_t capacity) {
+    return TensorImpl(ScalarType::Short, {1}, nullptr, std::nullopt, TensorShapeDynamism::STATIC,
+                      capacity);
+  };
+  EXPECT_FALSE(with_capacity(PTRDIFF_MAX / 2).defect());
+  EXPECT_TRUE(with_capacity(PTRDIFF_MAX / 2 + 1).defect());
+}
 
 TEST(DimOrder, GivesStridesAndComesBack) {
   const SizesType sizes[] = {2, 3, 4, 5};

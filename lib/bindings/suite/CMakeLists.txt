@@ -1,7 +1,6 @@
-file(GLOB audits CONFIGURE_DEPENDS audit/*.cpp)
-add_library(stridewise_adapter STATIC operators.cpp target.cpp tensors.cpp variants.cpp ${audits})
-set_target_properties(stridewise_adapter PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-set_source_files_properties(${audits} PROPERTIES UNITY_GROUP audits)
+# The library as a target of the suite. Only the top project adds this folder.
+add_library(stridewise_adapter STATIC operators.cpp target.cpp tensors.cpp variants.cpp)
+set_target_properties(stridewise_adapter PROPERTIES UNITY_BUILD ON)
 stridewise_defaults(stridewise_adapter)
 stridewise_instrument(stridewise_adapter)
 target_link_libraries(stridewise_adapter PUBLIC stridewise::target PRIVATE stridewise_internal)

@@ -2,6 +2,8 @@
 
 #include <stridewise/operators.h>
 
+#include <cstring>
+
 #include "bindings/suite/unbox.h"
 
 namespace stridewise::adapter {
@@ -18,30 +20,10 @@ constexpr auto with_context(Tensor& (*kernel)(KernelRuntimeContext&, Parameters.
   return kernel;
 }
 
-// The forms with no context give no message, so the others repeat what they refuse.
-void empty_dim_order_plainly(KernelRuntimeContext& ctx, IntArrayRef size,
-                             OptionalIntArrayRef dim_order, Tensor& out) {
-  const Error error = _empty_dim_order_out(size, dim_order, out);
-  if (error == Error::Ok) return;
-  _empty_dim_order_out(ctx, size, dim_order, out);
-  require(ctx.failure_state() == error, "_empty_dim_order_out needs no context");
-}
-
-void repeat_plainly(KernelRuntimeContext& ctx, const Tensor& self, IntArrayRef repeats,
-                    Tensor& out) {
-  const std::vector<SizesType> sizes(out.sizes().begin(), out.sizes().end());
-  const Error error = repeat_tensor(self, repeats, out);
-  require(out.sizes().equals(sizes), "repeat_tensor resizes nothing");
-  if (error == Error::Ok) return;
-  repeat_out(ctx, self, repeats, out);
-  require(ctx.failure_state() == error || !out.sizes().equals(sizes),
-          "repeat_tensor is repeat_out for an out of the right sizes");
-}
-
 // Where a kernel has two names, this calls the one that calls the other.
 constexpr Operator kOperators[] = {
     {"_clone_dim_order", boxed<_clone_dim_order_out>},
-    {"_empty_dim_order", boxed<with_context(_empty_dim_order_out)>, boxed<empty_dim_order_plainly>},
+    {"_empty_dim_order", boxed<with_context(_empty_dim_order_out)>},
     {"_to_dim_order_copy", boxed<_to_dim_order_copy_out>},
     {"as_strided_copy", boxed<as_strided_copy_out>},
     {"cat", boxed<cat_out>},
@@ -61,7 +43,7 @@ constexpr Operator kOperators[] = {
     {"reflection_pad1d", boxed<reflection_pad1d_out>},
     {"reflection_pad2d", boxed<reflection_pad2d_out>},
     {"reflection_pad3d", boxed<reflection_pad3d_out>},
-    {"repeat", boxed<repeat_out>, boxed<repeat_plainly>},
+    {"repeat", boxed<repeat_out>},
     {"replication_pad1d", boxed<replication_pad1d_out>},
     {"replication_pad2d", boxed<replication_pad2d_out>},
     {"replication_pad3d", boxed<replication_pad3d_out>},
@@ -86,5 +68,13 @@ constexpr Operator kOperators[] = {
 }  // namespace
 
 ArrayRef<Operator> operators() { return kOperators; }
+
+const Operator* find_operator(const char* name) {
+  for (const Operator& candidate : kOperators) {
+    // The first letter spares most calls of strcmp, which sanitizers make slow.
+    if (candidate.name[0] == name[0] && std::strcmp(candidate.name, name) == 0) return &candidate;
+  }
+  return nullptr;
+}
 
 }  // namespace stridewise::adapter

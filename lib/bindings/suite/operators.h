@@ -15,10 +15,11 @@ struct Operator {
 
   const char* name;
   Call call;
-  /// The same by way of the kernel's form that takes no context, if it has one.
-  Call call_plainly = nullptr;
 };
 
 ArrayRef<Operator> operators();
+
+/// Null if the library has no such operator.
+const Operator* find_operator(const char* name);
 
 }  // namespace stridewise::adapter

@@ -2,7 +2,6 @@
 #include <stridewise/target.h>
 
 #include <algorithm>
-#include <cstring>
 #include <string>
 #include <vector>
 
@@ -13,20 +12,6 @@
 namespace stridewise::adapter {
 namespace {
 
-const Operator* find_operator(const char* name) {
-  for (const Operator& candidate : operators()) {
-    // The first letter spares most calls of strcmp, which sanitizers make slow.
-    if (candidate.name[0] == name[0] && std::strcmp(candidate.name, name) == 0) return &candidate;
-  }
-  return nullptr;
-}
-
-void audit_tensor(const Description& given) {
-  audit_dim_order(given);
-  audit_construction(given);
-  audit_accessors(given);
-}
-
 StridewiseAnswer run(StridewiseCall* call) {
   const Operator* op = find_operator(call->op);
   const Variant* variant = find_variant(call->variant);
@@ -34,19 +19,11 @@ StridewiseAnswer run(StridewiseCall* call) {
   KernelRuntimeContext ctx;
   ctx.set_parallel_for(variant->parallel_for);
   internal::Probe probe = variant->probe;
-  const bool audits = variant->audits;
-  if (audits) audit_beyond_cases();
-  if (!audits) ctx.set_probe(&probe);
+  ctx.set_probe(&probe);
 
   thread_local Tensors tensors;
-  if (const char* why = tensors.load(*call, audits ? audit_tensor : nullptr))
-    return stridewise_refuse(call, why);
-  const auto kernel = audits && op->call_plainly != nullptr ? op->call_plainly : op->call;
-  if (!kernel(ctx, *call, tensors)) return STRIDEWISE_UNSUPPORTED;
-  if (audits && ctx.failure_state() != Error::Ok) {
-    audit_message(*call, ctx.failure_message());
-    audit_bound(ctx.failure_message());
-  }
+  if (const char* why = tensors.load(*call)) return stridewise_refuse(call, why);
+  if (!op->call(ctx, *call, tensors)) return STRIDEWISE_UNSUPPORTED;
 
   // Also after a refusal, so that the suite would see a resize that came too early.
   tensors.store_outs(*call);

@@ -24,21 +24,18 @@ size_t count_tensors(const StridewiseArgument& argument) {
 
 const char* Tensors::add(const StridewiseTensor& tensor) {
   if (!std::in_range<int8_t>(tensor.dtype)) return "a dtype code does not fit ScalarType";
-  if (!narrow(tensor.sizes, tensor.rank, latest_.sizes)) return "a size does not fit SizesType";
-  if (!narrow(tensor.dim_order, tensor.dim_order_count, latest_.dim_order)) {
+  if (!narrow(tensor.sizes, tensor.rank, sizes_)) return "a size does not fit SizesType";
+  if (!narrow(tensor.dim_order, tensor.dim_order_count, dim_order_)) {
     return "a dim order entry does not fit DimOrderType";
   }
-  latest_.type = static_cast<ScalarType>(tensor.dtype);
-  latest_.strides = {tensor.strides, tensor.rank};
-  latest_.data = tensor.data;
-  latest_.dynamism =
-      tensor.dynamic ? TensorShapeDynamism::DYNAMIC_BOUND : TensorShapeDynamism::STATIC;
-  impls_.emplace_back(latest_.type, latest_.sizes, latest_.data, latest_.dim_order,
-                      latest_.dynamism, tensor.capacity);
+  impls_.emplace_back(
+      static_cast<ScalarType>(tensor.dtype), sizes_, tensor.data, dim_order_,
+      tensor.dynamic ? TensorShapeDynamism::DYNAMIC_BOUND : TensorShapeDynamism::STATIC,
+      tensor.capacity);
   return nullptr;
 }
 
-const char* Tensors::load(const StridewiseCall& call, void (*inspect)(const Description&)) {
+const char* Tensors::load(const StridewiseCall& call) {
   impls_.clear();
   handles_.clear();
   starts_.clear();
@@ -49,7 +46,6 @@ const char* Tensors::load(const StridewiseCall& call, void (*inspect)(const Desc
     starts_.push_back(impls_.size());
     for (size_t i = 0; i < count; ++i) {
       if (const char* why = add(tensors[i])) return why;
-      if (inspect != nullptr) inspect(latest_);
     }
   }
   starts_.push_back(impls_.size());

@@ -6,16 +6,14 @@
 
 #include <vector>
 
-#include "bindings/suite/audit/audit.h"
-
 namespace stridewise::adapter {
 
 /// Keeps its storage from call to call, since allocating is slow under sanitizers.
 class Tensors {
  public:
   /// Converts the tensors of `call`, malformed or not. Returns why not if the library's types
-  /// cannot hold one of them, and otherwise null. `inspect`, unless it is null, is shown each.
-  const char* load(const StridewiseCall& call, void (*inspect)(const Description&));
+  /// cannot hold one of them, and otherwise null.
+  const char* load(const StridewiseCall& call);
 
   /// The tensors of the argument at `position`.
   TensorList argument(size_t position) const {
@@ -33,7 +31,9 @@ class Tensors {
   std::vector<Tensor> handles_;
   // Where the tensors of each argument start, then the outs, then the end.
   std::vector<size_t> starts_;
-  Description latest_;
+  // Of the tensor that is being added.
+  std::vector<SizesType> sizes_;
+  std::vector<DimOrderType> dim_order_;
 };
 
 }  // namespace stridewise::adapter

@@ -7,6 +7,7 @@
 #include <stridewise/target.h>
 
 #include <optional>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -91,14 +92,18 @@ struct Unbox<std::optional<T>> {
 template <>
 struct Unbox<OptionalIntArrayRef> : Unbox<std::optional<IntArrayRef>> {};
 
-/// Calls `kernel(ctx, arguments..., out)`, whose out is a `Tensor&` or a `TensorList`. Returns
-/// false, without calling, if the call does not fit that signature.
+/// Calls `kernel(ctx, arguments..., out)`, whose out is a `Tensor&` or a `TensorList`; a kernel
+/// whose first argument is a `Tensor&` works in place, and has no out. Returns false, without
+/// calling, if the call does not fit that signature.
 template <typename Returned, typename... Parameters>
 [[gnu::always_inline]] inline bool call_unboxed(
     Returned (*kernel)(KernelRuntimeContext&, Parameters...), KernelRuntimeContext& ctx,
     const StridewiseCall& call, const Tensors& tensors) {
-  if (call.argument_count + 1 != sizeof...(Parameters)) return false;
-  if (!call.out_is_list && call.out_count != 1) return false;
+  constexpr bool kInPlace =
+      std::is_same_v<std::tuple_element_t<0, std::tuple<Parameters...>>, Tensor&>;
+  constexpr size_t kOuts = kInPlace ? 0 : 1;
+  if (call.argument_count + kOuts != sizeof...(Parameters)) return false;
+  if (!call.out_is_list && call.out_count != kOuts) return false;
   StridewiseArgument out{};
   out.kind = call.out_is_list ? STRIDEWISE_ARGUMENT_TENSORS : STRIDEWISE_ARGUMENT_TENSOR;
   const auto at = [&](size_t position) {

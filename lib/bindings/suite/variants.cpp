@@ -59,7 +59,6 @@ std::vector<Variant> list_variants() {
   found.push_back({"scalar", {}, {}, ended(internal::kScalarPaths)});
 #endif
   found.push_back({"threads", {nullptr, kEager}, kBackwards, ended({internal::kThreadsPath})});
-  found.push_back({"interface", {}, {}, ended({}), true});
   return found;
 }
 

@@ -22,8 +22,6 @@ struct Variant {
   internal::Probe probe;
   ParallelFor parallel_for;
   std::vector<const char*> paths;
-  /// It uses the library as a program does, with no probe, and audits the rest of the interface.
-  bool audits = false;
 };
 
 /// The declared variant of that number, or null if there is none.

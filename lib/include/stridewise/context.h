@@ -3,8 +3,10 @@
 #pragma once
 
 #include <stridewise/error.h>
+#include <stridewise/refusal.h>
 
 #include <cstddef>
+#include <optional>
 
 namespace stridewise {
 
@@ -39,15 +41,23 @@ class KernelRuntimeContext {
   Error failure_state() const { return failure_state_; }
   /// Names the argument, its value and the rule behind the latest failure; otherwise empty.
   const char* failure_message() const { return message_; }
+  /// The same for a program to read, if the latest failure is a kernel's refusal.
+  const std::optional<Refusal>& refusal() const { return refusal_; }
 
   /// Records a failure. The message is copied, and cut to fit.
   void fail(Error error, const char* message = "") {
     failure_state_ = error;
+    refusal_.reset();
     size_t length = 0;
     for (; length + 1 < kMessageBytes && message[length] != '\0'; ++length) {
       message_[length] = message[length];
     }
     message_[length] = '\0';
+  }
+  /// Records `InvalidArgument`. The name in `refusal` must outlive the context, as a literal does.
+  void refuse(const Refusal& refusal, const char* message) {
+    fail(Error::InvalidArgument, message);
+    refusal_ = refusal;
   }
   void clear_failure() { fail(Error::Ok); }
 
@@ -62,6 +72,7 @@ class KernelRuntimeContext {
   Error failure_state_ = Error::Ok;
   ParallelFor parallel_for_;
   internal::Probe* probe_ = nullptr;
+  std::optional<Refusal> refusal_;
   char message_[kMessageBytes];
 };
 

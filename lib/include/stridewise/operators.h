@@ -2,7 +2,7 @@
 //
 // Each means what PyTorch's operator of that name means, for any dim order on each operand. It
 // resizes `out` to the result's sizes, fills it and returns it. Given bad arguments it records
-// `InvalidArgument` and a message in `ctx`, and leaves every out as it was. An out must have the
+// `InvalidArgument` and the reason in `ctx`, and leaves every out as it was. An out must have the
 // result's rank, and the bytes of the result must overlap no input and no other out. It must
 // have the dtype of `self`, unless a kernel says otherwise; docs/conversions.md has the rules for
 // those that convert. A negative dim counts from the end. `non_blocking`, `implicit` and
@@ -53,6 +53,10 @@ Tensor& clone_out(KernelRuntimeContext& ctx, const Tensor& self,
 /// `src`, broadcast to the sizes of `self` and converted to its dtype.
 Tensor& copy_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& src,
                  bool non_blocking, Tensor& out);
+
+/// As `copy_out`, but writes to `self` and returns it. `src` must not overlap `self`, unless it has
+/// the same data, dtype, sizes and dim order: then there is nothing to do.
+Tensor& copy_(KernelRuntimeContext& ctx, Tensor& self, const Tensor& src, bool non_blocking);
 
 /// Converts `self` to the dtype of `out`, which must be laid out as `dim_order` (as `self` if
 /// none).

@@ -8,6 +8,7 @@
 #include <stridewise/managed_tensor.h>
 #include <stridewise/memory_format.h>
 #include <stridewise/operators.h>
+#include <stridewise/refusal.h>
 #include <stridewise/scalar.h>
 #include <stridewise/scalar_type.h>
 #include <stridewise/tensor.h>

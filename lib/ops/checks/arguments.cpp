@@ -14,7 +14,8 @@ int64_t saturating_product(int64_t left, int64_t right) {
 
 bool refuse_input(KernelRuntimeContext& ctx, const Name& name, const Tensor& input) {
   return check_well_formed(ctx, name, input) &&
-         refuse(ctx, {name, " has sizes ", input.sizes(), ", so its data must not be null"});
+         refuse(ctx, {name, Rule::HasData},
+                {" has sizes ", input.sizes(), ", so its data must not be null"});
 }
 
 bool check_inputs(KernelRuntimeContext& ctx, const char* name, TensorList inputs) {
@@ -26,12 +27,13 @@ bool check_inputs(KernelRuntimeContext& ctx, const char* name, TensorList inputs
 
 bool check_rank(KernelRuntimeContext& ctx, const char* name, IntArrayRef list) {
   return list.size() <= kTensorDimensionLimit ||
-         refuse(ctx, {name, " has ", list.size(), " entries, but the rank must be at most 16"});
+         refuse(ctx, {name, Rule::Length, list.size(), at_most(kTensorDimensionLimit)},
+                {" has ", list.size(), " entries, but the rank must be at most 16"});
 }
 
 bool check_not_negative(KernelRuntimeContext& ctx, const char* name, IntArrayRef list) {
   for (size_t i = 0; i < list.size(); ++i) {
-    if (list[i] < 0) return refuse(ctx, {Name(name, i), " = ", list[i], " must not be negative"});
+    if (list[i] < 0) return refuse_value(ctx, {name, i}, list[i], at_least(0));
   }
   return true;
 }
@@ -45,7 +47,10 @@ std::optional<Dims> wrap_dims(KernelRuntimeContext& ctx, const char* name, IntAr
   for (size_t i = 0; i < dims.size(); ++i) {
     const auto dim = wrap_dim(ctx, {name, i}, dims[i], rank);
     if (!dim || (mask >> *dim & 1U) != 0) {
-      if (dim) refuse(ctx, {name, " = ", dims, " must not name dimension ", *dim, " twice"});
+      if (dim) {
+        refuse(ctx, {name, Rule::DistinctDims, *dim},
+               {" = ", dims, " must not name dimension ", *dim, " twice"});
+      }
       wrapped.reset();
       return wrapped;
     }
@@ -68,8 +73,8 @@ std::optional<Dims> read_dim_order(KernelRuntimeContext& ctx, OptionalIntArrayRe
     return contiguous;
   }
   if (dim_order->size() != rank) {
-    refuse(ctx,
-           {"dim_order = ", *dim_order, " must have one entry for each of ", rank, " dimensions"});
+    refuse(ctx, {"dim_order", Rule::Length, dim_order->size(), exactly(rank)},
+           {" = ", *dim_order, " must have one entry for each of ", rank, " dimensions"});
     return std::nullopt;
   }
   if (!check_not_negative(ctx, "dim_order", *dim_order)) return std::nullopt;
@@ -80,7 +85,8 @@ std::optional<int64_t> multiply_size(KernelRuntimeContext& ctx, const Name& name
                                      int64_t factor) {
   const int64_t product = saturating_product(size, factor);
   if (product <= kMaxSize) return product;
-  refuse(ctx, {name, " = ", factor, " times the size ", size, " must be from 0 to ", kMaxSize});
+  refuse(ctx, {name, Rule::Value, factor, at_most(kMaxSize / size)},
+         {" = ", factor, " times the size ", size, " must be from 0 to ", kMaxSize});
   return std::nullopt;
 }
 

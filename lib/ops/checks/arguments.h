@@ -14,7 +14,8 @@ namespace stridewise::internal {
 
 /// The tensor is well formed. Nothing else about a tensor means anything until this has passed.
 inline bool check_well_formed(KernelRuntimeContext& ctx, const Name& name, const Tensor& tensor) {
-  return !tensor.defect() || refuse(ctx, {name, " is malformed: ", tensor.defect()});
+  return !tensor.defect() || refuse(ctx, {name, Rule::WellFormed, tensor.defect().value},
+                                    {" is malformed: ", tensor.defect()});
 }
 
 /// Says why a tensor fails `check_input`.
@@ -29,6 +30,17 @@ inline bool check_input(KernelRuntimeContext& ctx, const Name& name, const Tenso
 /// `check_input` for each entry.
 bool check_inputs(KernelRuntimeContext& ctx, const char* name, TensorList inputs);
 
+/// An integer is within `bound`, which has a least number.
+inline bool check_value(KernelRuntimeContext& ctx, const Name& name, int64_t value, Bound bound) {
+  return bound.contains(value) || refuse_value(ctx, name, value, bound);
+}
+
+/// The rank of a checked tensor is within `bound`, which is `at_least`, `at_most` or two ranks.
+inline bool check_rank(KernelRuntimeContext& ctx, const Name& name, const Tensor& tensor,
+                       Bound bound) {
+  return bound.contains(tensor.dim()) || refuse_rank(ctx, name, tensor, bound);
+}
+
 /// A list with an entry for each dimension of the result is short enough.
 bool check_rank(KernelRuntimeContext& ctx, const char* name, IntArrayRef list);
 
@@ -41,7 +53,7 @@ inline std::optional<size_t> wrap_dim(KernelRuntimeContext& ctx, const Name& nam
                                       size_t rank) {
   const auto count = static_cast<int64_t>(rank);
   if (dim >= -count && dim < count) return static_cast<size_t>(dim < 0 ? dim + count : dim);
-  refuse(ctx, {name, " = ", dim, " must be at least ", -count, " and below ", count});
+  refuse_position(ctx, name, dim, count);
   return std::nullopt;
 }
 

@@ -16,11 +16,13 @@ bool prepare_out_in_format(KernelRuntimeContext& ctx, const Tensor& out, IntArra
   } else if (format == MemoryFormat::ChannelsLast3d) {
     named = kChannelsLast3d;
   } else if (format != MemoryFormat::Contiguous) {
-    return refuse(ctx, {"memory_format = ", static_cast<int>(*format), " must be a MemoryFormat"});
+    return refuse(ctx, {"memory_format", Rule::Format, static_cast<int>(*format)},
+                  {" = ", static_cast<int>(*format), " must be a MemoryFormat"});
   }
   if (named && named->size() != sizes.size()) {
-    return refuse(ctx, {"memory_format is channels-last for rank ", named->size(),
-                        ", but the result has sizes ", sizes});
+    return refuse(
+        ctx, {"memory_format", Rule::Format, static_cast<int>(*format)},
+        {" is channels-last for rank ", named->size(), ", but the result has sizes ", sizes});
   }
   return prepare_out_in_order(ctx, out, sizes, dtype, inputs,
                               *read_dim_order(ctx, named, sizes.size()));

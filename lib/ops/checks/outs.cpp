@@ -40,26 +40,31 @@ enum class Fit { Unfit, AsItIs, Resized };
 
 Fit check_out(KernelRuntimeContext& ctx, const Name& name, const Tensor& out,
               const IntArrayRef& sizes, ScalarType dtype, const TensorList& inputs) {
-  const auto unfit = [&](std::initializer_list<Piece> message) {
-    refuse(ctx, message);
+  const auto unfit = [&](Rule rule, std::initializer_list<Piece> message) {
+    refuse(ctx, {name, rule}, message);
     return Fit::Unfit;
   };
   if (!check_well_formed(ctx, name, out)) return Fit::Unfit;
   if (out.scalar_type() != dtype) {
-    return unfit({name, " has dtype ", out.scalar_type(), ", but must have ", dtype});
+    refuse(
+        ctx,
+        {name, Rule::Dtype, static_cast<int>(out.scalar_type()), exactly(static_cast<int>(dtype))},
+        {" has dtype ", out.scalar_type(), ", but must have ", dtype});
+    return Fit::Unfit;
   }
   const bool as_it_is = has_sizes(out, sizes);
   if (const Defect defect = as_it_is ? Defect{} : out.unsafeGetTensorImpl()->check_resize(sizes)) {
-    return unfit({name, " of sizes ", out.sizes(), " cannot take ", sizes, ": ", defect});
+    return unfit(Rule::Resizable,
+                 {" of sizes ", out.sizes(), " cannot take ", sizes, ": ", defect});
   }
   const size_t bytes = as_it_is ? out.nbytes() : result_bytes(out, sizes);
   if (bytes != 0 && address(out) == 0) {
-    return unfit({name, " is to have sizes ", sizes, ", so its data must not be null"});
+    return unfit(Rule::HasData, {" is to have sizes ", sizes, ", so its data must not be null"});
   }
   for (const Tensor& input : inputs) {
     // Resizing an out that is also an input would change the input, even if one is empty.
     if (same_tensor(out, input) || overlap(out, bytes, input, input.nbytes())) {
-      return unfit({name, " must not overlap the input of sizes ", input.sizes()});
+      return unfit(Rule::NoOverlap, {" must not overlap the input of sizes ", input.sizes()});
     }
   }
   return as_it_is ? Fit::AsItIs : Fit::Resized;
@@ -95,7 +100,7 @@ bool check_apart(KernelRuntimeContext& ctx, TensorList outs, ShapeOfOut shape_of
     for (size_t j = 0; j < outs.size() && bytes != 0; ++j) {
       if (j == i || !within(address(outs[j]), start, bytes)) continue;
       if (same_tensor(outs[i], outs[j]) || count_elements(shape_of(j)) != 0) {
-        return refuse(ctx, {Name("out", j), " must not overlap ", Name("out", i)});
+        return refuse(ctx, {{"out", j}, Rule::NoOverlap}, {" must not overlap ", Name("out", i)});
       }
     }
   }
@@ -116,17 +121,26 @@ bool prepare_out_in_order(KernelRuntimeContext& ctx, const Tensor& out, IntArray
   precondition(dim_order.count == sizes.size());
   if (check_out(ctx, "out", out, sizes, dtype, inputs) == Fit::Unfit) return false;
   if (!same_layout(sizes, out.dim_order(), dim_order)) {
-    return refuse(ctx, {"out has dim order ", out.dim_order(), ", but must be laid out as ",
-                        ArrayRef(dim_order.entries, dim_order.count), " at sizes ", sizes});
+    return refuse(ctx, {"out", Rule::Layout},
+                  {" has dim order ", out.dim_order(), ", but must be laid out as ",
+                   ArrayRef(dim_order.entries, dim_order.count), " at sizes ", sizes});
   }
   out.unsafeGetTensorImpl()->resize_nocheck(sizes);
   return true;
 }
 
+bool check_apart_from_self(KernelRuntimeContext& ctx, const Name& name, const Tensor& input,
+                           const Tensor& self) {
+  return !overlap(input, input.nbytes(), self, self.nbytes()) ||
+         refuse(ctx, {name, Rule::NoOverlap},
+                {" must not overlap self, which is written in place"});
+}
+
 bool prepare_outs(KernelRuntimeContext& ctx, TensorList outs, int64_t count, ShapeOfOut shape_of,
                   ScalarType dtype, const TensorList& inputs) {
   if (static_cast<int64_t>(outs.size()) != count) {
-    return refuse(ctx, {"out has ", outs.size(), " tensors, but must have ", count});
+    return refuse(ctx, {"out", Rule::Length, outs.size(), exactly(count)},
+                  {" has ", outs.size(), " tensors, but must have ", count});
   }
   for (size_t i = 0; i < outs.size(); ++i) {
     if (check_out(ctx, {"out", i}, outs[i], shape_of(i), dtype, inputs) == Fit::Unfit) return false;

@@ -23,6 +23,10 @@ bool prepare_out(KernelRuntimeContext& ctx, const Tensor& out, IntArrayRef sizes
 bool prepare_out_in_order(KernelRuntimeContext& ctx, const Tensor& out, IntArrayRef sizes,
                           ScalarType dtype, const TensorList& inputs, const Dims& dim_order);
 
+/// For a kernel that writes to `self`: the checked `input` shares no byte with the checked `self`.
+bool check_apart_from_self(KernelRuntimeContext& ctx, const Name& name, const Tensor& input,
+                           const Tensor& self);
+
 /// Refers to a function from an out's position in its list to its sizes.
 class ShapeOfOut {
  public:

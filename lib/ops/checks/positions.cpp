@@ -32,8 +32,9 @@ bool check_entries(KernelRuntimeContext& ctx, const Tensor& index, int64_t size)
 
   size_t place = 0;
   while (flaw(entry_at(place)) >= 0) ++place;
-  return refuse(ctx, {"index holds ", entry_at(place), " at place ", place,
-                      " of its memory, but its entries must be at least 0 and below ", size});
+  return refuse(ctx, {"index", Rule::Index, entry_at(place), at_most(size - 1)},
+                {" holds ", entry_at(place), " at place ", place,
+                 " of its memory, but its entries must be at least 0 and below ", size});
 }
 
 }  // namespace
@@ -42,17 +43,18 @@ std::optional<size_t> check_input_and_dim(KernelRuntimeContext& ctx, const Tenso
                                           int64_t dim) {
   if (!check_input(ctx, "self", self)) return std::nullopt;
   if (self.rank() > 0) return wrap_dim(ctx, "dim", dim, self.rank());
-  refuse(ctx, {"self has rank 0, but must have a dimension for dim = ", dim});
+  refuse(ctx, {"self", Rule::Rank, 0, at_least(1)},
+         {" has rank 0, but must have a dimension for dim = ", dim});
   return std::nullopt;
 }
 
 bool check_positive(KernelRuntimeContext& ctx, const char* name, int64_t value) {
-  return value > 0 || refuse(ctx, {name, " = ", value, " must be positive"});
+  return check_value(ctx, name, value, at_least(1));
 }
 
 std::optional<int64_t> wrap_index(KernelRuntimeContext& ctx, int64_t index, int64_t size) {
   if (index >= -size && index < size) return index < 0 ? index + size : index;
-  refuse(ctx, {"index = ", index, " must be at least ", -size, " and below ", size});
+  refuse_position(ctx, "index", index, size);
   return std::nullopt;
 }
 
@@ -67,7 +69,8 @@ std::optional<Slice> resolve_slice(KernelRuntimeContext& ctx, std::optional<int6
 bool check_indices(KernelRuntimeContext& ctx, const Tensor& index, int64_t size) {
   if (index.scalar_type() == ScalarType::Long) return check_entries<int64_t>(ctx, index, size);
   if (index.scalar_type() == ScalarType::Int) return check_entries<int32_t>(ctx, index, size);
-  return refuse(ctx, {"index has dtype ", index.scalar_type(), ", but must have Long or Int"});
+  return refuse(ctx, {"index", Rule::Dtype, static_cast<int>(index.scalar_type())},
+                {" has dtype ", index.scalar_type(), ", but must have Long or Int"});
 }
 
 }  // namespace stridewise::internal

@@ -14,13 +14,12 @@ constexpr size_t kMaxPaddedRank = 5;
 
 bool check_padded_input(KernelRuntimeContext& ctx, const Tensor& self, size_t padded_dims) {
   if (!check_input(ctx, "self", self)) return false;
-  if (self.rank() != padded_dims + 1 && self.rank() != padded_dims + 2) {
-    return refuse(ctx, {"self has sizes ", self.sizes(), ", but must have rank ", padded_dims + 1,
-                        " or ", padded_dims + 2});
-  }
+  const auto unbatched = static_cast<int64_t>(padded_dims) + 1;
+  if (!check_rank(ctx, "self", self, {unbatched, unbatched + 1})) return false;
   for (size_t dim = self.rank() - padded_dims - 1; dim < self.rank(); ++dim) {
     if (self.size(dim) == 0) {
-      return refuse(ctx, {"self has sizes ", self.sizes(), ", but only a batch size may be 0"});
+      return refuse(ctx, {"self", Rule::Sizes},
+                    {" has sizes ", self.sizes(), ", but only a batch size may be 0"});
     }
   }
   return true;
@@ -34,19 +33,21 @@ bool add_padding(KernelRuntimeContext& ctx, Edge edge, IntArrayRef padding, Shap
   for (size_t pair = 0; pair < padding.size(); pair += 2) {
     int64_t& size = sizes[sizes.size() - 1 - pair / 2];
     if (edge == Edge::Reflect && std::max(padding[pair], padding[pair + 1]) >= size) {
-      return refuse(ctx,
-                    {"padding = ", padding, " must be less than the size it reflects, ", size});
+      return refuse(ctx, {"padding", Rule::Sizes},
+                    {" = ", padding, " must be less than the size it reflects, ", size});
     }
     int64_t added = 0;
     if (__builtin_add_overflow(padding[pair], padding[pair + 1], &added) || added < least - size ||
         added > kMaxSize - size) {
-      return refuse(ctx, {"padding = ", padding, " must turn the size ", size, " into one from ",
-                          least, " to ", kMaxSize});
+      return refuse(ctx, {"padding", Rule::Sizes},
+                    {" = ", padding, " must turn the size ", size, " into one from ", least, " to ",
+                     kMaxSize});
     }
     size += added;
     any_left |= size > 0;
   }
-  return any_left || refuse(ctx, {"padding = ", padding, " must not crop every padded size to 0"});
+  return any_left || refuse(ctx, {"padding", Rule::Sizes},
+                            {" = ", padding, " must not crop every padded size to 0"});
 }
 
 // What comes before the input, the input, and what comes after it. Cropping may leave any empty.
@@ -78,7 +79,8 @@ Tensor& pad_edges(KernelRuntimeContext& ctx, Edge edge, size_t padded_dims, cons
                   IntArrayRef padding, Tensor& out) {
   if (!check_padded_input(ctx, self, padded_dims)) return out;
   if (padding.size() != 2 * padded_dims) {
-    return refuse(ctx, out, {"padding = ", padding, " must have ", 2 * padded_dims, " entries"});
+    return refuse(ctx, out, {"padding", Rule::Length, padding.size(), exactly(2 * padded_dims)},
+                  {" = ", padding, " must have ", 2 * padded_dims, " entries"});
   }
   Shape sizes(self);
   if (!add_padding(ctx, edge, padding, sizes)) return out;

@@ -7,7 +7,10 @@
 namespace stridewise::internal {
 
 bool check_joined(KernelRuntimeContext& ctx, TensorList tensors) {
-  if (tensors.empty()) return refuse(ctx, {"tensors is empty, but must have at least one entry"});
+  if (tensors.empty()) {
+    return refuse(ctx, {"tensors", Rule::Length, 0, at_least(1)},
+                  {" is empty, but must have at least one entry"});
+  }
   return check_inputs(ctx, "tensors", tensors);
 }
 
@@ -17,15 +20,17 @@ bool prepare_joined_out(KernelRuntimeContext& ctx, const Tensor& out, IntArrayRe
   for (size_t i = 1; i < tensors.size(); ++i) {
     const auto next = promote_types(promoted, tensors[i].scalar_type());
     if (!next) {
-      return refuse(ctx, {Name("tensors", i), " has dtype ", tensors[i].scalar_type(),
-                          ", which cannot be promoted with ", promoted});
+      return refuse(
+          ctx, {{"tensors", i}, Rule::Dtype, static_cast<int>(tensors[i].scalar_type())},
+          {" has dtype ", tensors[i].scalar_type(), ", which cannot be promoted with ", promoted});
     }
     promoted = *next;
   }
   if (!check_well_formed(ctx, "out", out)) return false;
   if (!can_cast(promoted, out.scalar_type())) {
-    return refuse(ctx, {"out has dtype ", out.scalar_type(), ", to which the result's dtype ",
-                        promoted, " cannot be cast"});
+    return refuse(ctx, {"out", Rule::Dtype, static_cast<int>(out.scalar_type())},
+                  {" has dtype ", out.scalar_type(), ", to which the result's dtype ", promoted,
+                   " cannot be cast"});
   }
   return prepare_out(ctx, out, sizes, out.scalar_type(), tensors);
 }

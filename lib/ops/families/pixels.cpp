@@ -7,11 +7,8 @@ namespace stridewise::internal {
 
 bool check_image(KernelRuntimeContext& ctx, const Tensor& self, const char* factor_name,
                  int64_t factor) {
-  if (!check_input(ctx, "self", self)) return false;
-  if (self.rank() < 3) {
-    return refuse(ctx, {"self has sizes ", self.sizes(), ", but its rank must be at least 3"});
-  }
-  return check_positive(ctx, factor_name, factor);
+  return check_input(ctx, "self", self) && check_rank(ctx, "self", self, at_least(3)) &&
+         check_positive(ctx, factor_name, factor);
 }
 
 View deep_image(const Tensor& tensor, int64_t factor) {

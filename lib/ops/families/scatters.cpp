@@ -10,9 +10,9 @@ Tensor& scatter_slice(KernelRuntimeContext& ctx, const Tensor& self, size_t dim,
                       const Tensor& src, IntArrayRef src_sizes, Tensor& out) {
   if (!check_input(ctx, "src", src)) return out;
   if (!src_sizes.equals(Shape(src))) {
-    return refuse(ctx, out,
-                  {"src has sizes ", src.sizes(), ", but must have those of the part it replaces, ",
-                   src_sizes});
+    return refuse(
+        ctx, out, {"src", Rule::Sizes},
+        {" has sizes ", src.sizes(), ", but must have those of the part it replaces, ", src_sizes});
   }
   if (!prepare_out(ctx, out, Shape(self), self.scalar_type(), {self, src})) return out;
 

@@ -25,6 +25,13 @@ bool can_broadcast(const Tensor& tensor, IntArrayRef sizes) {
   return true;
 }
 
+bool check_source(KernelRuntimeContext& ctx, const Tensor& src, const Tensor& self) {
+  if (!check_input(ctx, "src", src)) return false;
+  return can_broadcast(src, Shape(self)) ||
+         refuse(ctx, {"src", Rule::Sizes},
+                {" has sizes ", src.sizes(), ", which must broadcast to self's, ", self.sizes()});
+}
+
 View broadcast(const Tensor& tensor, const Tensor& like) {
   View view(tensor);
   while (view.rank() < like.rank()) view.insert(0, 1);

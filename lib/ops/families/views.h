@@ -18,6 +18,9 @@ Tensor& copy_view(KernelRuntimeContext& ctx, const Tensor& self, const View& fro
 /// its sizes is that size or 1.
 bool can_broadcast(const Tensor& tensor, IntArrayRef sizes);
 
+/// `src` passes `check_input`, and can be expanded to the sizes of the checked `self`.
+bool check_source(KernelRuntimeContext& ctx, const Tensor& src, const Tensor& self);
+
 /// `tensor` expanded to the sizes of `like`, which `can_broadcast` allows.
 View broadcast(const Tensor& tensor, const Tensor& like);
 

@@ -10,9 +10,15 @@ if(VENDORED_HIGHWAY)
   target_link_libraries(hwy INTERFACE ${VENDORED_HIGHWAY}/lib/libhwy.so)
 endif()
 
-add_subdirectory(${CMAKE_CURRENT_LIST_DIR}/../../.. stridewise)
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE stridewise::stridewise)
+if(INSTALLED)
+  find_package(stridewise 0.1 REQUIRED)
+  return()
+endif()
+
+set(ADDED_FOLDER ${CMAKE_CURRENT_LIST_DIR}/../../.. CACHE PATH "The whole project, or its lib/")
+add_subdirectory(${ADDED_FOLDER} stridewise)
 
 get_property(packages GLOBAL PROPERTY PACKAGES_FOUND)
 get_property(missing GLOBAL PROPERTY PACKAGES_NOT_FOUND)
