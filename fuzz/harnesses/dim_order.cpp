@@ -32,7 +32,8 @@ void check_order_of(const std::vector<StridesType>& strides) {
   require((error == Error::Ok) == (std::ssize(strides) <= kMaxRank),
           "strides within the limit have an order");
   Ints falling = ascending(std::ssize(strides));
-  std::ranges::stable_sort(falling, std::greater(), [&](int64_t dim) { return strides[dim]; });
+  std::ranges::sort(falling, std::greater(),
+                    [&](int64_t dim) { return std::pair(strides[dim], -dim); });
   require(error != Error::Ok || widened(order) == falling,
           "strides fall along the order, and ties keep their places");
 }

@@ -17,7 +17,7 @@ class MessageWriter {
         return text(static_cast<const char*>(piece.pointer_));
       case Piece::Kind::Number:
         return number(piece.number_);
-      case Piece::Kind::Name:
+      case Piece::Kind::Argument:
         return name(*static_cast<const Name*>(piece.pointer_));
       case Piece::Kind::Defect:
         return defect(*static_cast<const Defect*>(piece.pointer_));

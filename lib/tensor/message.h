@@ -18,7 +18,7 @@ class Piece {
   Piece(const char* text) : kind_(Kind::Text), pointer_(text) {}
   Piece(std::integral auto number) : kind_(Kind::Number), number_(static_cast<int64_t>(number)) {}
   Piece(ScalarType type) : Piece(to_string(type)) {}
-  Piece(const Name& name) : kind_(Kind::Name), pointer_(&name) {}
+  Piece(const Name& name) : kind_(Kind::Argument), pointer_(&name) {}
   Piece(const Defect& defect) : kind_(Kind::Defect), pointer_(&defect) {}
   Piece(const IntArrayRef& list) : kind_(Kind::Ints), pointer_(&list) {}
   Piece(const ArrayRef<SizesType>& list) : kind_(Kind::Sizes), pointer_(&list) {}
@@ -26,7 +26,7 @@ class Piece {
 
  private:
   friend class MessageWriter;
-  enum class Kind : uint8_t { Text, Number, Name, Defect, Ints, Sizes, DimOrder };
+  enum class Kind : uint8_t { Text, Number, Argument, Defect, Ints, Sizes, DimOrder };
 
   Kind kind_;
   union {

@@ -11,7 +11,7 @@ from command import ROOT, CommandTest
 sys.path.append(str(ROOT / "ci/checks/power"))
 from mutants import Mutant, excuses, mutants_of
 from score import Outcome, Score
-from trial import MSAN, UNTAKEN_PATH, complaint_of_runner
+from trial import MSAN, TESTED, UNTAKEN_PATH, complaint_of_runner, complaint_of_tests
 
 STAND_INS = {
     "ci/checks/power/coverage": "echo enumerated to the end: 2/3; echo noise; echo all lines",
@@ -115,6 +115,23 @@ class RunnerRound(CommandTest):
             self.assertRaises(RuntimeError, self.complaint_of, body)
         with patch("trial.LONGEST_RUNNER_SECONDS", 0.1):
             self.assertRaises(RuntimeError, self.complaint_of, "exec sleep 60")
+
+
+class TestRound(CommandTest):
+    def complaint_of(self, body):
+        test = self.folder / "api_test"
+        test.write_text(f"#!/bin/sh\n{body}\n")
+        test.chmod(0o755)
+        return complaint_of_tests([test], TESTED)
+
+    def test_a_test_that_fails_or_traps_kills(self):
+        self.assertIsNone(self.complaint_of("echo '[ RUN  ] A.b'"))
+        for end in ("exit 1", "kill -ILL $$"):
+            self.assertEqual(self.complaint_of(f"echo '[ RUN  ] A.b'; {end}"), "api_test: A.b")
+
+    def test_a_program_that_ran_no_test_or_was_killed_gives_no_verdict(self):
+        for body in ("true", "exit 1", "echo '[ RUN  ] A.b'; kill -9 $$"):
+            self.assertRaises(RuntimeError, self.complaint_of, body)
 
 
 class MutationScore(CommandTest):

@@ -28,12 +28,21 @@ class Program:
     folder: Path
     file: str
     maker: str  # the command that brings it up to date
+    beside: tuple[str, ...] = ()  # other files that are linked again with it
 
 
 GATE_TARGET = Program(
     ROOT / "build/gate",
     "targets/native.so",
     "ci/scripts/make gate stridewise_command stridewise_native",
+)
+
+# These reach what no kernel uses, and read the structure of refusals, which no target shows.
+TESTS = Program(
+    ROOT / "build/gate",
+    "properties/properties_test",
+    "ci/scripts/make gate properties_test library_api_test library_kernel_test",
+    ("lib/tests/library_api_test", "lib/tests/library_kernel_test"),
 )
 
 
@@ -58,11 +67,12 @@ def without_output(words: list[str]) -> tuple[list[str], str]:
     return words[:place] + words[place + 2 :], words[place + 1]
 
 
-def read_units(build: Path) -> list[Unit]:
+def read_units(build: Path, linked: set[str]) -> list[Unit]:
+    """The library's units, and those of the `linked` objects, which hold its inline code."""
     units = []
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words, output = without_output(shlex.split(entry["command"]))
-        if any(folder in output for folder in ARCHIVES.values()):
+        if output in linked or any(folder in output for folder in ARCHIVES.values()):
             listed = ninja_tool(build, "deps", output)[1:]
             reads = {(build / line.strip()).resolve() for line in listed}
             if len(reads) < 2:
@@ -71,8 +81,8 @@ def read_units(build: Path) -> list[Unit]:
     return units
 
 
-def link_command(program: Program) -> list[str]:
-    words = shlex.split(ninja_tool(program.folder, "commands", "-s", program.file)[-1])
+def link_command(build: Path, file: str) -> list[str]:
+    words = shlex.split(ninja_tool(build, "commands", "-s", file)[-1])
     return without_output([word for word in words if word not in (":", "&&")])[0]
 
 
@@ -85,11 +95,12 @@ class Builder:
     def __init__(self, scratch: Path, jobs: int, program: Program = GATE_TARGET) -> None:
         build_original(program)
         self.scratch, self.jobs, self.build = scratch, jobs, program.folder
-        self.target = scratch / Path(program.file).name
+        files = {scratch / Path(file).name: file for file in (program.file, *program.beside)}
+        self.target, *self.beside = files
         with (self.build / ".lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)  # another script may be building
-            self.units = read_units(self.build)
-            self.link_words = link_command(program)
+            self.links = {made: link_command(self.build, file) for made, file in files.items()}
+            self.units = read_units(self.build, set().union(*self.links.values()))
         self.objects: dict[str, str] = {}
 
     def compile(self, units: list[Unit], flags: list[str]) -> str:
@@ -110,9 +121,8 @@ class Builder:
         return [unit.output for unit in self.units if ARCHIVES[word] in unit.output]
 
     def link(self, *extra: str) -> Path:
-        words = [
-            self.objects.get(each, each) for word in self.link_words for each in self.unpacked(word)
-        ]
-        words += ["-fuse-ld=lld", *extra, "-o", str(self.target)]
-        subprocess.run(words, cwd=self.build, check=True)
+        for made, link in self.links.items():
+            words = [self.objects.get(each, each) for word in link for each in self.unpacked(word)]
+            words += ["-fuse-ld=lld", *extra, "-o", str(made)]
+            subprocess.run(words, cwd=self.build, check=True)
         return self.target

@@ -70,7 +70,7 @@ def library_files(root: Path) -> list[str]:
     return sorted(
         str(path)
         for path in paths
-        if path.suffix in (".h", ".cpp") and path.parts[1] not in ("tests", "adapter")
+        if path.suffix in (".h", ".cpp") and path.parts[1] not in ("tests", "bindings")
     )
 
 

@@ -2,13 +2,14 @@
 
 import json
 import re
+import signal
 import subprocess
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from subprocess import CompletedProcess
 
-from builder import COMMAND, GATE_TARGET, INCONCLUSIVE, ROOT, Builder, Program, runner_for
+from builder import COMMAND, GATE_TARGET, INCONCLUSIVE, ROOT, TESTS, Builder, Program, runner_for
 from mutants import Mutant
 
 
@@ -29,6 +30,7 @@ NATIVE = ["-march=native", "-DHWY_COMPILE_ONLY_STATIC"]
 CORPUS = ["--corpus=corpus/seeds", "--corpus=corpus/regressions"]
 SHORT = Round(UNOPTIMISED + NATIVE, [*CORPUS, "--cases=12000"])
 WHOLE = Round(UNOPTIMISED, [*CORPUS, "--cases=150000"], has_every_operator=True)
+TESTED = Round(UNOPTIMISED + NATIVE, ["--gtest_fail_fast"], program=TESTS)
 
 # Some narrowed types show only in gigabytes. This is for the kernels that have such a case.
 LARGE_CASES = "ci/checks/machines/large.cases"
@@ -37,7 +39,9 @@ LARGE_CASES = "ci/checks/machines/large.cases"
 def large_round(operator: str) -> Round:
     """A process has room for only one operator's case."""
     options = [f"--corpus={LARGE_CASES}", "--stage=replay", "--variant=eager"]
-    return Round(UNOPTIMISED, options, launcher=("ci/checks/machines/with-memory",), operator=operator)
+    return Round(
+        UNOPTIMISED, options, launcher=("ci/checks/machines/with-memory",), operator=operator
+    )
 
 
 # The release's other machines see what no gate can: an offset that overflows only in 32 bits, a
@@ -81,7 +85,7 @@ def operators_nearest(file: str) -> list[str]:
 def later_rounds(mutant: Mutant) -> list[Round]:
     named = re.findall(r"^\w\S*", (ROOT / LARGE_CASES).read_text(), re.MULTILINE)
     is_narrowed_kernel = mutant.kind == "narrowed type" and mutant.file.startswith("lib/ops/")
-    rounds = [WHOLE]
+    rounds = [TESTED, WHOLE]
     if is_narrowed_kernel:
         rounds += [large_round(name) for name in operators_nearest(mutant.file) if name in named]
     if "HWY_ARCH_ARM" in (ROOT / mutant.file).read_text():
@@ -117,6 +121,34 @@ def complaint_of_runner(runner: Path, round_: Round) -> str | None:
     return f"{round_.program.folder.name}: {' '.join(said)}" if done.returncode else None
 
 
+def complaint_of_tests(programs: list[Path], round_: Round) -> str | None:
+    for program in programs:
+        try:
+            done = subprocess.run(
+                [program, *round_.options],
+                cwd=ROOT,
+                capture_output=True,
+                text=True,
+                errors="replace",
+                timeout=LONGEST_RUNNER_SECONDS,
+            )
+        except subprocess.TimeoutExpired as error:
+            raise RuntimeError(str(error)) from error
+        begun = re.findall(r"^\[ RUN +\] (.*)", done.stdout, re.MULTILINE)
+        if not begun or done.returncode == -signal.SIGKILL:
+            raise RuntimeError(f"{program.name} ended with {done.returncode}: {done.stderr}")
+        if done.returncode != 0:
+            return f"{program.name}: {begun[-1]}"
+    return None
+
+
+def complaint_of_programs(builder: Builder, round_: Round) -> str | None:
+    """For a round that is no gate."""
+    if round_.program == TESTS:
+        return complaint_of_tests([*builder.beside, builder.target], round_)
+    return complaint_of_runner(builder.target, round_)
+
+
 class Trial:
     def __init__(self, scratch: Path, seed: int) -> None:
         scratch.mkdir(parents=True)
@@ -127,7 +159,8 @@ class Trial:
         """A program is not built until a mutant lives to meet it."""
         if round_.program not in self.builders:
             builder = Builder(self.scratch, 1, round_.program)
-            if complaint := complaint_of_runner(builder.link(), round_):
+            builder.link()
+            if complaint := complaint_of_programs(builder, round_):
                 raise RuntimeError(f"the library fails with no change made: {complaint}")
             self.builders[round_.program] = builder
         return self.builders[round_.program]
@@ -151,12 +184,12 @@ class Trial:
 
     def complaint_about(self, file: str, round_: Round) -> str | None:
         """What a round has against the library as last built, with that file changed."""
-        target = self.builder_for(round_).target
+        builder = self.builder_for(round_)
         if round_.program != GATE_TARGET:
-            return complaint_of_runner(target, round_)
+            return complaint_of_programs(builder, round_)
         report_file = self.scratch / "report/report.json"
         report_file.unlink(missing_ok=True)
-        words = ["gate", f"--target={target}", f"--seed={self.seed}", "--fail-fast"]
+        words = ["gate", f"--target={builder.target}", f"--seed={self.seed}", "--fail-fast"]
         words += [f"--report={report_file.parent}", *round_.options]
         if round_.operator:
             words += [f"--op={round_.operator}"]
