@@ -239,6 +239,16 @@ TEST(TensorAccessor, IndexesInAnyDimOrder) {
   EXPECT_EQ((*rows)[1][2], 5);
 }
 
+TEST(TensorAccessor, ReadsTheSameWhetherItOrItsElementsAreConst) {
+  float data[6] = {};
+  const ManagedTensor managed(data, {2, 3}, ScalarType::Float);
+  auto rows = *make_tensor_accessor<float, 2>(managed.get_tensor());
+  auto read_only = *make_tensor_accessor<const float, 2>(managed.get_tensor());
+  rows[1][2] = 7;
+  EXPECT_EQ(std::as_const(rows)[1][2], 7);
+  EXPECT_EQ(read_only[1][2], 7);
+}
+
 TEST(TensorAccessor, ReadsRankZero) {
   double data = 2.5;
   const ManagedTensor managed(&data, {}, ScalarType::Double);
