@@ -126,7 +126,7 @@ class TestRound(CommandTest):
 
     def test_a_test_that_fails_or_traps_kills(self):
         self.assertIsNone(self.complaint_of("echo '[ RUN  ] A.b'"))
-        for end in ("exit 1", "kill -ILL $$"):
+        for end in ("echo '[ FAILED ] A.b'; echo '[ RUN ] A.c'; exit 1", "kill -ILL $$"):
             self.assertEqual(self.complaint_of(f"echo '[ RUN  ] A.b'; {end}"), "api_test: A.b")
 
     def test_a_program_that_ran_no_test_or_was_killed_gives_no_verdict(self):

@@ -138,7 +138,8 @@ def complaint_of_tests(programs: list[Path], round_: Round) -> str | None:
         if not begun or done.returncode == -signal.SIGKILL:
             raise RuntimeError(f"{program.name} ended with {done.returncode}: {done.stderr}")
         if done.returncode != 0:
-            return f"{program.name}: {begun[-1]}"
+            failed = re.findall(r"^\[ +FAILED +\] ([\w./]+)", done.stdout, re.MULTILINE)
+            return f"{program.name}: {failed[0] if failed else begun[-1]}"
     return None
 
 
