@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "oracles/spec/index.h"
+#include "oracles/case/index.h"
 #include "properties/generators/library_tensors.h"
 #include "properties/generators/tensors.h"
 

@@ -6,8 +6,9 @@
 #include <rapidcheck/gtest.h>
 
 #include "bindings/suite/operators.h"
-#include "oracles/judge/judge.h"
+#include "oracles/judge/checker.h"
 #include "oracles/spec/shared_rules.h"
+#include "oracles/target/library_executor.h"
 #include "properties/generators/cases.h"
 #include "tests/allocation_count.h"
 
@@ -26,6 +27,7 @@ StridewiseAnswer call_kernel(StridewiseCall* call) {
   adapter::Tensors tensors;
   if (const char* why = tensors.load(*call)) return stridewise_refuse(call, why);
   const adapter::Operator& op = *adapter::find_operator(call->op);
+  latest_call = {};
   const size_t before = allocation_count();
   if (!op.call(latest_call.ctx, *call, tensors)) return STRIDEWISE_UNSUPPORTED;
   latest_call.allocations = allocation_count() - before;
@@ -40,9 +42,10 @@ KernelCall judged(const Case& call) {
     plain.call = call_kernel;
     return plain;
   }();
-  static Judge judge(target, library_contract());
+  static LibraryExecutor executor(target, library_contract());
+  static Checker checker(library_contract(), executor);
   latest_call = {};
-  const Outcome outcome = judge.judge(call, expect(call), std::array{Setting{}});
+  const Outcome outcome = checker.check(call, expect(call), {.breadth = Plan::One});
   if (!outcome.failures.empty()) RC_FAIL(outcome.failures.front().message);
   RC_ASSERT(outcome.answer != Outcome::Unsupported);
   return latest_call;
@@ -112,7 +115,7 @@ class EachKernel : public testing::TestWithParam<const Spec*> {};
 TEST_P(EachKernel, MatchesItsSpecAllocatesNothingAndRefusesTruly) {
   int refusals = 0;
   EXPECT_TRUE(rc::check([&] {
-    const Case call = *any_calls(GetParam()->name);
+    const Case call = *any_calls(GetParam()->schema.name);
     const auto [ctx, allocations] = judged(call);
     RC_ASSERT(allocations == 0U);
     RC_ASSERT(ctx.refusal().has_value() == (ctx.failure_state() != Error::Ok));
@@ -124,7 +127,7 @@ TEST_P(EachKernel, MatchesItsSpecAllocatesNothingAndRefusesTruly) {
 }
 
 std::string operator_test_name(const testing::TestParamInfo<const Spec*>& test) {
-  std::string name(test.param->name);
+  std::string name(test.param->schema.name);
   std::ranges::replace(name, '.', '_');
   return name;
 }

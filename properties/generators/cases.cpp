@@ -4,7 +4,7 @@
 #include "oracles/draw/generate.h"
 #include "oracles/shrink/shrink.h"
 #include "oracles/spec/shared_rules.h"
-#include "oracles/specs/table.h"
+#include "oracles/tests/built_in.h"
 
 namespace stridewise::suite {
 namespace {
@@ -22,20 +22,19 @@ rc::Seq<Case> simpler_calls(const Case& call) {
 using DrawCall = Case (*)(const Spec&, Choices&, const DrawOptions&);
 
 rc::Gen<Case> drawn_calls(std::string_view op, DrawCall draw) {
-  const rc::Gen<Case> calls = [&spec = spec_named(op), draw](const rc::Random& random, int) {
+  const rc::Gen<Case> calls = [&spec = built_in().named(op), draw](const rc::Random& random, int) {
     SeededChoices choices(rc::Random(random).next());
     return rc::shrinkable::shrinkRecur(draw(spec, choices, library_contract().draw_options()),
                                        &simpler_calls);
   };
-  return rc::gen::suchThat(calls, [](const Case& call) {
-    return library_contract().objection(call, expect(call)).empty();
-  });
+  return rc::gen::suchThat(
+      calls, [](const Case& call) { return !library_contract().objection(call, expect(call)); });
 }
 
 }  // namespace
 
 const Contract& library_contract() {
-  static const Contract contract(read_declaration(stridewise_target()));
+  static const Contract contract(read_declaration(stridewise_target()), built_in());
   return contract;
 }
 

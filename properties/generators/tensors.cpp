@@ -1,7 +1,7 @@
 #include "properties/generators/tensors.h"
 
 #include "oracles/case/print.h"
-#include "oracles/specs/table.h"
+#include "oracles/tests/built_in.h"
 
 namespace stridewise::suite {
 namespace {
@@ -92,7 +92,7 @@ rc::Gen<Tensor> any_tensors() {
 }
 
 void showValue(const Tensor& tensor, std::ostream& stream) {
-  Case call = Case::of(spec_named("clone"));
+  Case call = call_of(built_in().named("clone"));
   call.set_tensors("self", {tensor});
   stream << to_text(call);
 }

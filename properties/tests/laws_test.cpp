@@ -6,7 +6,7 @@
 #include "oracles/spec/shared_rules.h"
 #include "oracles/target/library_executor.h"
 #include "oracles/tests/built_in.h"
-#include "properties/law.h"
+#include "properties/laws/law.h"
 
 namespace stridewise::suite {
 namespace {
@@ -66,10 +66,10 @@ std::string law_test_name(const testing::TestParamInfo<Law>& test) {
 INSTANTIATE_TEST_SUITE_P(Library, EachLaw, testing::ValuesIn(all_laws(built_in())), law_test_name);
 
 TEST(Laws, AFalseLawIsReportedWithItsShrunkCalls) {
-  const Law law{"every permute is the identity", {"permute_copy"}, [](Lab& lab) {
-                  const Value x = lab.value();
-                  const Ints dims = lab.draw().permutation(x.rank());
-                  lab.require(lab.call("permute_copy", {{"self", x}, {"dims", dims}}) == x);
+  const Law law{"every permute is the identity", {"permute_copy"}, [](Trial& trial) {
+                  const Value x = trial.value();
+                  const Ints dims = trial.draw().permutation(x.rank());
+                  trial.require(trial.call("permute_copy", {{"self", x}, {"dims", dims}}) == x);
                 }};
   LinkedSubject subject;
   const std::string violation = check_law(law, subject, 1, 100).violation.value_or("");

@@ -3,7 +3,7 @@
 
 #include "ci/command/executors/symbolizer.h"
 #include "ci/command/gate/skip_policy.h"
-#include "properties/lab.h"
+#include "properties/laws/trial.h"
 
 namespace stridewise::suite {
 

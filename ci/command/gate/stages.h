@@ -3,7 +3,7 @@
 
 #include "ci/command/gate/stage_worker.h"
 #include "oracles/case/case_file.h"
-#include "properties/law.h"
+#include "properties/laws/law.h"
 
 namespace stridewise::suite {
 

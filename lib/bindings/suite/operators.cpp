@@ -30,6 +30,7 @@ constexpr Operator kOperators[] = {
     {"clone", boxed<clone_out>},
     {"constant_pad_nd", boxed<constant_pad_nd_out>},
     {"copy", boxed<copy_out>},
+    {"copy_", boxed<copy_>},
     {"diagonal_copy", boxed<diagonal_copy_out>},
     {"empty", boxed<empty_out>},
     {"expand_copy", boxed<expand_copy_out>},

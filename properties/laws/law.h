@@ -4,14 +4,14 @@
 #include <optional>
 #include <string>
 
-#include "properties/lab.h"
+#include "properties/laws/trial.h"
 
 namespace stridewise::suite {
 
 struct Law {
   std::string name;
   std::vector<std::string_view> operators;  // all that it calls; it draws ranks for the first
-  void (*check)(Lab& lab);
+  void (*check)(Trial& trial);
 };
 
 // The laws that are stated once for every operator.

@@ -1,11 +1,9 @@
-// The only file that includes RapidCheck, whose headers are slow to compile.
-#include "properties/check.h"
+#include "properties/laws/law.h"
 
 #include <rapidcheck.h>
 #include <rapidcheck/shrinkable/Operations.h>
 
 #include "oracles/spec/registry.h"
-#include "properties/law.h"
 
 namespace stridewise::suite {
 namespace {
@@ -44,8 +42,8 @@ rc::Gen<Tape> tapes() {
   };
 }
 
-}  // namespace
-
+// Runs `property` on `trials` random tapes. If it throws a std::exception, gives what() for the
+// plainest tape that still makes it throw.
 std::optional<std::string> check_property(const std::function<void(Choices&)>& property,
                                           uint64_t seed, int trials) {
   std::optional<std::string> violation;
@@ -62,7 +60,7 @@ std::optional<std::string> check_property(const std::function<void(Choices&)>& p
   // rc::check() takes its seed from the environment, once for the process, and prints.
   const rc::Gen<Tape> generator = tapes();
   rc::Random random(seed);
-  for (int trial = 0; trial < trials && !violation; ++trial) {
+  for (int i = 0; i < trials && !violation; ++i) {
     const rc::Shrinkable<Tape> tape = generator(random.split());
     // The last tape that the search accepts is the plainest, and its message is the one kept.
     if (is_violated(tape.value())) rc::shrinkable::findLocalMin(tape, is_violated);
@@ -70,14 +68,16 @@ std::optional<std::string> check_property(const std::function<void(Choices&)>& p
   return violation;
 }
 
+}  // namespace
+
 LawResult check_law(const Law& law, Subject& subject, uint64_t seed, int trials) {
   const Spec& spec = subject.contract().registry().named(law.operators.front());
   LawResult result;
   result.violation = check_property(
       [&](Choices& choices) {
         try {
-          Lab lab(spec, choices, subject);
-          law.check(lab);
+          Trial trial(spec, choices, subject);
+          law.check(trial);
           ++result.held;
         } catch (const LawDoesNotApply&) {  // NOLINT(bugprone-empty-catch): `held` is not counted
         }

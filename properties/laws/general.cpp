@@ -4,37 +4,37 @@
 #include "oracles/spec/facts.h"
 #include "oracles/spec/registry.h"
 #include "oracles/spec/shared_rules.h"
-#include "properties/law.h"
+#include "properties/laws/law.h"
 
 namespace stridewise::suite {
 namespace {
 
-void matches_its_spec(Lab& lab) {
-  lab.subject().judge(draw_case(lab.spec(), lab.choices(), lab.options()));
+void matches_its_spec(Trial& trial) {
+  trial.subject().judge(draw_case(trial.spec(), trial.choices(), trial.options()));
 }
 
 // That a refusal changes nothing is part of the judgement of every refused call.
-void refuses_a_broken_rule(Lab& lab) {
-  const std::string_view rule = lab.draw().one_of(lab.spec().all_rules).name;
-  if (!lab.subject().contract().is_held_to(rule)) throw LawDoesNotApply{};
-  const Case call = draw_breaking(lab.spec(), rule, lab.choices(), lab.options());
+void refuses_a_broken_rule(Trial& trial) {
+  const std::string_view rule = trial.draw().one_of(trial.spec().all_rules).name;
+  if (!trial.subject().contract().is_held_to(rule)) throw LawDoesNotApply{};
+  const Case call = draw_breaking(trial.spec(), rule, trial.choices(), trial.options());
   const Expectation expectation = expect(call);
-  if (expectation.is_valid() || lab.subject().contract().may_accept(expectation)) {
+  if (expectation.is_valid() || trial.subject().contract().may_accept(expectation)) {
     throw LawDoesNotApply{};
   }
-  lab.require(!lab.subject().judge(call));
+  trial.require(!trial.subject().judge(call));
 }
 
-void ignores_layout(Lab& lab) {
-  const Case call = draw_valid(lab.spec(), lab.choices(), lab.options());
+void ignores_layout(Trial& trial) {
+  const Case call = draw_valid(trial.spec(), trial.choices(), trial.options());
   // A conversion may be undefined, and then need not come out the same way twice.
   if (!expect(call).is_valid() || has_mixed_dtypes(call)) throw LawDoesNotApply{};
   // Each input gets a dense storage of its own, and a true may stay as it is or become 1.
   if (has_view(call) || has_shared_inputs(call) || any_tensor(call, has_other_trues))
     throw LawDoesNotApply{};
-  const Values inputs = Lab::inputs_of(call);
-  const Values first = lab.call_like(call, inputs);
-  lab.require(lab.call_like(call, inputs) == first);
+  const Values inputs = Trial::inputs_of(call);
+  const Values first = trial.call_like(call, inputs);
+  trial.require(trial.call_like(call, inputs) == first);
 }
 
 }  // namespace

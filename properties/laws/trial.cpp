@@ -1,4 +1,4 @@
-#include "properties/lab.h"
+#include "properties/laws/trial.h"
 
 #include "oracles/case/print.h"
 #include "oracles/draw/draw_outs.h"
@@ -34,19 +34,19 @@ std::vector<Ints> sizes_of(const auto& list) {
 
 }  // namespace
 
-Lab::Lab(const Spec& spec, Choices& choices, Subject& subject)
+Trial::Trial(const Spec& spec, Choices& choices, Subject& subject)
     : spec_(spec), choices_(choices), subject_(subject), draw_(spec, choices, options()) {}
 
-Value Lab::value() { return value(draw_.sizes(draw_.rank())); }
+Value Trial::value() { return value(draw_.sizes(draw_.rank())); }
 
-Value Lab::value(Ints sizes) {
+Value Trial::value(Ints sizes) {
   Case holder = call_of(subject_.contract().registry().named("permute_copy"));
   holder.set_tensors("self", {Tensor::of(draw_.dtype(), std::move(sizes))});
   if (!is_drawable(holder)) throw LawDoesNotApply{};
   return inputs_of(holder).front();
 }
 
-Values Lab::inputs_of(const Case& call) {
+Values Trial::inputs_of(const Case& call) {
   Contents contents;
   fill_inputs(call, 0, contents);
   Values values;
@@ -58,7 +58,7 @@ Values Lab::inputs_of(const Case& call) {
   return values;
 }
 
-Values Lab::run(Draw& draw, const Values& inputs) {
+Values Trial::run(Draw& draw, const Values& inputs) {
   Case& call = draw.call();
   for (size_t i = 0; i < inputs.size(); ++i) call.tensors[i].dtype = inputs[i].dtype;
   draw_outs(draw, call);
@@ -84,7 +84,7 @@ Values Lab::run(Draw& draw, const Values& inputs) {
   return values;
 }
 
-Values Lab::call_for_list(std::string_view name, std::initializer_list<Operand> operands) {
+Values Trial::call_for_list(std::string_view name, std::initializer_list<Operand> operands) {
   Draw draw(subject_.contract().registry().named(name), choices_, options());
   Values inputs;
   for (const auto& [parameter, operand] : operands) {
@@ -103,11 +103,11 @@ Values Lab::call_for_list(std::string_view name, std::initializer_list<Operand> 
   return run(draw, inputs);
 }
 
-Value Lab::call(std::string_view name, std::initializer_list<Operand> operands) {
+Value Trial::call(std::string_view name, std::initializer_list<Operand> operands) {
   return call_for_list(name, operands).front();
 }
 
-Values Lab::call_like(const Case& model, const Values& inputs) {
+Values Trial::call_like(const Case& model, const Values& inputs) {
   Draw draw(*model.spec, choices_, options());
   draw.call() = model;
   draw.call().set_outs({});
@@ -115,7 +115,7 @@ Values Lab::call_like(const Case& model, const Values& inputs) {
   return run(draw, inputs);
 }
 
-void Lab::require(bool holds) const {
+void Trial::require(bool holds) const {
   if (holds) return;
   std::string message = "these calls each match their spec, and together break the law:";
   for (const Case& call : calls_) message += "\n  " + to_text(call);

@@ -1,4 +1,4 @@
-// What a law works with: values, and calls of operators on them in freshly drawn layouts.
+// One trial of a law: its values, and calls of operators on them in freshly drawn layouts.
 #pragma once
 
 #include <stdexcept>
@@ -40,12 +40,12 @@ class LawBroken : public std::logic_error {
   using std::logic_error::logic_error;
 };
 
-class Lab {
+class Trial {
  public:
   using Operand = std::pair<std::string_view, std::variant<Value, Values, int64_t, Ints>>;
 
   // `spec` is the operator that the law is first about, and gives the ranks to draw.
-  Lab(const Spec& spec, Choices& choices, Subject& subject);
+  Trial(const Spec& spec, Choices& choices, Subject& subject);
 
   const Spec& spec() const { return spec_; }
   Draw& draw() { return draw_; }
@@ -53,7 +53,7 @@ class Lab {
   Subject& subject() { return subject_; }
   const DrawOptions& options() const { return subject_.contract().draw_options(); }
 
-  // A value whose elements differ, of the lab's dtype; by default of drawn sizes.
+  // A value whose elements differ, of the trial's dtype; by default of drawn sizes.
   Value value();
   Value value(Ints sizes);
 
