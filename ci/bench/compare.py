@@ -53,7 +53,7 @@ def _standard_workloads(seed: int, out: Path) -> list[Path]:
 def _run_once(options: argparse.Namespace, paths: list[Path], times: Path) -> list[dict[str, Any]]:
     built = [
         options.build / "targets/executorch.so",
-        *sorted(options.build.glob("contestants/*.so")),
+        *sorted(options.build.glob("bench_targets/*.so")),
     ]
     left_out = [results.OURS, results.THREADED] if options.cpu_time else [results.OURS]
     targets = [path for path in built if path.stem not in left_out] + options.target

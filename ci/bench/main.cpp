@@ -8,8 +8,9 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "ci/bench/race.h"
+#include "ci/bench/timing.h"
 #include "oracles/case/print.h"
+#include "oracles/specs/table.h"
 
 namespace stridewise::bench {
 namespace {
@@ -30,23 +31,23 @@ struct GeometricMean {
 // For each group, a mean for each column of times.
 using Means = std::map<std::string, std::vector<GeometricMean>>;
 
-void print_row(const Workload& workload, const Race& race, Means& means) {
+void print_row(const Workload& workload, const CaseTimes& measured, Means& means) {
   if (means.empty()) {
     std::printf("%-30s %9s %-15s %10s", "memcpy's time / time", "out bytes", "path", "memcpy ns");
-    for (size_t i = 1; i < race.times.size(); ++i)
-      std::printf(" %11s", race.times[i].contestant.c_str());
+    for (size_t i = 1; i < measured.times.size(); ++i)
+      std::printf(" %11s", measured.times[i].target.c_str());
     std::puts("");
   }
   std::vector<GeometricMean>& group = means[workload.group];
-  group.resize(race.times.size());
+  group.resize(measured.times.size());
 
-  const double memcpy_seconds = race.times[0].seconds;
+  const double memcpy_seconds = measured.times[0].seconds;
   std::printf("%-30s %9zu %-15s %10.0f", workload.name.c_str(), out_bytes(workload.call),
-              race.path.c_str(), memcpy_seconds * 1e9);
-  for (size_t i = 1; i < race.times.size(); ++i) {
-    const Time& time = race.times[i];
+              measured.path.c_str(), memcpy_seconds * 1e9);
+  for (size_t i = 1; i < measured.times.size(); ++i) {
+    const Time& time = measured.times[i];
     if (time.seconds == 0) {
-      std::printf(" %11s", time.excuse.c_str());
+      std::printf(" %11s", time.why_not_timed.c_str());
       continue;
     }
     std::printf(" %11.3f", memcpy_seconds / time.seconds);
@@ -58,7 +59,7 @@ void print_row(const Workload& workload, const Race& race, Means& means) {
 }
 
 void print_means(const Means& means) {
-  std::puts("\ngeometric means, each over the cases that its contestant ran");
+  std::puts("\ngeometric means, each over the cases that its target ran");
   for (const auto& [name, group] : means) {
     std::printf("%-56s %4d cases", name.c_str(), group[1].count);
     for (size_t i = 1; i < group.size(); ++i) {
@@ -72,37 +73,38 @@ void print_means(const Means& means) {
   }
 }
 
-nlohmann::ordered_json to_json(const Workload& workload, const Race& race) {
+nlohmann::ordered_json to_json(const Workload& workload, const CaseTimes& measured) {
   nlohmann::ordered_json row{{"name", workload.name},
                              {"group", workload.group},
                              {"case", suite::to_text(workload.call)},
                              {"out_bytes", out_bytes(workload.call)},
-                             {"path", race.path},
+                             {"path", measured.path},
                              {"seconds", nlohmann::ordered_json::object()},
                              {"not_timed", nlohmann::ordered_json::object()}};
-  for (const Time& time : race.times) {
+  for (const Time& time : measured.times) {
     if (time.seconds != 0) {
-      row["seconds"][time.contestant] = time.seconds;
+      row["seconds"][time.target] = time.seconds;
     } else {
-      row["not_timed"][time.contestant] = time.excuse;
+      row["not_timed"][time.target] = time.why_not_timed;
     }
   }
   return row;
 }
 
 void run(const Options& options) {
-  // A contestant cannot move.
-  std::deque<Contestant> contestants;
-  contestants.emplace_back(STRIDEWISE_CONTESTANT);
-  for (const std::string& target : options.targets) contestants.emplace_back(target);
+  const suite::Registry registry = suite::built_in_specs();
+  // A target cannot move.
+  std::deque<TimedTarget> targets;
+  targets.emplace_back(STRIDEWISE_LIBRARY_TARGET, registry);
+  for (const std::string& target : options.targets) targets.emplace_back(target, registry);
 
   Means means;
   auto rows = nlohmann::ordered_json::array();
-  for (const Workload& workload : read_workloads(options.paths)) {
+  for (const Workload& workload : read_workloads(options.paths, registry)) {
     if (workload.name.find(options.filter) == std::string::npos) continue;
-    const Race race = run_race(workload, contestants, options.timing);
-    print_row(workload, race, means);
-    rows.push_back(to_json(workload, race));
+    const CaseTimes measured = time_case(workload, targets, options.timing);
+    print_row(workload, measured, means);
+    rows.push_back(to_json(workload, measured));
   }
   if (rows.empty()) throw std::runtime_error("there is no case to time");
   print_means(means);
@@ -121,8 +123,7 @@ int main(int argc, char** argv) {
   app.add_option("--target", options.targets, "Another target to time, by its path")
       ->allow_extra_args(false);
   app.add_option("--filter", options.filter, "Only the cases whose name contains this");
-  app.add_option("--rounds", options.timing.rounds,
-                 "Turns for each contestant; the quickest counts")
+  app.add_option("--rounds", options.timing.rounds, "Turns for each target; the quickest counts")
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
   app.add_flag("--cpu-time", options.timing.cpu_time,

@@ -17,7 +17,7 @@ TRANSPOSES = ("transpose", "squares", "stream")
 
 @dataclass
 class Case:
-    """One case. A speed is memcpy's time over the contestant's, and the median of the runs."""
+    """One case. A speed is memcpy's time over the target's, and the median of the runs."""
 
     name: str
     group: str
@@ -57,7 +57,7 @@ def combine(runs: list[list[dict[str, Any]]]) -> list[Case]:
 
 @dataclass
 class Mean:
-    """A geometric mean over the cases that one contestant ran, and our lead on the same cases."""
+    """A geometric mean over the cases that one target ran, and our lead on the same cases."""
 
     speed: float
     cases: int
@@ -159,5 +159,5 @@ def summary(cases: list[Case]) -> str:
         f"## Each case: speed relative to memcpy\n\n{_cases_table(cases)}\n"
         f"## Where a peer wins\n\n{_losses_table(cases)}\n"
         f"{threads}## Geometric means: speed relative to memcpy\n\n{_means_table(cases)}\n"
-        "A count in brackets says on how many cases a contestant ran, if not on all.\n"
+        "A count in brackets says on how many cases a target ran, if not on all.\n"
     )

@@ -21,19 +21,26 @@ std::string name_in(const std::string& comment) {
   return end != std::string::npos && comment[end] == ':' ? comment.substr(2, end - 2) : "";
 }
 
-void read_file(const std::string& path, std::vector<Workload>& workloads) {
+void read_file(const std::string& path, const suite::Registry& registry,
+               std::vector<Workload>& workloads) {
   std::vector<std::string> lines{""};
   std::ifstream text(path);
   for (std::string line; std::getline(text, line);) lines.push_back(line);
 
   const std::string stem = std::filesystem::path(path).stem().string();
-  suite::CaseFile file(path);
+  suite::CaseFile file(registry, path);
   while (auto parsed = file.next()) {
     Workload workload{.call = suite::ready_to_run(*parsed)};
     if (const suite::Expectation expectation = suite::expect(workload.call);
         !expectation.is_valid()) {
       throw std::runtime_error(file.where() + ": the case breaks the rule " +
                                std::string(expectation.rule));
+    }
+    const auto is_apart = [](const suite::Tensor& each) { return !each.is_view() && !each.alias; };
+    if (workload.call.schema->is_in_place ||
+        !std::ranges::all_of(workload.call.tensors, is_apart)) {
+      throw std::runtime_error(file.where() +
+                               ": views, shared storage and calls in place are not timed");
     }
     const size_t bytes = out_bytes(workload.call);
     if (bytes == 0 || workload.call.inputs().empty()) {
@@ -52,9 +59,11 @@ void read_file(const std::string& path, std::vector<Workload>& workloads) {
 
 }  // namespace
 
-std::vector<Workload> read_workloads(const std::vector<std::string>& paths) {
+std::vector<Workload> read_workloads(const std::vector<std::string>& paths,
+                                     const suite::Registry& registry) {
   std::vector<Workload> workloads;
-  for (const std::string& path : suite::find_case_files(paths)) read_file(path, workloads);
+  for (const std::string& path : suite::find_case_files(paths))
+    read_file(path, registry, workloads);
   return workloads;
 }
 

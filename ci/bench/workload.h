@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "oracles/case/case.h"
+#include "oracles/spec/registry.h"
 
 namespace stridewise::bench {
 
@@ -18,7 +18,8 @@ struct Workload {
 };
 
 /// The cases of these files and folders. Throws if one cannot be read or writes no data.
-std::vector<Workload> read_workloads(const std::vector<std::string>& paths);
+std::vector<Workload> read_workloads(const std::vector<std::string>& paths,
+                                     const suite::Registry& registry);
 
 /// The bytes that a call writes.
 size_t out_bytes(const suite::Case& call);

@@ -1,4 +1,4 @@
-#include "ci/bench/arena.h"
+#include "ci/bench/buffers.h"
 
 #include <algorithm>
 #include <cstring>
@@ -6,6 +6,7 @@
 #include <random>
 
 #include "ci/bench/workload.h"
+#include "oracles/judge/inputs.h"
 
 namespace stridewise::bench {
 namespace {
@@ -26,21 +27,6 @@ void fill_with_noise(std::span<unsigned char> bytes) {
   }
 }
 
-void write_indices(const suite::Tensor& tensor, const StridewiseTensor& boxed) {
-  for (int64_t position = 0; position < tensor.numel(); ++position) {
-    int64_t offset = 0;
-    int64_t rest = position;
-    for (size_t dim = boxed.rank; dim > 0; --dim) {
-      offset += rest % boxed.sizes[dim - 1] * boxed.strides[dim - 1];
-      rest /= boxed.sizes[dim - 1];
-    }
-    // The low bytes come first on every machine that the suite runs on.
-    const int64_t value = tensor.value(position);
-    std::memcpy(static_cast<char*>(boxed.data) + offset * boxed.element_bytes, &value,
-                std::min(sizeof value, boxed.element_bytes));
-  }
-}
-
 StridewiseArgumentKind kind_of(const suite::Argument& argument, suite::Role role) {
   using enum suite::Argument::Kind;
   switch (argument.kind) {
@@ -54,6 +40,10 @@ StridewiseArgumentKind kind_of(const suite::Argument& argument, suite::Role role
       return STRIDEWISE_ARGUMENT_DOUBLE;
     case Ints:
       return STRIDEWISE_ARGUMENT_INTS;
+    case Reals:
+      return STRIDEWISE_ARGUMENT_DOUBLES;
+    case String:
+      return STRIDEWISE_ARGUMENT_STRING;
     case Tensors:
       break;
   }
@@ -62,16 +52,18 @@ StridewiseArgumentKind kind_of(const suite::Argument& argument, suite::Role role
 
 }  // namespace
 
-Arena::Arena(const suite::Case& call) : case_(call), op_(call.schema->name) {
+Buffers::Buffers(const suite::Case& call) : case_(call) {
   sizes_and_strides_.reserve(2 * case_.tensors.size());
   place(case_.inputs(), out_bytes(case_), inputs_);
   place(case_.outs(), 0, outs_);
 
   fill_with_noise(inputs_.bytes);
+  suite::Contents given;
+  suite::fill_inputs(case_, 0, given);
   for (int64_t number = 0; number < case_.input_count(); ++number) {
     const suite::Tensor& input = case_.tensors[number];
-    if (case_.is_index(number)) {
-      write_indices(input, tensors_[number]);
+    if (case_.is_index(number) || input.has_contents()) {
+      std::ranges::copy(given[number], static_cast<std::byte*>(tensors_[number].data));
     } else if (input.dtype == suite::Dtype::Bool) {
       auto* const bytes = static_cast<unsigned char*>(tensors_[number].data);
       for (int64_t i = 0; i < input.numel(); ++i) bytes[i] &= 1;
@@ -79,15 +71,14 @@ Arena::Arena(const suite::Case& call) : case_(call), op_(call.schema->name) {
   }
 
   box_arguments();
-  call_ = {.op = op_.c_str(),
-           .arguments = arguments_.data(),
+  call_ = {.arguments = arguments_.data(),
            .argument_count = arguments_.size(),
            .outs = tensors_.data() + case_.input_count(),
            .out_count = case_.outs().size(),
            .out_is_list = case_.spec->schema.out_is_list};
 }
 
-void Arena::place(std::span<const suite::Tensor> tensors, size_t least_bytes, Region& region) {
+void Buffers::place(std::span<const suite::Tensor> tensors, size_t least_bytes, Region& region) {
   size_t bytes = 0;
   for (const suite::Tensor& tensor : tensors) bytes += room_for(tensor);
   bytes = std::max(bytes, least_bytes);
@@ -116,7 +107,7 @@ void Arena::place(std::span<const suite::Tensor> tensors, size_t least_bytes, Re
   }
 }
 
-void Arena::box_arguments() {
+void Buffers::box_arguments() {
   static constexpr int64_t kNoInts[1] = {};
   names_.reserve(case_.arguments.size());
   for (size_t i = 0; i < case_.arguments.size(); ++i) {
@@ -128,9 +119,12 @@ void Arena::box_arguments() {
         .name = names_.emplace_back(parameter.name).c_str(),
         .integer = argument.integer,
         .real = argument.real,
-        .count = has_tensors ? static_cast<size_t>(argument.integer) : argument.ints.size(),
+        .count = has_tensors ? static_cast<size_t>(argument.integer)
+                             : argument.ints.size() + argument.reals.size(),
         .ints = argument.ints.empty() ? kNoInts : argument.ints.data(),
         .tensors = tensors_.data() + case_.tensors_before(i),
+        .reals = argument.reals.empty() ? &argument.real : argument.reals.data(),
+        .text = argument.text.c_str(),
     });
   }
 }

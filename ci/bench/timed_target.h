@@ -10,10 +10,10 @@
 
 namespace stridewise::bench {
 
-class Contestant {
+class TimedTarget {
  public:
   /// Loads a target for the life of the process. Throws if it is none.
-  explicit Contestant(const std::string& path);
+  TimedTarget(const std::string& path, const suite::Registry& registry);
 
   const char* name() const { return target_->name; }
 
@@ -23,7 +23,7 @@ class Contestant {
   /// Makes the call once. If the target accepts it, returns a function that makes it again, good
   /// until the target's next call; otherwise an empty one. A target that defines
   /// `stridewise_call_again` is repeated through that, and so is not charged for boxing.
-  std::function<void()> enter(StridewiseCall& call) const;
+  std::function<void()> call_once(const suite::Spec& spec, StridewiseCall& call) const;
 
  private:
   const StridewiseTarget* target_;

@@ -2,7 +2,7 @@
 #include <string_view>
 #include <unsupported/Eigen/CXX11/Tensor>
 
-#include "ci/bench/contestants/entry.h"
+#include "ci/bench/targets/entry.h"
 
 namespace stridewise::bench {
 namespace {

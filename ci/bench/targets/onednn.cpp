@@ -1,7 +1,7 @@
 // oneDNN's reorder, generated once for the shapes and run on one thread.
 #include <oneapi/dnnl/dnnl.hpp>
 
-#include "ci/bench/contestants/entry.h"
+#include "ci/bench/targets/entry.h"
 
 // From the OpenMP runtime that oneDNN brings, whose header clang does not have.
 extern "C" void omp_set_num_threads(int count);

@@ -2,7 +2,7 @@
 #include <bit>
 #include <memory>
 
-#include "ci/bench/contestants/entry.h"
+#include "ci/bench/targets/entry.h"
 
 // The wheel exports these and ships no header for them. A status of 0 is success.
 extern "C" {

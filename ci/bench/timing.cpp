@@ -1,4 +1,4 @@
-#include "ci/bench/race.h"
+#include "ci/bench/timing.h"
 
 #include <benchmark/benchmark.h>
 
@@ -7,7 +7,7 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "ci/bench/arena.h"
+#include "ci/bench/buffers.h"
 
 namespace stridewise::bench {
 namespace {
@@ -15,13 +15,13 @@ namespace {
 // Long enough for the clock, and short enough that some round escapes the machine's other work.
 constexpr double kTurnSeconds = 0.001;
 
-// A contestant that takes this long for one call gets one round in four: noise matters little to
+// A target that takes this long for one call gets one round in four: noise matters little to
 // it.
 constexpr double kSlowSeconds = 0.05;
 
 using Run = std::function<void()>;
 
-// Keeps each contestant's quickest turn. A benchmark's name is the contestant's position.
+// Keeps each target's quickest turn. A benchmark's name is the target's position.
 class Minima : public benchmark::BenchmarkReporter {
  public:
   Minima(std::vector<Time>& times, bool cpu_time) : times_(times), cpu_time_(cpu_time) {}
@@ -58,7 +58,7 @@ void time_in_turns(const std::vector<Run>& runs, Timing timing, std::vector<Time
       const bool slow = estimates[i] > kSlowSeconds;
       if (!runs[i] || (slow && round % 4 != 0)) continue;
       const auto turn = [&run = runs[i], slow](benchmark::State& state) {
-        // Untimed, so that each turn starts from the caches that its own contestant leaves.
+        // Untimed, so that each turn starts from the caches that its own target leaves.
         if (!slow) run();
         for ([[maybe_unused]] auto iteration : state) run();
       };
@@ -73,35 +73,36 @@ void time_in_turns(const std::vector<Run>& runs, Timing timing, std::vector<Time
 
 }  // namespace
 
-Race run_race(const Workload& workload, const std::deque<Contestant>& contestants, Timing timing) {
-  Arena arena(workload.call);
-  unsigned char* const to = arena.outs().data();
-  const unsigned char* const from = arena.inputs().data();
+CaseTimes time_case(const Workload& workload, const std::deque<TimedTarget>& targets,
+                    Timing timing) {
+  Buffers buffers(workload.call);
+  unsigned char* const to = buffers.outs().data();
+  const unsigned char* const from = buffers.inputs().data();
   const size_t bytes = out_bytes(workload.call);
 
-  Race race{.times = {{"memcpy"}, {"memset"}}};
+  CaseTimes measured{.times = {{"memcpy"}, {"memset"}}};
   std::vector<Run> runs{[=] { std::memcpy(to, from, bytes); }, [=] { std::memset(to, 1, bytes); }};
   std::vector<unsigned char> reference;
-  for (const Contestant& contestant : contestants) {
-    std::string excuse = contestant.judge(workload.call);
-    std::ranges::fill(arena.outs(), 0);
-    Run run = excuse.empty() ? contestant.enter(arena.call()) : Run();
-    if (&contestant == &contestants.front()) {
+  for (const TimedTarget& target : targets) {
+    std::string why_not_timed = target.judge(workload.call);
+    std::ranges::fill(buffers.outs(), 0);
+    Run run = why_not_timed.empty() ? target.call_once(*workload.call.spec, buffers.call()) : Run();
+    if (&target == &targets.front()) {
       if (!run)
-        throw std::runtime_error(workload.name + ": " + contestant.name() +
-                                 "'s answer is: " + excuse);
-      reference.assign(arena.outs().begin(), arena.outs().end());
-      race.path = arena.call().path != nullptr ? arena.call().path : "";
-    } else if (excuse.empty() && !(run && std::ranges::equal(arena.outs(), reference))) {
-      // The judge samples a large result; this compares all of it.
+        throw std::runtime_error(workload.name + ": " + target.name() +
+                                 "'s answer is: " + why_not_timed);
+      reference.assign(buffers.outs().begin(), buffers.outs().end());
+      measured.path = buffers.call().path != nullptr ? buffers.call().path : "";
+    } else if (why_not_timed.empty() && !(run && std::ranges::equal(buffers.outs(), reference))) {
+      // The judge saw other contents, in other buffers.
       run = {};
-      excuse = "wrong";
+      why_not_timed = "wrong";
     }
     runs.push_back(run);
-    race.times.push_back({contestant.name(), 0, excuse});
+    measured.times.push_back({target.name(), 0, why_not_timed});
   }
-  time_in_turns(runs, timing, race.times);
-  return race;
+  time_in_turns(runs, timing, measured.times);
+  return measured;
 }
 
 }  // namespace stridewise::bench

@@ -1,4 +1,4 @@
-#include "ci/bench/contestants/entry.h"
+#include "ci/bench/targets/entry.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-// The buffers of one case, which every contestant shares, and the boxed call over them.
+// The buffers of one case, which every target shares, and the boxed call over them.
 #pragma once
 
 #include <stridewise/target.h>
@@ -11,14 +11,15 @@
 
 namespace stridewise::bench {
 
-class Arena {
+class Buffers {
  public:
   /// Lays the inputs out one after another and fills them; likewise the outs, cleared. Each tensor
   /// starts on a cache line unless the case misaligns it.
-  explicit Arena(const suite::Case& call);
-  Arena(const Arena&) = delete;
-  Arena& operator=(const Arena&) = delete;
+  explicit Buffers(const suite::Case& call);
+  Buffers(const Buffers&) = delete;
+  Buffers& operator=(const Buffers&) = delete;
 
+  /// Its `op` is left to each target, which has its own spelling.
   StridewiseCall& call() { return call_; }
 
   /// Each is at least as long as the bytes that the call writes, so that memcpy can use them.
@@ -35,7 +36,6 @@ class Arena {
   void box_arguments();
 
   suite::Case case_;
-  std::string op_;
   Region inputs_;
   Region outs_;
   std::vector<std::string> names_;

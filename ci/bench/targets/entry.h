@@ -1,4 +1,4 @@
-// What one contestant defines; entry.cpp makes a target of it.
+// What one implementation defines; entry.cpp makes a target of it.
 #pragma once
 
 #include <stridewise/target.h>
@@ -8,11 +8,11 @@
 
 namespace stridewise::bench {
 
-/// The contestant's declaration, with no `version` or `call`.
+/// The target's declaration, with no `version` or `call`.
 StridewiseTarget declare();
 
 /// Does all the work that a runtime would do once, when it loads a model, and returns the work that
-/// it would do for each inference: nothing if the contestant cannot make this valid call. The outs
+/// it would do for each inference: nothing if the target cannot make this valid call. The outs
 /// already have their sizes.
 std::function<void()> prepare(StridewiseCall& call);
 

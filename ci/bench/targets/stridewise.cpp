@@ -3,10 +3,10 @@
 #include <string_view>
 
 #include "bindings/suite/operators.h"
-#include "ci/bench/contestants/entry.h"
+#include "ci/bench/targets/entry.h"
 #include "copy/probe.h"
 
-#if CONTESTANT_THREADS > 1
+#if BENCH_THREADS > 1
 #include <pthreadpool.h>
 #endif
 
@@ -14,14 +14,14 @@ namespace stridewise::bench {
 namespace {
 
 ParallelFor make_parallel_for() {
-#if CONTESTANT_THREADS > 1
-  static pthreadpool_t pool = pthreadpool_create(CONTESTANT_THREADS);
+#if BENCH_THREADS > 1
+  static pthreadpool_t pool = pthreadpool_create(BENCH_THREADS);
   const auto run = [](void* threads, ParallelFor::Task task, void* argument, size_t count) {
-    // Workers that spun on after a call would take time from the next contestant.
+    // Workers that spun on after a call would take time from the next target.
     pthreadpool_parallelize_1d(static_cast<pthreadpool_t>(threads), task, argument, count,
                                PTHREADPOOL_FLAG_YIELD_WORKERS);
   };
-  return {run, pool, CONTESTANT_THREADS};
+  return {run, pool, BENCH_THREADS};
 #else
   return {};
 #endif
@@ -33,7 +33,7 @@ StridewiseTarget declare() {
   static std::vector<const char*> names;
   for (const adapter::Operator& op : adapter::operators()) names.push_back(op.name);
   names.push_back(nullptr);
-  return {.name = CONTESTANT_THREADS > 1 ? "two-threads" : "stridewise",
+  return {.name = BENCH_THREADS > 1 ? "two-threads" : "stridewise",
           .operators = names.data(),
           .promises = STRIDEWISE_TAKES_MISALIGNED};
 }
