@@ -21,7 +21,7 @@ constexpr StridewiseRestriction kRestrictions[] = {
      "view_copy",
      "layout != contiguous", "these kernels expect the default dim order"},
     {"clone", "memory_format != contiguous_format", "the only memory format is the contiguous one"},
-    {"copy _to_dim_order_copy _clone_dim_order", "non_blocking == true", "every copy blocks"},
+    {"copy copy_ _to_dim_order_copy _clone_dim_order", "non_blocking == true", "every copy blocks"},
     {"expand_copy", "implicit == true", "ExecuTorch takes only implicit=false"},
     {"constant_pad_nd", "pad < 0", "padding is not negative"},
     {"roll", "dims.length == 0", "shifts and dims have one length"},

@@ -3,6 +3,7 @@
 #include <executorch/runtime/core/exec_aten/util/tensor_util.h>
 
 #include <algorithm>
+#include <cstring>
 
 namespace stridewise::executorch_target {
 
@@ -15,7 +16,8 @@ void Stack::make_room(const StridewiseCall& call) {
   }
   // The values go first, since a list's value reaches into the list as it is destroyed.
   const auto reset = [most](auto&... storage) { ((storage.clear(), storage.reserve(most)), ...); };
-  reset(values_, operands_, ints_, tensors_, int_lists_, tensor_lists_, list_entries_, slots_);
+  reset(values_, operands_, ints_, tensors_, int_lists_, real_lists_, strings_, tensor_lists_,
+        list_entries_, slots_);
 }
 
 aten::Tensor Stack::tensor_of(const StridewiseTensor& tensor) {
@@ -66,6 +68,10 @@ et::EValue Stack::value_of(const StridewiseArgument& argument) {
   switch (argument.kind) {
     case STRIDEWISE_ARGUMENT_NONE:
       break;
+    case STRIDEWISE_ARGUMENT_DOUBLES:
+      return &real_lists_.emplace_back(argument.reals, argument.count);
+    case STRIDEWISE_ARGUMENT_STRING:
+      return &strings_.emplace_back(argument.text, std::strlen(argument.text));
     case STRIDEWISE_ARGUMENT_INT:
       return argument.integer;
     case STRIDEWISE_ARGUMENT_BOOL:
@@ -87,8 +93,12 @@ et::Span<et::EValue*> Stack::box(const StridewiseCall& call) {
   for (const StridewiseArgument& argument : std::span(call.arguments, call.argument_count)) {
     slots_.push_back(keep(value_of(argument)));
   }
-  slots_.push_back(keep(call.out_is_list ? list_of(std::span(call.outs, call.out_count))
-                                         : et::EValue(tensor_of(call.outs[0]))));
+  const std::span outs(call.outs, call.out_count);
+  if (call.out_is_list) {
+    slots_.push_back(keep(list_of(outs)));
+  } else {
+    for (const StridewiseTensor& out : outs) slots_.push_back(keep(tensor_of(out)));
+  }
   slots_.push_back(keep({}));
   return {slots_.data(), slots_.size()};
 }

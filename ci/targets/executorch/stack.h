@@ -18,7 +18,7 @@ namespace aten = ::executorch::aten;
 // Keeps its storage from call to call, so it allocates only for a call larger than any before.
 class Stack {
  public:
-  // Every argument, the out, and the slot for the return value. Valid until the next call.
+  // Every argument, any outs, and the slot for the return value. Valid until the next call.
   et::Span<et::EValue*> box(const StridewiseCall& call);
 
   // Gives the outs of the call that was boxed the sizes and strides that the kernel left.
@@ -44,6 +44,8 @@ class Stack {
   std::vector<int64_t> ints_;
   std::vector<aten::Tensor> tensors_;
   std::vector<et::BoxedEvalueList<int64_t>> int_lists_;
+  std::vector<aten::ArrayRef<double>> real_lists_;
+  std::vector<aten::ArrayRef<char>> strings_;
   std::vector<et::BoxedEvalueList<aten::Tensor>> tensor_lists_;
   std::vector<et::EValue> values_;
   std::vector<et::EValue*> list_entries_;
