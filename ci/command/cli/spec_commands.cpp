@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ci/command/cli/commands.h"
+#include "ci/command/cli/expected_values.h"
 #include "ci/command/gate/progress.h"
 #include "oracles/case/print.h"
 #include "oracles/case/text.h"
@@ -28,9 +29,19 @@ void explain_as_json(const Case& typed, const Case& call, const Expectation& exp
   if (expectation.is_valid()) {
     text.back() = ',';
     text += "\"outs\":[";
+    const bool has_values = has_all_values(call);
+    Contents inputs;
+    if (has_values) fill_inputs(call, 0, inputs);
+    int64_t number = 0;
     for (const Result& result : expectation.results) {
       text += concat(text.ends_with('[') ? "" : ",", "{\"sizes\":", result.narrow_sizes());
       if (result.source) text += concat(",\"sources\":", numbered_sources(call, result));
+      if (has_values) {
+        // Data that is only moved or converted is exact, so both ends are the same.
+        const Dtype dtype = call.tensors[call.result_tensor(number++)].dtype;
+        const std::string values = values_as_json(result, dtype, call, expectation, inputs);
+        text += fmt::format(R"(,"dtype":"{0}","low":{1},"high":{1})", dtype_name(dtype), values);
+      }
       text += '}';
     }
     text += "]}";
@@ -64,8 +75,10 @@ void explain_as_text(const Case& call, const Expectation& expectation) {
                expectation.rule, demand_of(*call.spec, expectation.rule));
   }
   if (!expectation.is_valid()) return;
-  int64_t out = call.input_count();
-  for (const Result& result : expectation.results) explain_result(call, result, out++);
+  int64_t number = 0;
+  for (const Result& result : expectation.results) {
+    explain_result(call, result, call.result_tensor(number++));
+  }
 }
 
 std::vector<const Spec*> named_or_all(const Request& request) {
