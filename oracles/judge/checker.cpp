@@ -9,7 +9,10 @@ namespace {
 // Adds a failure unless there is one like it. One with a stack says more than one without.
 void add_failure(std::vector<Failure>& failures, Failure failure) {
   const auto like = std::ranges::find_if(failures, [&](const Failure& each) {
-    return each.variant == failure.variant && each.is_like(failure);
+    // Only its stack tells one of a call's sanitizer reports from the next.
+    const bool are_reports = each.is_from_sanitizer && failure.is_from_sanitizer;
+    return each.variant == failure.variant && each.is_like(failure) &&
+           (!are_reports || each.stack == failure.stack);
   });
   if (like == failures.end()) {
     failures.push_back(std::move(failure));
@@ -93,6 +96,7 @@ Outcome Checker::check(const Case& call, const Expectation& expectation, const P
         failure.scene.read_padding_bytes = contract_.declaration().read_padding_bytes;
         add_failure(outcome.failures, std::move(failure));
       }
+      if (latest.answer == Outcome::Unsupported) outcome.why_unsupported = observation.message;
       outcome.answer = std::min(outcome.answer, latest.answer);
       outcome.is_costly = latest.is_costly;
     }

@@ -15,6 +15,8 @@ struct Outcome {
   std::vector<Failure> failures;
 
   bool is_costly = false;  // the process cannot go on, even if nothing failed
+
+  std::string why_unsupported;  // in the target's words, if it gave any
 };
 
 // It reads only its arguments, and calls nothing of the target's. `comparison` has been given

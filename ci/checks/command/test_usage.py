@@ -41,8 +41,8 @@ class JudgingNothing(CommandTest):
         self.assert_status(run, 3, "not judged: 1 stored case, since the target does not declare")
 
     def test_settings_that_would_hide_a_report_are_refused(self):
-        with mock.patch.dict(os.environ, UBSAN_OPTIONS="halt_on_error=0"):
-            self.assert_status(self.run_command("gate"), 2, "UBSAN_OPTIONS")
+        with mock.patch.dict(os.environ, ASAN_OPTIONS="halt_on_error=0"):
+            self.assert_status(self.run_command("gate"), 2, "ASAN_OPTIONS")
 
     def test_an_old_report_does_not_outlive_a_failed_start(self):
         self.replay("", CASE)
@@ -101,6 +101,9 @@ class Verbs(CommandTest):
         explained = [json.loads(line) for line in run.out.splitlines()]
         for each in explained:
             self.assertEqual(each.pop("rule", None) is None, each["expect"] == "accept")
+            for out in each.get("outs", []):
+                for key in ("dtype", "low", "high"):  # test_explain_values checks these
+                    out.pop(key, None)
         self.assertEqual(explained, answers)
 
     def test_explain_says_why_even_of_a_case_without_quotes(self):

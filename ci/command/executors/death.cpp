@@ -6,6 +6,7 @@
 #include <csignal>
 #include <ranges>
 
+#include "ci/command/executors/undefined_behavior.h"
 #include "oracles/case/text.h"
 #include "oracles/target/protected_call.h"
 #include "oracles/target/site.h"
@@ -63,13 +64,6 @@ Failure asan_failure(std::string_view report) {
           .message = "AddressSanitizer: " + printable(what),
           .effect = is_allocation ? "asks for too much memory" : effect,
           .site = {.says = says}};
-}
-
-// Where both sanitizers check an access, UBSan comes first.
-Failure ubsan_failure(std::string_view line) {
-  const bool is_access = line.find("out of bounds for type") != line.npos ||
-                         line.find("with insufficient space") != line.npos;
-  return {is_access ? Kind::MemoryError : Kind::UndefinedBehavior, printable(line)};
 }
 
 std::optional<Failure> sanitizer_failure(std::string_view output) {

@@ -3,6 +3,7 @@
 #include "ci/command/executors/death.h"
 #include "ci/command/executors/instrumentation.h"
 #include "ci/command/executors/messages.h"
+#include "ci/command/executors/undefined_behavior.h"
 #include "oracles/target/protected_call.h"
 
 namespace stridewise::suite {
@@ -75,7 +76,7 @@ Declaration fetch_declaration(const HostOptions& options, WorkerPool& pool) {
   if (failure.log.find("ASan runtime") != std::string::npos) {
     throw TargetError(
         "the target brings an ASan runtime of its own, as g++'s -fsanitize=address does, and it "
-        "clashes with the suite's; build the target with clang, or without sanitizers");
+        "clashes with the suite's; build the target with the options of `stridewise flags --gcc`");
   }
   throw TargetError("the target " + failure.message + " while it was being loaded\n" + failure.log);
 }
@@ -114,11 +115,13 @@ Outcome HostedTarget::check(const Case& call, const Expectation& expectation, co
 
 void HostedTarget::entering(size_t variant) {
   mailbox_.variant.store(variant, std::memory_order_relaxed);
+  collect_undefined_behavior();
   ++mailbox_.pulse;
 }
 
 void HostedTarget::left(Observation& observation) {
   ++mailbox_.pulse;
+  std::ranges::move(take_undefined_behavior(), std::back_inserter(observation.other_failures));
   if (observation.death) {
     mailbox_.call_was_cut_off = true;
     add_output(*observation.death, worker_.recent_output());

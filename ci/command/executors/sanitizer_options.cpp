@@ -1,21 +1,42 @@
 #include "ci/command/executors/sanitizer_options.h"
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 
 #include "oracles/case/scanner.h"
 #include "oracles/case/text.h"
 
-void stridewise::suite::check_sanitizer_options() {
-  for (const char* variable : {"ASAN_OPTIONS", "UBSAN_OPTIONS"}) {
-    const char* value = std::getenv(variable);
-    for (const char* setting : {"halt_on_error=0", "halt_on_error=false", "halt_on_error=no",
-                                "allow_user_poisoning=0", "log_path="}) {
-      if (value == nullptr || std::string_view(value).find(setting) == std::string::npos) continue;
-      throw InputError(
-          concat(variable, " has ", setting, ", which would hide reports; take it out"));
-    }
+namespace stridewise::suite {
+namespace {
+
+bool has_setting(const char* variable, std::string_view setting) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && std::string_view(value).find(setting) != std::string::npos;
+}
+
+void refuse_settings(const char* variable, std::initializer_list<std::string_view> settings) {
+  for (const std::string_view setting : settings) {
+    if (!has_setting(variable, setting)) continue;
+    throw InputError(concat(variable, " has ", setting, ", which would hide reports; take it out"));
   }
 }
+
+}  // namespace
+
+void check_sanitizer_options() {
+  refuse_settings("ASAN_OPTIONS", {"halt_on_error=0", "halt_on_error=false", "halt_on_error=no",
+                                   "allow_user_poisoning=0", "log_path="});
+  refuse_settings("UBSAN_OPTIONS", {"log_path="});
+}
+
+bool ubsan_must_halt() {
+  return std::ranges::any_of(
+      std::array{"halt_on_error=1", "halt_on_error=true", "halt_on_error=yes"},
+      [](const char* setting) { return has_setting("UBSAN_OPTIONS", setting); });
+}
+
+}  // namespace stridewise::suite
 
 // The link puts this in the place of libFuzzer's hooks for comparisons.
 extern "C" void stridewise_ignore_comparison() {}
@@ -30,9 +51,9 @@ extern "C" const char* __asan_default_options() {
          "print_legend=0:detect_odr_violation=0:color=never";
 }
 
-// A target built to recover from undefined behavior must not.
+// undefined_behavior.cpp takes each report's stack, and decides whether the process goes on.
 extern "C" const char* __ubsan_default_options() {
-  return "halt_on_error=1:print_stacktrace=1:symbolize=0:color=never";
+  return "halt_on_error=0:print_stacktrace=0:symbolize=0:color=never";
 }
 
 // NOLINTEND(bugprone-reserved-identifier)
