@@ -18,13 +18,23 @@ rc::Gen<bool> one_in(int64_t count) {
   return gen::map(between(1, count), [count](int64_t number) { return number == count; });
 }
 
-rc::Gen<int64_t> small_sizes() {
-  return gen::weightedOneOf<int64_t>({{12, between(1, 5)}, {1, gen::just<int64_t>(0)}});
+// One of `values`. It shrinks towards the first, where gen::element would not shrink.
+template <class Entry>
+rc::Gen<Entry> pick_from(std::vector<Entry> values) {
+  return gen::map(between(0, std::ssize(values) - 1), [values](int64_t i) { return values[i]; });
+}
+
+// Mostly from 1 to 5, now and then 0, and as often one of `rare`.
+rc::Gen<int64_t> sizes_with(std::initializer_list<int64_t> rare) {
+  std::vector<int64_t> sizes;
+  for (int64_t size = 1; size <= 5; ++size) sizes.insert(sizes.end(), 12, size);
+  sizes.insert(sizes.end(), 5, 0);
+  sizes.insert(sizes.end(), rare);
+  return pick_from(std::move(sizes));
 }
 
 rc::Gen<int64_t> any_sizes() {
-  const auto rare = gen::element<int64_t>(-1, 1 << 15, 1 << 16, 1 << 30, INT32_MAX, INT32_MIN);
-  return gen::weightedOneOf<int64_t>({{12, small_sizes()}, {1, rare}});
+  return sizes_with({1 << 15, 1 << 16, 1 << 30, INT32_MAX, -1, INT32_MIN});
 }
 
 // A dim order is made by sorting the dimensions by a depth that each has. Any depths give a
@@ -51,7 +61,7 @@ rc::Gen<Tensor> tensors_of(const rc::Gen<int64_t>& sizes, int most_rank) {
         return tensor;
       },
       gen::resize(most_rank, gen::container<Dimensions>(gen::pair(sizes, depths()))), one_in(8),
-      gen::element(Dtype::Float32, Dtype::Int32, Dtype::Int64), one_in(2));
+      pick_from<Dtype>({Dtype::Float32, Dtype::Int32, Dtype::Int64}), one_in(2));
 }
 
 enum class Flaw { None, NullData, Misaligned, UnknownDtype, LongOrder, RepeatedDim, DimPastRank };
@@ -77,13 +87,13 @@ rc::Gen<Ints> dim_orders(int64_t rank) {
   return gen::map(gen::container<Ints>(rank, depths()), &order_by);
 }
 
-rc::Gen<Tensor> tensors() { return tensors_of(small_sizes(), 5); }
+rc::Gen<Tensor> tensors() { return tensors_of(sizes_with({}), 5); }
 
 rc::Gen<Tensor> any_tensors() {
   const auto plain = gen::weightedOneOf<Tensor>(
       {{4, tensors_of(any_sizes(), 5)}, {1, tensors_of(between(1, 2), kMaxRank + 2)}});
-  const auto flaws = gen::element(Flaw::NullData, Flaw::Misaligned, Flaw::UnknownDtype,
-                                  Flaw::LongOrder, Flaw::RepeatedDim, Flaw::DimPastRank);
+  const auto flaws = pick_from<Flaw>({Flaw::NullData, Flaw::Misaligned, Flaw::UnknownDtype,
+                                      Flaw::LongOrder, Flaw::RepeatedDim, Flaw::DimPastRank});
   return gen::apply(
       [](Tensor tensor, bool flawed, Flaw flaw) {
         return with_flaw(std::move(tensor), flawed ? flaw : Flaw::None);
