@@ -40,7 +40,7 @@ StridewiseTarget declare() {
 
 std::function<void()> prepare(StridewiseCall& call) {
   const auto tensors = std::make_shared<adapter::Tensors>();
-  if (tensors->load(call, nullptr) != nullptr) return {};
+  if (tensors->load(call) != nullptr) return {};
   for (const adapter::Operator& op : adapter::operators()) {
     if (std::string_view(op.name) != call.op) continue;
     // A trial, for the path or the reason to refuse.

@@ -10,12 +10,15 @@ SOUND_STEP = "at * x.strides[dim]"
 
 
 class UncheckedKernel(CompiledTest):
-    def gate_with(self, step, **choices):
+    def build_with(self, step, **choices):
         kernel = (ADAPTERS / "arrays.h").read_text()
         self.assertIn(SOUND_STEP, kernel)
         self.write("arrays.h", kernel.replace(SOUND_STEP, step))
         shutil.copy(ADAPTERS / "returning.cpp", self.folder)
-        target = self.compile("returning.cpp", "-O0", **choices)
+        return self.compile("returning.cpp", "-O0", **choices)
+
+    def gate_with(self, step):
+        target = self.build_with(step)
         return self.judge("gate", "--target", target, "--no-corpus", "--cases", 2000, "--seed", 1)
 
     def test_it_is_judged_with_no_noise(self):
@@ -34,10 +37,9 @@ class UncheckedKernel(CompiledTest):
             self.assertIn(":strides[", finding["case"])
 
     def test_the_flags_for_gcc_give_it_the_sanitizers(self):
-        run = self.gate_with(
-            f"{SOUND_STEP} + ((&rank)[at] == -77)", compiler="g++", flags=["--gcc"]
-        )
-        self.assert_status(run, 1, "AddressSanitizer: stack-buffer-overflow")
+        target = self.build_with("x.strides.data()[rank]", compiler="g++", flags=["--gcc"])
+        run = self.replay("", "flip self=float32[2] dims=[0]", target=target)
+        self.assert_status(run, 1, "AddressSanitizer: heap-buffer-overflow")
 
     def test_the_flags_serve_a_suite_under_a_path_with_spaces(self):
         home = self.folder / "my tools"

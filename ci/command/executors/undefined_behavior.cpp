@@ -10,6 +10,7 @@
 
 #include <climits>
 #include <map>
+#include <ranges>
 #include <span>
 #include <tuple>
 #include <utility>
