@@ -10,7 +10,7 @@ namespace {
 
 constexpr int64_t kPositionsPerRound = 128;
 constexpr int64_t kPastInt32 = int64_t{1} << 31;
-constexpr int kLargeRounds = 40;
+constexpr int kLargeRounds = 20;
 
 using Suits = std::function<bool(const Case&, const Expectation&)>;
 
@@ -42,16 +42,9 @@ Suits has_elements(int64_t count) {
   };
 }
 
-std::vector<Dtype> dtypes_of(const DrawOptions& options) {
-  std::vector<Dtype> dtypes = options.favoured_dtypes;
-  for (size_t i = 0; options.favoured_dtypes.empty() && i < kDtypes.size(); ++i)
-    dtypes.push_back(kDtypes[i].dtype);
-  return dtypes;
-}
-
 // A bool tells few elements apart, and takes several passes.
 Dtype narrowest_dtype(const DrawOptions& options) {
-  return std::ranges::min(dtypes_of(options), {}, [](Dtype dtype) {
+  return std::ranges::min(options.dtypes(), {}, [](Dtype dtype) {
     return std::pair(dtype == Dtype::Bool, element_bytes(dtype));
   });
 }
@@ -59,7 +52,7 @@ Dtype narrowest_dtype(const DrawOptions& options) {
 // Every value of a dtype of up to 16 bits, and of a wider one those beside the ties of the others.
 std::optional<Case> conversion_case(const Spec& spec, uint64_t pair, Choices& choices,
                                     const DrawOptions& options, int64_t most_bytes) {
-  const std::vector<Dtype> dtypes = dtypes_of(options);
+  const std::vector<Dtype> dtypes = options.dtypes();
   const Dtype from = dtypes[pair % dtypes.size()];
   const Dtype to = dtypes[(pair / dtypes.size() + pair) % dtypes.size()];
   const bool takes_all = element_bytes(from) <= 2;
@@ -148,10 +141,13 @@ std::optional<Case> large_case(const Spec& spec, int64_t position, uint64_t seed
     draw.settle(narrowest_dtype(options));
     draw.settle_at_limit(kPastInt32, 1, most_bytes);
   };
-  for (int round = 0; round < kLargeRounds; ++round) {
-    const bool must_write = (position % 2 == 0) == (round < kLargeRounds / 2);
+  // The first rounds ask for no more memory than two tensors of that size need.
+  const Wide frugal_bytes = Wide{kPastInt32} * element_bytes(narrowest_dtype(options)) * 21 / 8;
+  for (int round = 0; round < 4 * kLargeRounds; ++round) {
+    const bool must_write = (position % 2 == 0) == (round / kLargeRounds % 2 == 0);
     const auto suits = [=](const Case& call, const Expectation& expectation) {
       return !has_mixed_dtypes(call) && !has_shared_inputs(call) &&
+             (round >= 2 * kLargeRounds || call.bytes() <= frugal_bytes) &&
              (must_write ? writes_past_int32(expectation) : reads_past_int32(expectation));
     };
     if (std::optional<Case> call = draw_suitable(spec, choices, options, aim, suits)) return call;

@@ -1,7 +1,6 @@
 // The abstract source of choices behind every draw, and the sources that need no engine.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -55,40 +54,6 @@ class TapeChoices : public Choices {
 
  private:
   std::span<const uint32_t> words_;
-  size_t used_ = 0;
-};
-
-// Where an enumeration stands. It is plain data, so that another process can go on from it.
-struct Odometer {
-  static constexpr size_t kMaxChoices = 128;
-  std::array<uint32_t, kMaxChoices> answers{};
-  std::array<uint32_t, kMaxChoices> counts{};
-  size_t length = 0;
-  bool finished = false;
-};
-
-// Gives every sequence of answers in turn: draw once, then call advance().
-class EveryChoice : public Choices {
- public:
-  explicit EveryChoice(Odometer& odometer) : odometer_(odometer) {}
-
-  uint32_t below(uint32_t count) override {
-    if (used_ == odometer_.length) odometer_.answers.at(odometer_.length++) = 0;
-    odometer_.counts[used_] = count;
-    return odometer_.answers[used_++];
-  }
-
-  void advance() {
-    used_ = 0;
-    for (; odometer_.length > 0; --odometer_.length) {
-      const size_t last = odometer_.length - 1;
-      if (++odometer_.answers[last] < odometer_.counts[last]) return;
-    }
-    odometer_.finished = true;
-  }
-
- private:
-  Odometer& odometer_;
   size_t used_ = 0;
 };
 

@@ -10,6 +10,12 @@ namespace stridewise::suite {
 // A longer index is generated, which keeps its line short.
 constexpr int64_t kMostDrawnValues = 64;
 
+std::vector<Dtype> DrawOptions::dtypes() const {
+  std::vector<Dtype> list = favoured_dtypes;
+  if (list.empty()) std::ranges::transform(kDtypes, std::back_inserter(list), &DtypeFacts::dtype);
+  return list;
+}
+
 Draw::Draw(const Spec& spec, Choices& choices, const DrawOptions& options,
            std::optional<Spec::Scope> scope)
     : choices_(choices), options_(options), scope_(scope), call_(call_of(spec)) {

@@ -20,6 +20,9 @@ struct DrawOptions {
   Ints sizes_of_interest;
   std::function<bool(const Case&)> may_refuse;  // by a restriction; none means never
 
+  // The favoured dtypes, or else all. The plainest comes first.
+  std::vector<Dtype> dtypes() const;
+
   bool has(uint32_t promise) const { return (promises & promise) != 0; }
 };
 

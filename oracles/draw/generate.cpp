@@ -144,15 +144,4 @@ Case draw_case(const Spec& spec, Choices& choices, const DrawOptions& options) {
                        options);
 }
 
-std::optional<Case> enumerate_next(const Spec& spec, Spec::Scope scope, Odometer& odometer) {
-  if (odometer.finished) return std::nullopt;
-  const DrawOptions options;
-  EveryChoice choices(odometer);
-  Draw draw(spec, choices, options, scope);
-  spec.draw(draw);
-  draw_outs(draw, draw.call());
-  choices.advance();
-  return std::move(draw.call());
-}
-
 }  // namespace stridewise::suite

@@ -24,9 +24,6 @@ Case draw_breaking(const Spec& spec, std::string_view rule, Choices& choices,
 // About two thirds valid; the rest spread over the operator's rules.
 Case draw_case(const Spec& spec, Choices& choices, const DrawOptions& options = {});
 
-// The next case within `scope`, or nothing once all were given.
-std::optional<Case> enumerate_next(const Spec& spec, Spec::Scope scope, Odometer& odometer);
-
 // Whether a case is small enough for a draw, and within the limits of the text form.
 bool is_drawable(const Case& call, int64_t most_bytes = kMaxDrawnBytes);
 

@@ -10,6 +10,7 @@
 #include "oracles/spec/features.h"
 #include "oracles/spec/shared_rules.h"
 #include "oracles/tests/built_in.h"
+#include "properties/enumeration.h"
 #include "properties/survey.h"
 
 namespace stridewise::suite {
@@ -113,7 +114,8 @@ TEST_P(EachSpec, DefaultScopeIsSmallAndMostlyValid) {
   Odometer odometer;
   int count = 0;
   int valid = 0;
-  while (const auto call = enumerate_next(spec(), spec().scope, odometer)) {
+  while (const auto next = enumerate_next(spec(), spec().scope, odometer)) {
+    const Case* call = &next->call;
     ASSERT_LE(++count, kMostCases);
     valid += expect(*call).is_valid() ? 1 : 0;
   }
@@ -199,10 +201,24 @@ TEST(Enumeration, OfPermuteIsEverySizeByPermutationByInputOrderByOutputOrder) {
   const Spec& spec = built_in().named("permute_copy");
   std::set<std::string> seen;
   Odometer odometer;
-  while (const auto call = enumerate_next(spec, spec.scope, odometer)) {
+  while (const auto next = enumerate_next(spec, spec.scope, odometer)) {
+    const Case* call = &next->call;
     EXPECT_TRUE(seen.insert(to_text(*call)).second);
   }
   EXPECT_EQ(seen.size(), 1 + 4 + 16 * 2 * 2 * 2 + 64 * 6 * 6 * 6);
+}
+
+TEST(Enumeration, GivesTheSameCallsFromAnotherStartOnAnotherSeed) {
+  const Spec& spec = built_in().named("flip");
+  std::vector<std::pair<std::string, uint64_t>> runs[2];
+  for (const uint64_t seed : {0, 1}) {
+    Odometer odometer;
+    while (const auto next = enumerate_next(spec, spec.scope, odometer, seed)) {
+      runs[seed].emplace_back(to_text(next->call), next->key);
+    }
+  }
+  EXPECT_NE(runs[0].front(), runs[1].front());
+  EXPECT_EQ(std::set(runs[0].begin(), runs[0].end()), std::set(runs[1].begin(), runs[1].end()));
 }
 
 }  // namespace

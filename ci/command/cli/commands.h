@@ -28,6 +28,7 @@ struct Request {
   Severity fail_on = Severity::Low;
   bool fail_fast = false;
   bool exhaustive = false;
+  bool large = false;
   Shard shard;
 
   std::vector<std::string> corpus;

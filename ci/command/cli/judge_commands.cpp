@@ -173,9 +173,10 @@ int gate_command(const Request& request) {
   prepare_outputs(request);
   std::vector<Stage> stages = request.stages;
   if (stages.empty()) {
-    stages = {Stage::Survey, Stage::Enumeration, Stage::Properties, Stage::Fuzzing};
+    stages = {Stage::Survey, Stage::Enumeration, Stage::Properties, Stage::Limits, Stage::Fuzzing};
     if (!request.no_corpus) stages.push_back(Stage::Replay);
   }
+  if (request.large) stages.push_back(Stage::Large);
   std::vector<std::string> corpus = request.corpus;
   if (corpus.empty() && !request.no_corpus) corpus = {bundled("corpus")};
   const ScratchFolder scratch;

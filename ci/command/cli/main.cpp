@@ -27,6 +27,8 @@ size_t usable_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
+int64_t half_of_memory_mib() { return (sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) >> 21; }
+
 void add_operators(CLI::App& verb, Request& request) {
   verb.add_option("--op", request.operators, "Only this operator; repeatable")
       ->type_name("NAME")
@@ -117,16 +119,23 @@ struct Verbs {
 
 void add_judging_verbs(const Verbs& verbs, Request& request) {
   CLI::App& gate =
-      verbs.add("gate", "Survey, replay, enumeration, properties and fuzzing; one verdict",
+      verbs.add("gate", "Survey, replay, enumeration, properties, limits and fuzzing; one verdict",
                 "gate --target build/my_kernels.so --baseline known.toml", gate_command);
   add_search(gate, request);
   gate.add_option("--stage",
-                  "Only this stage: survey, replay, enumeration, properties or fuzzing; repeatable")
+                  "Only this stage: survey, replay, enumeration, properties, limits, fuzzing or "
+                  "large; repeatable")
       ->type_name("NAME")
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
       ->each([&](const std::string& name) { request.stages.push_back(stage_named(name)); });
   gate.add_flag("--exhaustive", request.exhaustive,
                 "Enumerate each operator's deep scope to its end, whatever the budget");
+  gate.add_flag("--large", request.large,
+                "Also judge cases of over 2^31 elements, in up to half of the memory");
+  gate.parse_complete_callback([&] {
+    const bool has_large = request.large || contains(request.stages, Stage::Large);
+    if (has_large && gate.count("--max-case-mib") == 0) request.max_case_mib = half_of_memory_mib();
+  });
   gate.add_option("--corpus", request.corpus,
                   "Use these cases, not the built-in corpus; repeatable")
       ->type_name("PATH")

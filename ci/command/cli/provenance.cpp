@@ -35,6 +35,7 @@ Provenance provenance_of(const Request& request, const GateOptions& options,
       {"seed", request.seed ? concat(*request.seed) : ""},
       {"stage", fmt::to_string(fmt::join(stages, " "))},
       {"timeout", fmt::format("{}s", request.timeout_seconds)},
+      {"valid-only", request.valid_only ? "yes" : ""},
       {"variant", request.variant.value_or("")}};
   std::erase_if(flags, [](const auto& flag) { return flag.second.empty(); });
   return {STRIDEWISE_VERSION, kCommit, digest_of(read_file(options.host.target_path)),

@@ -4,7 +4,9 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <memory>
 #include <new>
+#include <span>
 #include <string_view>
 
 namespace stridewise::suite {
@@ -27,6 +29,26 @@ class Shared {
 
  private:
   Data* data_;
+};
+
+template <class Entry>
+class SharedArray {
+ public:
+  explicit SharedArray(size_t count) {
+    void* memory = mmap(nullptr, count * sizeof(Entry), PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) throw std::bad_alloc();
+    entries_ = {static_cast<Entry*>(memory), count};
+    std::uninitialized_default_construct(entries_.begin(), entries_.end());
+  }
+  SharedArray(const SharedArray&) = delete;
+  SharedArray& operator=(const SharedArray&) = delete;
+  ~SharedArray() { munmap(entries_.data(), entries_.size_bytes()); }
+
+  std::span<Entry> entries() const { return entries_; }
+
+ private:
+  std::span<Entry> entries_;
 };
 
 template <size_t kCapacity>

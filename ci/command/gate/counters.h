@@ -8,7 +8,6 @@
 
 namespace stridewise::suite {
 
-constexpr size_t kMaxOperators = 128;
 constexpr size_t kMaxRules = 48;
 constexpr size_t kMaxSymptoms = 4096;
 
@@ -38,9 +37,12 @@ struct Counters {
     std::atomic<bool> enumerated;       // its whole scope was handed out
     std::atomic<bool> held_back_enumerated;
     std::atomic<bool> has_answered;
+    std::atomic<bool> survey_was_thinned;
+    Counter enumerated_claimed;
+    Counter spent_ns;  // by all workers, in the stage that is running
   };
 
-  Operator operators[kMaxOperators];
+  std::span<Operator> operators;  // by the number of a spec; shared too
   Counter paths[kMaxVariants][kMaxPaths];
   Counter accepted_in_variant[kMaxVariants];
   Counter stored_but_not_sent[kObjections.size()];

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "ci/command/gate/budget.h"
 #include "ci/command/gate/corpus.h"
 #include "ci/command/gate/files.h"
 #include "ci/command/gate/known.h"
@@ -15,16 +16,6 @@
 
 namespace stridewise::suite {
 namespace {
-
-// However little budget is left, each stage draws this many cases for each operator.
-constexpr int64_t kFloorCasesPerOperator = 50;
-
-// By stage, the shares of what is left of the budget. A stage that ends early hands the rest on.
-// The survey and the replay have none: they always run to their end.
-constexpr std::array<double, kStageNames.size()> kShares{0, 0, 4, 3, 3};
-
-// If those two take longer than the budget, the others still get this share of it.
-constexpr double kLeastSearchShare = 0.25;
 
 std::optional<size_t> variant_number(const Declaration& declaration,
                                      const std::optional<std::string>& name) {
@@ -55,37 +46,9 @@ std::vector<const Spec*> chosen_specs(const GateOptions& options, const Contract
   return specs;
 }
 
-Allowance allowance_for(const Run& run, Stage stage, Clock::time_point deadline,
-                        int64_t cases_run) {
-  const auto share_of = [](Stage each) { return kShares[static_cast<size_t>(each)]; };
-  if (share_of(stage) == 0 || (stage == Stage::Enumeration && run.options.exhaustive)) return {};
-  double shares_left = 0;
-  for (const Stage each : run.options.stages) shares_left += each >= stage ? share_of(each) : 0;
-  const double share = share_of(stage) / shares_left;
-
-  Allowance allowance{.floor_cases = kFloorCasesPerOperator * std::ssize(run.specs)};
-  if (stage == Stage::Properties) {
-    // Each law gets its turn.
-    allowance.floor_items =
-        std::ssize(laws_about(run)) + 2 * static_cast<int64_t>(run.options.jobs);
-  }
-  if (run.options.cases) {
-    allowance.most_cases =
-        std::llround(static_cast<double>(*run.options.cases - cases_run) * share);
-  } else {
-    const Seconds left = deadline - Clock::now();
-    allowance.deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(left * share);
-  }
-  return allowance;
-}
-
 void run_stages(const Run& run, Supervisor& supervisor, Clock::time_point start,
                 GateResult& result) {
-  const auto part_of_budget = [&](double part) {
-    return std::chrono::duration_cast<Clock::duration>(run.options.budget * part);
-  };
-  Clock::time_point deadline = start + part_of_budget(1);
-  int64_t cases_run = 0;
+  Budget budget(run, start);
   for (const Stage stage : run.options.stages) {
     if (supervisor.must_stop()) return;
     result.stages.push_back(stage);
@@ -97,14 +60,11 @@ void run_stages(const Run& run, Supervisor& supervisor, Clock::time_point start,
     }
     std::optional<FuzzedCases> fuzzed;
     if (scratch && run.options.keep_fuzzed_cases) fuzzed.emplace(folder, run.options, run.specs);
-    supervisor.run_stage(stage, allowance_for(run, stage, deadline, cases_run), folder, [&] {
+    supervisor.run_stage(stage, budget.allowance_for(stage), folder, [&] {
       if (fuzzed) fuzzed->gather_if_due();
     });
     if (fuzzed) fuzzed->gather();
-    if (stage <= (run.options.exhaustive ? Stage::Enumeration : Stage::Replay)) {
-      deadline = std::max(deadline, Clock::now() + part_of_budget(kLeastSearchShare));
-    }
-    cases_run += run.counters.run;
+    budget.finish(stage);
   }
 }
 
@@ -141,6 +101,8 @@ bool judge_target(const GateOptions& options, const Baseline& baseline, const Co
 
   const std::vector<const Spec*> specs = chosen_specs(options, contract);
   const Shared<Counters> counters;
+  const SharedArray<Counters::Operator> operators(options.host.registry.specs().size());
+  counters->operators = operators.entries();
   SymptomTable symptoms(declaration, *counters);
   SkipPolicy skip_policy(symptoms);
   Symbolizer symbolizer(pool);

@@ -10,16 +10,18 @@
 namespace stridewise::suite {
 
 // In the order in which they run.
-enum class Stage { Survey, Replay, Enumeration, Properties, Fuzzing };
-inline constexpr std::array<std::string_view, 5> kStageNames{"survey", "replay", "enumeration",
-                                                             "properties", "fuzzing"};
+enum class Stage { Survey, Replay, Enumeration, Properties, Limits, Fuzzing, Large };
+inline constexpr std::array<std::string_view, 7> kStageNames{
+    "survey", "replay", "enumeration", "properties", "limits", "fuzzing", "large"};
 
 constexpr std::string_view stage_name(Stage stage) {
   return kStageNames[static_cast<size_t>(stage)];
 }
 
 // Shards share out the cases of these stages. In the others, each searches by itself.
-constexpr bool is_shared_out(Stage stage) { return stage <= Stage::Enumeration; }
+constexpr bool is_shared_out(Stage stage) {
+  return stage <= Stage::Enumeration || stage == Stage::Large;
+}
 
 struct CorpusFile {
   std::string path;

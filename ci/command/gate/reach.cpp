@@ -56,7 +56,8 @@ void note_if_idle(std::vector<std::string>& gaps, const GateResult& result, Stag
   for (const OperatorResult& each : result.operators) {
     counts += each.stages[static_cast<size_t>(stage)];
   }
-  if (counts.judged() > 0) return;
+  // A target's restrictions may leave it no large tensors.
+  if (counts.judged() > 0 || (stage == Stage::Limits && result.stages.size() > 1)) return;
   const int64_t passed_over = counts.skipped + counts.unsupported;
   gaps.push_back(fmt::format(
       "the {} stage judged nothing: {}", stage_name(stage),
@@ -85,6 +86,15 @@ void read_counters(const Run& run, GateResult& result) {
   for (size_t i = 0; i < kObjections.size(); ++i) {
     const int64_t count = run.counters.stored_but_not_sent[i];
     if (count > 0) result.not_sent.push_back({std::string(kObjections[i]), count});
+  }
+  const auto was_thinned = [](const Counters::Operator& each) {
+    return each.survey_was_thinned.load();
+  };
+  if (const int64_t count = std::ranges::count_if(run.counters.operators, was_thinned); count > 0) {
+    result.notices.push_back(
+        fmt::format("the budget was short for the survey of {}, which went on with only the cases "
+                    "that reach something new",
+                    count_of(count, "operator")));
   }
   result.has_every_operator = run.specs == run.contract.specs();
 }
@@ -139,6 +149,12 @@ std::vector<std::string> gaps_in_reach(const GateResult& result) {
       gaps.push_back(
           fmt::format("{}: cases were held back from the enumeration, so it is not exhaustive",
                       each.spec->schema.name));
+    }
+    if (contains(result.stages, Stage::Large) &&
+        each.stages[static_cast<size_t>(Stage::Large)].judged() == 0) {
+      gaps.push_back(fmt::format(
+          "{}: no case past 2^31 elements was judged; it may need a higher --max-case-mib",
+          each.spec->schema.name));
     }
     if (!each.accepted_elements) {
       gaps.push_back(

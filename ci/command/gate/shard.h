@@ -22,6 +22,9 @@ struct Shard {
     return round * count + (index + static_cast<int64_t>(mix(round) % count)) % count;
   }
 
+  // Whether an item is its own, where shards meet the items in different orders.
+  bool takes(uint64_t key) const { return static_cast<int64_t>(key % count) == index - 1; }
+
   // Shards with one seed must not all search the same cases.
   uint64_t own_seed(uint64_t seed) const { return is_whole() ? seed : mix(seed, index); }
 };

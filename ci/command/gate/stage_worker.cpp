@@ -57,6 +57,29 @@ int64_t StageWorker::claim() {
   return is_shared_out(stage_) ? run_.options.shard.item_in(round) : round;
 }
 
+bool StageWorker::is_ahead(const Spec& spec) {
+  return allowance_.deadline != Clock::time_point::max() &&
+         run_.counters.claimed > allowance_.floor_items && shares_.is_ahead(spec);
+}
+
+void StageWorker::pass_over(const Spec& spec) {
+  shares_.charge(spec);
+  run_.counters.offered += kMostOffersPerCase;
+}
+
+bool StageWorker::has_had_survey(const Spec& spec, int64_t position) {
+  return position >= allowance_.survey_draws ||
+         (allowance_.survey_time && shares_.has_used_up(spec, *allowance_.survey_time));
+}
+
+bool StageWorker::reaches_something_new(const Case& call, const Expectation& expectation) const {
+  const Profile profile = Profile::of(call, expectation);
+  return (profile.is_valid() &&
+          run_.counters.operators[call.spec->number].ran_with_elements == 0) ||
+         reaches_something_new(
+             profile, reached_by(*call.spec, features_of(call, expectation), profile.is_valid()));
+}
+
 // A case is counted before it runs, since the worker may not outlive it.
 void StageWorker::count_reach(const Profile& profile, const FeatureSet& classes, int64_t step) {
   add_to_each(run_.counters.operators[profile.spec->number].classes, classes, step);
@@ -114,6 +137,7 @@ StageWorker::Judged StageWorker::judge_with(const Case& call, const Expectation&
                                             Plan plan) {
   BasicCounts<Counter>& counts = run_.counters.counts(*call.spec, stage_);
   add_one(run_.counters.offered);
+  shares_.charge(*call.spec);
   if (const std::optional<Objection> objection = contract().objection(call, expectation)) {
     count_not_sent(call, expectation, *objection);
     return {};
@@ -146,13 +170,14 @@ StageWorker::Judged StageWorker::judge_with(const Case& call, const Expectation&
   heard_unsupported_ = false;
 
   Outcome outcome = target_.check(call, expectation, plan);
+  shares_.charge(*call.spec);
   if (!outcome.is_costly) run_.skip_policy.count_survival(suspicion);
   count_outcome(call, profile, outcome, judged);
   if (judged.failed) {
     deal_with(call, profile, std::move(outcome.failures));
     add_one(counts.failed);
   }
-  if (outcome.is_costly) worker_.leave(kStaleNote);
+  if (outcome.is_costly) restart();
   return judged;
 }
 

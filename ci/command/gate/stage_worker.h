@@ -3,6 +3,7 @@
 
 #include "ci/command/executors/symbolizer.h"
 #include "ci/command/gate/skip_policy.h"
+#include "ci/command/gate/time_shares.h"
 #include "properties/laws/trial.h"
 
 namespace stridewise::suite {
@@ -13,6 +14,10 @@ struct Allowance {
   int64_t floor_items = 0;
   Clock::time_point deadline = Clock::time_point::max();
   int64_t most_cases = INT64_MAX;
+
+  // Past one of these, the survey runs only the cases that reach something new.
+  std::optional<Seconds> survey_time;  // of all workers together
+  int64_t survey_draws = INT64_MAX;    // of each operator
 };
 
 // What the supervisor and the workers of a run have in common.
@@ -52,6 +57,21 @@ class StageWorker : public Subject {
   // stage is shared out.
   int64_t claim();
 
+  // Whether an operator should sit out its turn, so that others get their part of a time budget.
+  bool is_ahead(const Spec& spec);
+
+  // Whether it has had its part of the survey, at this position of its cases.
+  bool has_had_survey(const Spec& spec, int64_t position);
+
+  // A search for a case found none. It uses up as much of the allowance as a case.
+  void pass_over(const Spec& spec);
+
+  // Whether a case would reach a rule or a class of input for the first time.
+  bool reaches_something_new(const Case& call, const Expectation& expectation) const;
+
+  // Frees all its buffers, by way of a new worker.
+  [[noreturn]] void restart() const { worker_.leave(kStaleNote); }
+
   // `call` must have its outs. These return only if it passed, or failed in a known way.
   Judged judge(const Case& call, const Expectation& expectation, Plan::Breadth breadth);
   bool judge(const Case& call) override;
@@ -81,6 +101,7 @@ class StageWorker : public Subject {
   Worker& worker_;
   int64_t generation_;
   HostedTarget target_;
+  TimeShares shares_{run_.counters, run_.specs, stage_};
   std::string text_;
   bool heard_unsupported_ = false;  // in any variant, of the case in hand
 };

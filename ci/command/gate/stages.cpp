@@ -8,6 +8,7 @@
 #include "oracles/spec/outs.h"
 #include "oracles/spec/registry.h"
 #include "oracles/spec/shared_rules.h"
+#include "properties/limits.h"
 #include "properties/survey.h"
 
 namespace stridewise::suite {
@@ -15,13 +16,33 @@ namespace {
 
 constexpr int kTrialsPerBatch = 16;
 
-// The operators take turns, so that an enumeration that is cut short has begun each.
-std::optional<Case> next_enumerated(const Run& run, Cursor& cursor) {
-  for (size_t tried = 0; tried < run.specs.size(); ++tried) {
-    const Spec& spec = *run.specs[cursor.turn++ % run.specs.size()];
-    const Spec::Scope scope = run.options.scope_of(spec);
-    if (auto call = enumerate_next(spec, scope, cursor.odometers[spec.number])) return call;
-    run.counters.operators[spec.number].enumerated = true;
+bool has_reached_all(const Run& run, const Spec& spec) {
+  const Counters::Operator& counts = run.counters.operators[spec.number];
+  for (size_t i = 0; i < std::min(spec.all_rules.size(), kMaxRules); ++i) {
+    if (counts.rules[i] == 0 && run.contract.is_held_to(spec.all_rules[i])) return false;
+  }
+  for (size_t i = 0; i < spec.features.size(); ++i) {
+    if (counts.classes[i] == 0 && run.contract.must_reach(spec.features[i])) return false;
+  }
+  return counts.ran_with_elements > 0;
+}
+
+bool has_untaken_path(const Run& run) {
+  const auto& variants = run.contract.declaration().variants;
+  for (size_t i = 0; i < variants.size() && run.specs.size() == run.contract.specs().size(); ++i) {
+    const auto counts = std::span(run.counters.paths[i]).first(variants[i].paths.size());
+    if (run.variant.value_or(i) == i && contains(counts, 0)) return true;
+  }
+  return false;
+}
+
+// This shard's calls are dealt to the workers by number. Nothing once all are dealt.
+std::optional<Enumerated> next_enumerated(const Run& run, const Spec& spec,
+                                          EnumerationCursor& cursor) {
+  const int64_t item = run.counters.operators[spec.number].enumerated_claimed++;
+  const uint64_t seed = mix(run.options.host.seed, hash_text(spec.schema.name));
+  while (auto next = enumerate_next(spec, run.options.scope_of(spec), cursor.odometer, seed)) {
+    if (run.options.shard.takes(next->key) && cursor.passed++ == item) return next;
   }
   return std::nullopt;
 }
@@ -35,6 +56,7 @@ int judge_input(const uint8_t* data, size_t size) {
   stage_worker.leave_if_due();
   for (const Case& call :
        cases_in({data, size}, stage_worker.contract().registry(), stage_worker.run().specs)) {
+    if (has_begun_mutating() && stage_worker.is_ahead(*call.spec)) return -1;
     const Expectation expectation = expect(call);
     const StageWorker::Judged judged = has_begun_mutating()
                                            ? stage_worker.judge(call, expectation, Plan::One)
@@ -59,15 +81,19 @@ std::vector<Law> laws_about(const Run& run) {
 }
 
 void run_survey(StageWorker& stage_worker) {
-  const std::vector<const Spec*>& specs = stage_worker.run().specs;
-  const DrawOptions& options = stage_worker.contract().draw_options();
-  for (int64_t item = 0; (item = stage_worker.claim()) < kLongestSurvey * std::ssize(specs);) {
-    const Spec& spec = *specs[item % std::ssize(specs)];
-    if (item / std::ssize(specs) >= survey_length(spec)) continue;
-    const Case call = survey_case(spec, item / std::ssize(specs), options);
+  const Run& run = stage_worker.run();
+  for (int64_t item = 0; (item = stage_worker.claim()) < kLongestSurvey * std::ssize(run.specs);) {
+    const Spec& spec = *run.specs[item % std::ssize(run.specs)];
+    const int64_t position = item / std::ssize(run.specs);
+    if (position >= survey_length(spec)) continue;
+    const bool is_thinned = stage_worker.has_had_survey(spec, position) && !has_untaken_path(run);
+    if (is_thinned) run.counters.operators[spec.number].survey_was_thinned = true;
+    if (is_thinned && has_reached_all(run, spec)) continue;
+    const Case call = survey_case(spec, position, run.contract.draw_options());
     const Expectation expectation = expect(call);
-    const bool is_large = is_worth_every_variant(call, expectation);
-    stage_worker.judge(call, expectation, is_large ? Plan::EachVariant : Plan::One);
+    if (is_thinned && !stage_worker.reaches_something_new(call, expectation)) continue;
+    stage_worker.judge(call, expectation,
+                       is_worth_every_variant(call, expectation) ? Plan::EachVariant : Plan::One);
   }
 }
 
@@ -90,12 +116,60 @@ void run_replay(StageWorker& stage_worker, Cursor& cursor) {
   }
 }
 
-void run_enumeration(StageWorker& stage_worker, Cursor& cursor) {
-  int64_t item = stage_worker.claim();
-  while (const std::optional<Case> call = next_enumerated(stage_worker.run(), cursor)) {
-    if (cursor.passed++ < item) continue;
-    stage_worker.judge(*call, expect(*call), Plan::One);
-    item = stage_worker.claim();
+// The operators take turns, so that an enumeration that is cut short has begun each.
+void run_enumeration(StageWorker& stage_worker, std::span<EnumerationCursor> cursors) {
+  const Run& run = stage_worker.run();
+  const std::vector<Dtype> dtypes = run.contract.draw_options().dtypes();
+  const auto judge_in = [&](const Case& model, Dtype dtype) {
+    const Case call = with_data_in(model, dtype);
+    stage_worker.judge(call, expect(call), Plan::One);
+  };
+  for (bool has_more = true; std::exchange(has_more, false);) {
+    for (const Spec* spec : run.specs) {
+      std::atomic<bool>& is_done = run.counters.operators[spec->number].enumerated;
+      if (is_done) continue;
+      has_more = true;
+      stage_worker.claim();
+      if (stage_worker.is_ahead(*spec)) continue;
+      const std::optional<Enumerated> next = next_enumerated(run, *spec, cursors[spec->number]);
+      is_done = is_done || !next;
+      if (!next) continue;
+      judge_in(next->call, dtypes.front());
+      if (dtypes.size() > 1 && mix(next->key) % 4 == 0) {
+        judge_in(next->call,
+                 dtypes[1 + mix(next->key, run.options.host.seed) % (dtypes.size() - 1)]);
+      }
+    }
+  }
+}
+
+void run_limits(StageWorker& stage_worker) {
+  const Run& run = stage_worker.run();
+  const int64_t most_bytes = std::min(run.options.host.max_case_bytes, kDefaultMaxCaseBytes);
+  for (;;) {
+    const int64_t item = stage_worker.claim();
+    const Spec& spec = *run.specs[item % std::ssize(run.specs)];
+    if (stage_worker.is_ahead(spec)) continue;
+    if (const auto call = limit_case(spec, item / std::ssize(run.specs), search_seed(run),
+                                     run.contract.draw_options(), most_bytes)) {
+      stage_worker.judge(*call, expect(*call), Plan::One);
+    } else {
+      stage_worker.pass_over(spec);
+    }
+  }
+}
+
+void run_large(StageWorker& stage_worker) {
+  const Run& run = stage_worker.run();
+  const HostOptions& host = run.options.host;
+  for (int64_t item = 0;
+       (item = stage_worker.claim()) < kLargeCasesPerOperator * std::ssize(run.specs);) {
+    const Spec& spec = *run.specs[item % std::ssize(run.specs)];
+    // An operator that has failed here would only fail again, at the same great cost.
+    if (run.counters.counts(spec, Stage::Large).failed > 0) continue;
+    const auto call = large_case(spec, item / std::ssize(run.specs), host.seed,
+                                 run.contract.draw_options(), host.max_case_bytes);
+    if (call && stage_worker.judge(*call, expect(*call), Plan::One).ran) stage_worker.restart();
   }
 }
 
@@ -104,6 +178,8 @@ void run_properties(StageWorker& stage_worker) {
   for (;;) {
     const int64_t batch = stage_worker.claim();
     const Law& law = laws[batch % std::ssize(laws)];
+    if (stage_worker.is_ahead(stage_worker.contract().registry().named(law.operators.front())))
+      continue;
     const LawResult result =
         check_law(law, stage_worker, mix(search_seed(stage_worker.run()), batch), kTrialsPerBatch);
     if (result.violation) {

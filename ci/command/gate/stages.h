@@ -3,6 +3,7 @@
 
 #include "ci/command/gate/stage_worker.h"
 #include "oracles/case/case_file.h"
+#include "properties/enumeration.h"
 #include "properties/laws/law.h"
 
 namespace stridewise::suite {
@@ -12,8 +13,12 @@ struct Cursor {
   int64_t passed = 0;  // how many items of the stage
   size_t file = 0;
   CaseFile::Position position;
-  size_t turn = 0;  // whose odometer is next
-  Odometer odometers[kMaxOperators];
+};
+
+// The same for the enumeration of one operator.
+struct EnumerationCursor {
+  Odometer odometer;
+  int64_t passed = 0;  // how many of this shard's calls
 };
 
 // The laws that call only the run's operators. The properties stage takes them in turn.
@@ -22,7 +27,9 @@ std::vector<Law> laws_about(const Run& run);
 // These return when the source is used up; StageWorker ends the worker when the allowance is.
 void run_survey(StageWorker& stage_worker);
 void run_replay(StageWorker& stage_worker, Cursor& cursor);
-void run_enumeration(StageWorker& stage_worker, Cursor& cursor);
+void run_enumeration(StageWorker& stage_worker, std::span<EnumerationCursor> cursors);
+[[noreturn]] void run_limits(StageWorker& stage_worker);
+void run_large(StageWorker& stage_worker);
 
 // Throws LawBroken if a law fails although each of its calls matched its spec.
 void run_properties(StageWorker& stage_worker);

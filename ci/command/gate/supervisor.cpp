@@ -19,7 +19,8 @@ Supervisor::Supervisor(const Run& run, WorkerPool& pool, CaseRunner& runner, Tri
       triage_(triage),
       start_(start),
       has_failed_(std::move(has_failed)) {
-  for (size_t i = 0; i < run.options.jobs; ++i) jobs_.emplace_back(pool.add());
+  for (size_t i = 0; i < run.options.jobs; ++i)
+    jobs_.emplace_back(pool.add(), run.counters.operators.size());
 }
 
 void Supervisor::start(Job& job) {
@@ -29,8 +30,10 @@ void Supervisor::start(Job& job) {
     StageWorker stage_worker(run_, stage_, allowance_, job.worker);
     if (stage_ == Stage::Survey) run_survey(stage_worker);
     if (stage_ == Stage::Replay) run_replay(stage_worker, *job.cursor);
-    if (stage_ == Stage::Enumeration) run_enumeration(stage_worker, *job.cursor);
+    if (stage_ == Stage::Enumeration) run_enumeration(stage_worker, job.enumeration.entries());
     if (stage_ == Stage::Properties) run_properties(stage_worker);
+    if (stage_ == Stage::Limits) run_limits(stage_worker);
+    if (stage_ == Stage::Large) run_large(stage_worker);
     if (stage_ == Stage::Fuzzing) run_fuzzing(stage_worker, fuzzing_folder_);
     // The target is not unloaded: its destructors are no part of any case.
     job.worker.leave(kFinishedNote);
@@ -45,10 +48,11 @@ void Supervisor::run_stage(Stage stage, Allowance allowance, const std::string& 
   fuzzing_folder_ = fuzzing_folder;
   run_.counters.claimed = run_.counters.offered = run_.counters.run = 0;
   run_.counters.seeds_offered = run_.counters.seeds_run = 0;
+  for (Counters::Operator& each : run_.counters.operators) each.spent_ns = 0;
   for (Job& job : jobs_) {
     *job.cursor = {};
-    job.finished = false;
-    start(job);
+    job.finished = stage == Stage::Large && &job != &jobs_.front();  // memory holds one such case
+    if (!job.finished) start(job);
   }
   while (!std::ranges::all_of(jobs_, &Job::finished) && !must_stop()) {
     pool_.watch();

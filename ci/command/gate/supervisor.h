@@ -25,10 +25,11 @@ class Supervisor {
 
  private:
   struct Job {
-    explicit Job(Worker& its_worker) : worker(its_worker) {}
+    Job(Worker& its_worker, size_t operators) : worker(its_worker), enumeration(operators) {}
 
     Worker& worker;
     Shared<Cursor> cursor;
+    SharedArray<EnumerationCursor> enumeration;
     bool finished = false;
   };
 

@@ -20,7 +20,9 @@ uint64_t sort_of(size_t number, const Profile& profile, const Failure& failure) 
 }  // namespace
 
 SymptomTable::SymptomTable(const Declaration& declaration, Counters& counters)
-    : counters_(counters) {
+    : counters_(counters),
+      active_(counters.operators.size()),
+      lookalikes_(counters.operators.size()) {
   for (const auto& variant : declaration.variants) variant_names_.push_back(variant.name);
 }
 

@@ -81,8 +81,8 @@ class SymptomTable {
   Counters& counters_;
   std::vector<std::string> variant_names_;
   std::vector<Record> records_;
-  std::array<std::vector<size_t>, kMaxOperators> active_;
-  std::array<std::vector<Lookalike>, kMaxOperators> lookalikes_;
+  std::vector<std::vector<size_t>> active_;  // these two by the number of a spec
+  std::vector<std::vector<Lookalike>> lookalikes_;
 };
 
 }  // namespace stridewise::suite

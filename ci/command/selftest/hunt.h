@@ -8,7 +8,7 @@ namespace stridewise::suite {
 
 // The stages that make their own cases.
 inline constexpr std::array kEngines{Stage::Survey, Stage::Enumeration, Stage::Properties,
-                                     Stage::Fuzzing};
+                                     Stage::Limits, Stage::Fuzzing};
 
 struct Hunt {
   const planted::Description* fault;
