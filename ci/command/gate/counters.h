@@ -33,8 +33,9 @@ struct Counters {
     Counter classes_failed[kMaxFeatures];
     Counter declined_valid;  // valid calls that were refused by right, unsupported or not sent
     Counter unrestricted;    // cases called unsupported that no restriction covers
-    SharedText<512> unrestricted_case;  // the first of those
-    std::atomic<bool> enumerated;       // its whole scope was handed out
+    SharedText<1024>
+        unrestricted_case;         // the first of those, with the target's reason as a comment
+    std::atomic<bool> enumerated;  // its whole scope was handed out
     std::atomic<bool> held_back_enumerated;
     std::atomic<bool> has_answered;
     std::atomic<bool> survey_was_thinned;

@@ -65,6 +65,17 @@ void note_if_idle(std::vector<std::string>& gaps, const GateResult& result, Stag
                        : "the target does not take any of its " + count_of(passed_over, "case")));
 }
 
+// A call that goes on after a report of UBSan is judged like any other.
+bool may_hide_a_bug(const GateResult& result, const Spec& spec) {
+  const auto is_more_than_a_report = [](const Symptom& symptom) {
+    return symptom.failure.kind != Kind::UndefinedBehavior || symptom.failure.costly;
+  };
+  return std::ranges::any_of(result.findings, [&](const Finding& finding) {
+    return finding.call().spec == &spec &&
+           std::ranges::any_of(finding.symptoms, is_more_than_a_report);
+  });
+}
+
 }  // namespace
 
 void read_counters(const Run& run, GateResult& result) {
@@ -103,6 +114,7 @@ void note_masked_classes(GateResult& result) {
   if (!contains(result.stages, Stage::Survey) || !result.shard.is_whole()) return;
   for (const OperatorResult& each : result.operators) {
     if (each.total().failed == 0 || each.total().unsupported > 0) continue;
+    if (!may_hide_a_bug(result, *each.spec)) continue;
     std::vector<std::string_view> names;
     for (const Reach& reach : each.classes) {
       if (reach.cases > 0 && reach.accepted + reach.refused == 0) names.push_back(reach.name);

@@ -194,8 +194,10 @@ void StageWorker::count_outcome(const Case& call, const Profile& profile, const 
   }
   if (profile.is_valid() && !judged.failed && !judged.accepted) add_one(op.declined_valid);
   const bool is_restricted = heard_unsupported_ && contract().may_refuse(call);
-  if (heard_unsupported_ && !is_restricted && op.unrestricted++ == 0)
-    op.unrestricted_case.set(text_);
+  if (heard_unsupported_ && !is_restricted && op.unrestricted++ == 0) {
+    const std::string why = printable(outcome.why_unsupported);
+    op.unrestricted_case.set(concat(text_, why.empty() ? "" : "  # ", why));
+  }
 
   if (judged.failed) {
     add_to_each(op.classes_failed, judged.classes);
