@@ -30,7 +30,7 @@ set_target_properties(stridewise_command PROPERTIES
 
 # The command looks for these beside itself.
 set(bundled ${PROJECT_SOURCE_DIR}/ci/command/templates ${PROJECT_SOURCE_DIR}/corpus
-  ${PROJECT_SOURCE_DIR}/oracles/target/include)
+  ${PROJECT_SOURCE_DIR}/oracles/target/include ${PROJECT_SOURCE_DIR}/oracles/target/server)
 set(STRIDEWISE_BUNDLED_FOLDERS ${bundled} PARENT_SCOPE)
 foreach(folder IN LISTS bundled)
   cmake_path(GET folder FILENAME name)

@@ -22,6 +22,10 @@ class CallFrame {
 
   const CaseMemory& memory() const { return memory_; }
 
+  bool returns_results() const {
+    return contract_.promises(STRIDEWISE_RETURNS_RESULTS) && !call_->schema->is_in_place;
+  }
+
   // Adds the message, the outs, the report on memory and the addresses.
   void observe(Observation& observation) const;
 
@@ -35,9 +39,6 @@ class CallFrame {
 
   void take_result(const StridewiseTensor& result);
   std::optional<MemoryReport::Change> find_changed_input() const;
-  bool returns_results() const {
-    return contract_.promises(STRIDEWISE_RETURNS_RESULTS) && !call_->schema->is_in_place;
-  }
 
   const Contract& contract_;
   const Case* call_ = nullptr;

@@ -21,7 +21,10 @@ std::string relative_to(const std::string& name, const void* start, int64_t byte
 std::byte* CaseMemory::take(Use use, const GuardedBuffer::Request& request, Placement placement) {
   if (uses_.size() == buffers_.size()) buffers_.emplace_back();
   uses_.push_back(use);
-  return buffers_[uses_.size() - 1].place(request, placement);
+  const Dtype dtype = use.is_list ? Dtype::Int64 : call_->tensors[use.number].dtype;
+  const int64_t number_bytes = element_bytes(dtype) / (category(dtype) == Category::Complex ? 2 : 1);
+  blocks_.push_back({buffers_[uses_.size() - 1].place(request, placement), request, static_cast<size_t>(number_bytes)});
+  return blocks_.back().data;
 }
 
 void CaseMemory::place_with_aliases(int64_t root, Placement placement, int64_t read_padding_bytes) {
@@ -58,6 +61,7 @@ void CaseMemory::place(const Case& call, Placement placement, int64_t read_paddi
   placed_count_ = with_outs ? std::ssize(call.tensors) : call.input_count();
   has_alias_ = has_alias(call);
   uses_.clear();
+  blocks_.clear();
   data_.assign(call.tensors.size(), nullptr);
   ints_.assign(call.arguments.size(), nullptr);
   for (int64_t number = 0; number < placed_count_; ++number) {
@@ -97,6 +101,13 @@ const std::byte* CaseMemory::find_stray_write() const {
     if (found) return &window[*found];
   }
   return nullptr;
+}
+
+int64_t CaseMemory::block_near(const void* address) const {
+  for (int64_t i = 0; i < std::ssize(blocks_); ++i) {
+    if (buffers_[i].surrounds(address)) return i;
+  }
+  return -1;
 }
 
 std::optional<std::string> CaseMemory::describe(const void* address) const {

@@ -13,6 +13,13 @@ namespace stridewise::suite {
 // It keeps its buffers from case to case: fresh guard pages cost 500 times as much as reused ones.
 class CaseMemory {
  public:
+  // The memory of one list, or of the tensors that share a storage.
+  struct Block {
+    std::byte* data;
+    GuardedBuffer::Request request;
+    size_t number_bytes;  // of each number in it, which is half of a complex element
+  };
+
   // Every byte of every tensor starts as kPrefill. `call` must outlive the other methods' use.
   void place(const Case& call, Placement placement, int64_t read_padding_bytes, bool with_outs);
 
@@ -21,6 +28,11 @@ class CaseMemory {
 
   // A guarded copy of a list argument.
   const int64_t* ints(size_t argument) const { return ints_[argument]; }
+
+  std::span<const Block> blocks() const { return blocks_; }
+
+  // The block that holds an address, or whose guard zones do; or -1.
+  int64_t block_near(const void* address) const;
 
   void seal();
   void unseal();
@@ -45,6 +57,7 @@ class CaseMemory {
   bool has_alias_ = false;
   std::deque<GuardedBuffer> buffers_;
   std::vector<Use> uses_;  // of the first buffers
+  std::vector<Block> blocks_;  // of the same
   std::vector<std::byte*> data_;
   std::vector<const int64_t*> ints_;
 };

@@ -21,6 +21,7 @@ struct Instrumentation {
   bool undefined = false;  // UndefinedBehaviorSanitizer
   bool coverage = false;
   std::vector<std::string> plain_libraries;  // those with neither sanitizer, if others have one
+  bool memory = false;                       // MemorySanitizer, which only a server can have
 
   bool operator==(const Instrumentation&) const = default;
 };

@@ -79,11 +79,7 @@ Failure failure_from_signal(const CaseMemory& memory) {
   Failure failure = death_by_signal(number);
   if (number == SIGSEGV || number == SIGBUS) {
     if (const auto place = memory.describe(interruption.address)) {
-      failure = {Kind::MemoryError, concat("hit a guard page at ", *place)};
-      if (const std::optional<bool> is_write = interruption.is_write) {
-        failure.effect = *is_write ? "writes out of bounds" : "reads out of bounds";
-        failure.site.says = *is_write ? kWriteSays : kReadSays;
-      }
+      failure = guard_page_failure(*place, interruption.is_write);
     } else {
       // A wild pointer may have done harm before it faulted.
       failure.costly = reinterpret_cast<uintptr_t>(interruption.address) >= kNullPageBytes;
@@ -150,6 +146,15 @@ bool is_target_module(std::string_view module) {
          std::ranges::none_of(
              std::array{"libc.so", "libstdc++.so", "libgcc_s.so", "ld-linux", "linux-vdso"},
              is_prefix);
+}
+
+Failure guard_page_failure(const std::string& place, std::optional<bool> is_write) {
+  Failure failure{Kind::MemoryError, concat("hit a guard page at ", place)};
+  if (is_write) {
+    failure.effect = *is_write ? "writes out of bounds" : "reads out of bounds";
+    failure.site.says = *is_write ? kWriteSays : kReadSays;
+  }
+  return failure;
 }
 
 Failure death_by_signal(int number) {

@@ -23,6 +23,9 @@ std::variant<StridewiseAnswer, Failure> protected_call(const StridewiseTarget& t
 // the system's libraries.
 bool is_target_module(std::string_view module);
 
+// `place` is as CaseMemory::describe() gives it.
+Failure guard_page_failure(const std::string& place, std::optional<bool> is_write);
+
 // The crash that a signal is, when nothing more is known of it.
 Failure death_by_signal(int number);
 

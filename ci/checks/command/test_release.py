@@ -4,18 +4,17 @@ import json
 import shutil
 import subprocess
 import sys
-from unittest.mock import patch
 
 from command import ROOT, CommandTest
 
 sys.path.append(str(ROOT / "ci/checks/power"))
 from mutants import Mutant, excuses, mutants_of
 from score import Outcome, Score
-from trial import MSAN, TESTED, UNTAKEN_PATH, complaint_of_runner, complaint_of_tests
+from trial import TESTED, complaint_of_tests
 
 STAND_INS = {
     "ci/checks/power/coverage": "echo enumerated to the end: 2/3; echo noise; echo all lines",
-    "ci/pytorch/compare": "echo a disagreement; exit 1",
+    "ci/checks/pytorch": "echo a disagreement; exit 1",
     "ci/bench/footprint/measure": "echo no compiler >&2; exit 3",
     "ci/checks/power/mutate": "true",
 }
@@ -96,25 +95,6 @@ class Mutants(CommandTest):
 
     def test_comments_and_messages_are_left_alone(self):
         self.assertEqual(self.changed_lines('refuse("a < b");  // n - 1'), set())
-
-
-class RunnerRound(CommandTest):
-    def complaint_of(self, body):
-        runner = self.folder / "runner"
-        runner.write_text(f"#!/bin/sh\n{body}\n")
-        runner.chmod(0o755)
-        return complaint_of_runner(runner, MSAN)
-
-    def test_only_a_finding_or_an_untaken_path_kills(self):
-        self.assertIsNone(self.complaint_of("echo 9 replayed"))
-        self.assertEqual(self.complaint_of("echo SUMMARY: unset >&2; exit 1"), "msan: unset")
-        self.assertIn("fill/1", self.complaint_of(f"echo {UNTAKEN_PATH} fill/1; exit 3"))
-
-    def test_a_runner_that_judged_nothing_was_killed_or_hung_gives_no_verdict(self):
-        for body in ("echo 0 replayed; exit 3", "kill -9 $$"):
-            self.assertRaises(RuntimeError, self.complaint_of, body)
-        with patch("trial.LONGEST_RUNNER_SECONDS", 0.1):
-            self.assertRaises(RuntimeError, self.complaint_of, "exec sleep 60")
 
 
 class TestRound(CommandTest):

@@ -20,7 +20,7 @@ class ReportJson(ReportTest):
         [finding] = report["findings"]
         built = {"address": True, "undefined": False, "coverage": True, "plain_libraries": ["a.so"]}
         run = {"fail_on": "high", "notices": ["mind this"], "held_back": {finding["title"]: 7}}
-        run["instrumentation"] = built
+        run["instrumentation"] = built | {"memory": True}
         operator = {"declined_valid": True, "unrestricted": 3, "unrestricted_case": finding["case"]}
         report["operators"][0] |= operator
         again = self.present(report | run).report

@@ -1,9 +1,9 @@
-# The oracles and the library in one program that needs only the standard library.
-add_executable(stridewise_runner runner.cpp ${PROJECT_SOURCE_DIR}/properties/survey.cpp)
-stridewise_suite_code(stridewise_runner)
-target_link_libraries(stridewise_runner PRIVATE stridewise_oracles stridewise_adapter)
-set_target_properties(stridewise_runner PROPERTIES
-  OUTPUT_NAME runner RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# The library's binding linked with the server, for builds that the command cannot load.
+add_executable(stridewise_server ${PROJECT_SOURCE_DIR}/oracles/target/server/server.c)
+stridewise_defaults(stridewise_server)
+target_link_libraries(stridewise_server PRIVATE stridewise_adapter)
+set_target_properties(stridewise_server PROPERTIES
+  OUTPUT_NAME native RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/targets)
 
 # With 32-bit sizes, a conversion that loses bits is the bug to look for. Traps need no runtime.
 if(CMAKE_SIZEOF_VOID_P EQUAL 4)

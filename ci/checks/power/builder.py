@@ -46,9 +46,10 @@ TESTS = Program(
 )
 
 
-def runner_for(machine: str) -> Program:
+def server_for(machine: str) -> Program:
     """Its maker also shows that it passes with no change made."""
-    return Program(ROOT / "build" / machine, "runner", f"ci/checks/machines/judge {machine}")
+    maker = f"ci/checks/machines/judge {machine}"
+    return Program(ROOT / "build" / machine, "targets/native", maker)
 
 
 @dataclass(frozen=True)

@@ -9,18 +9,19 @@ from functools import cache
 from pathlib import Path
 from subprocess import CompletedProcess
 
-from builder import COMMAND, GATE_TARGET, INCONCLUSIVE, ROOT, TESTS, Builder, Program, runner_for
+from builder import COMMAND, GATE_TARGET, INCONCLUSIVE, ROOT, TESTS, Builder, Program, server_for
 from mutants import Mutant
 
 
 @dataclass(frozen=True)
 class Round:
     flags: list[str]  # of the compiler
-    options: list[str]  # of the gate or the runner
+    options: list[str]  # of the gate or the tests
     has_every_operator: bool = False
     launcher: tuple[str, ...] = ()
     program: Program = GATE_TARGET
     operator: str = ""
+    host: tuple[str, ...] = ()  # options of every verb that runs the target
 
 
 # Without optimisation a file compiles ten times as fast, and for one instruction set three times as
@@ -46,13 +47,21 @@ def large_round(operator: str) -> Round:
 
 # The release's other machines see what no gate can: an offset that overflows only in 32 bits, a
 # read of memory that was never set, and code that only NEON compiles.
-CASE_FILES = sorted(str(path) for path in ROOT.glob("corpus/*/*.cases"))
-NARROW = Round([], [*CASE_FILES, "ci/checks/machines/far.cases"], program=runner_for("i686"))
-MSAN = Round([], CASE_FILES, program=runner_for("msan"))
-NEON = Round([], CASE_FILES, launcher=("qemu-aarch64",), program=runner_for("aarch64"))
-LONGEST_RUNNER_SECONDS = 900
+STAGES = ["--stage=survey", "--stage=replay", "--stage=enumeration", "--budget=10h"]
 
-# How a gate or a runner says that a declared path was shut off. No other gap is a mutant's doing.
+
+def server_round(machine: str, options: list[str], *host: str) -> Round:
+    program = server_for(machine)
+    return Round([], STAGES + options, has_every_operator=True, program=program, host=host)
+
+
+FAR_CASES = ["--corpus=corpus", "--corpus=ci/checks/machines/far.cases"]
+NARROW = server_round("i686", FAR_CASES, "--max-case-mib=2048")
+MSAN = server_round("msan", [])
+NEON = server_round("aarch64", [], "--runner=qemu-aarch64")
+LONGEST_TEST_SECONDS = 900
+
+# How a gate says that a declared path was shut off. No other gap is a mutant's doing.
 UNTAKEN_PATH = "no judged case took"
 
 # Nearly every kernel includes these folders. A few operators make the most varied use of them.
@@ -94,31 +103,16 @@ def later_rounds(mutant: Mutant) -> list[Round]:
 
 
 def run_command(round_: Round, words: list[str], text: str = "") -> CompletedProcess[str]:
-    whole = [*round_.launcher, str(COMMAND), *words, "--timeout=5s", "--jobs=1"]
+    whole = [*round_.launcher, str(COMMAND), *words, *round_.host, "--timeout=5s", "--jobs=1"]
     return subprocess.run(whole, cwd=ROOT, input=text, capture_output=True, text=True)
 
 
 def check_unchanged_library_passes_case(case: str, variant: str, round_: Round) -> None:
-    done = run_command(round_, ["replay", "-", f"--variant={variant}"], case)
+    original = round_.program.folder / round_.program.file
+    words = ["replay", "-", f"--target={original}", f"--variant={variant}"]
+    done = run_command(round_, words, case)
     if done.returncode != 0:
         raise RuntimeError(f"this does not pass with no change made: {done.stdout} {done.stderr}")
-
-
-def complaint_of_runner(runner: Path, round_: Round) -> str | None:
-    try:
-        done = subprocess.run(
-            [*round_.launcher, runner, *round_.options],
-            cwd=ROOT,
-            capture_output=True,
-            text=True,
-            timeout=LONGEST_RUNNER_SECONDS,
-        )
-    except subprocess.TimeoutExpired as error:
-        raise RuntimeError(str(error)) from error
-    if done.returncode not in (0, 1) and UNTAKEN_PATH not in done.stdout:
-        raise RuntimeError(f"the runner ended with {done.returncode}: {done.stdout} {done.stderr}")
-    said = re.findall(r"^SUMMARY: (.*)", done.stderr, re.MULTILINE) + done.stdout.split()
-    return f"{round_.program.folder.name}: {' '.join(said)}" if done.returncode else None
 
 
 def complaint_of_tests(programs: list[Path], round_: Round) -> str | None:
@@ -130,7 +124,7 @@ def complaint_of_tests(programs: list[Path], round_: Round) -> str | None:
                 capture_output=True,
                 text=True,
                 errors="replace",
-                timeout=LONGEST_RUNNER_SECONDS,
+                timeout=LONGEST_TEST_SECONDS,
             )
         except subprocess.TimeoutExpired as error:
             raise RuntimeError(str(error)) from error
@@ -143,13 +137,6 @@ def complaint_of_tests(programs: list[Path], round_: Round) -> str | None:
     return None
 
 
-def complaint_of_programs(builder: Builder, round_: Round) -> str | None:
-    """For a round that is no gate."""
-    if round_.program == TESTS:
-        return complaint_of_tests([*builder.beside, builder.target], round_)
-    return complaint_of_runner(builder.target, round_)
-
-
 class Trial:
     def __init__(self, scratch: Path, seed: int) -> None:
         scratch.mkdir(parents=True)
@@ -160,8 +147,9 @@ class Trial:
         """A program is not built until a mutant lives to meet it."""
         if round_.program not in self.builders:
             builder = Builder(self.scratch, 1, round_.program)
-            builder.link()
-            if complaint := complaint_of_programs(builder, round_):
+            if round_.program == TESTS and (
+                complaint := complaint_of_tests([builder.link(), *builder.beside], round_)
+            ):
                 raise RuntimeError(f"the library fails with no change made: {complaint}")
             self.builders[round_.program] = builder
         return self.builders[round_.program]
@@ -186,8 +174,8 @@ class Trial:
     def complaint_about(self, file: str, round_: Round) -> str | None:
         """What a round has against the library as last built, with that file changed."""
         builder = self.builder_for(round_)
-        if round_.program != GATE_TARGET:
-            return complaint_of_programs(builder, round_)
+        if round_.program == TESTS:
+            return complaint_of_tests([*builder.beside, builder.target], round_)
         report_file = self.scratch / "report/report.json"
         report_file.unlink(missing_ok=True)
         words = ["gate", f"--target={builder.target}", f"--seed={self.seed}", "--fail-fast"]

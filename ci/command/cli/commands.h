@@ -15,6 +15,7 @@ struct Request {
   const Registry* registry = nullptr;
   std::string command;  // how the user invokes this program
   std::string target = "native";
+  std::string runner;
   std::vector<std::string> operators;
   std::optional<std::string> variant;
   std::vector<Stage> stages;

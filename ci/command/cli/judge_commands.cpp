@@ -75,6 +75,7 @@ ReplayCommand replay_command_for(const Request& request) {
   const Request defaults;
   std::string flags;
   if (request.target != defaults.target) flags += " --target " + shell_quoted(request.target);
+  if (!request.runner.empty()) flags += " --runner " + shell_quoted(request.runner);
   if (request.valid_only) flags += " --valid-only";
   if (request.timeout_seconds != defaults.timeout_seconds) {
     flags += fmt::format(" --timeout {}s", request.timeout_seconds);

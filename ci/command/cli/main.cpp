@@ -45,8 +45,12 @@ void add_case_limit(CLI::App& verb, Request& request) {
 }
 
 void add_host(CLI::App& verb, Request& request) {
-  verb.add_option("--target", request.target, "native (default), executorch, or a shared library")
+  verb.add_option("--target", request.target, 
+                  "native (default), executorch, pytorch, a shared library or a server")
       ->type_name("NAME_OR_PATH");
+  verb.add_option("--runner", request.runner, "Start the target, a server, through this command")
+      ->type_name("COMMAND")
+      ->needs("--target");
   add_duration(verb, "--timeout", request.timeout_seconds,
                "Time for one call, with more for large tensors (default: 1s)");
   add_number(verb, "--memory-mib", request.memory_mib, 1, 1 << 20,

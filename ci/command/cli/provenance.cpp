@@ -32,13 +32,16 @@ Provenance provenance_of(const Request& request, const GateOptions& options,
       {"memory-mib", concat(request.memory_mib)},
       {"no-corpus", request.no_corpus ? "yes" : ""},
       {"op", fmt::to_string(fmt::join(operators, " "))},
+      {"runner", request.runner},
       {"seed", request.seed ? concat(*request.seed) : ""},
       {"stage", fmt::to_string(fmt::join(stages, " "))},
       {"timeout", fmt::format("{}s", request.timeout_seconds)},
       {"valid-only", request.valid_only ? "yes" : ""},
       {"variant", request.variant.value_or("")}};
   std::erase_if(flags, [](const auto& flag) { return flag.second.empty(); });
-  return {STRIDEWISE_VERSION, kCommit, digest_of(read_file(options.host.target_path)),
+  const std::string& file = options.host.target_path;  // through a runner, it may be elsewhere
+  const bool is_here = std::filesystem::is_regular_file(file);
+  return {STRIDEWISE_VERSION, kCommit, digest_of(is_here ? read_file(file) : file),
           std::move(flags)};
 }
 

@@ -12,6 +12,28 @@
 #include "oracles/spec/registry.h"
 
 namespace stridewise::suite {
+namespace {
+
+// The file of a target that is built with the suite, or nothing.
+std::optional<std::string> built_target(const std::string& name) {
+  if (name.find('/') != std::string::npos) return std::nullopt;
+  for (const char* ending : {".so", ""}) {
+    const std::filesystem::path file = home_folder() / "targets" / (name + ending);
+    if (std::error_code error; std::filesystem::is_regular_file(file, error)) return file;
+  }
+  return std::nullopt;
+}
+
+// A runner may lead to another machine, so it gets the path as it was typed. Only a file in this
+// folder gains a "./", without which a runner would search for it.
+std::string path_for_runner(const std::string& target) {
+  std::error_code error;
+  const bool is_bare = target.find('/') == std::string::npos;
+  if (is_bare && std::filesystem::is_regular_file(target, error)) return "./" + target;
+  return built_target(target).value_or(target);
+}
+
+}  // namespace
 
 std::vector<const Spec*> Request::specs() const {
   std::vector<const Spec*> result;
@@ -26,8 +48,16 @@ uint64_t Request::seed_or_random() const {
 
 HostOptions Request::host_options() const {
   check_sanitizer_options();
+  const std::string path = runner.empty() ? target_path(target) : path_for_runner(target);
+  if (!runner.empty() && path.ends_with(".so")) {
+    throw InputError(concat("--runner starts a program, and ", printable(path),
+                            " is a shared library; link the target with ",
+                            (home_folder() / "server/server.c").string()));
+  }
+  const std::string starter = !runner.empty() ? runner : is_program(path) ? "exec" : "";
   return {.registry = *registry,
-          .target_path = target_path(target),
+          .target_path = path,
+          .server_command = starter.empty() ? "" : concat(starter, " ", shell_quoted(path)),
           .valid_only = valid_only,
           .timeout_seconds = timeout_seconds,
           .memory_limit_bytes = memory_mib << 20,
@@ -67,19 +97,21 @@ void Request::for_each_case(const std::function<void(const Case&)>& visit) const
 std::string target_path(const std::string& name_or_path) {
   namespace fs = std::filesystem;
   const fs::path folder = home_folder() / "targets";
-  const bool is_name = name_or_path.find('/') == std::string::npos;
   std::error_code error;
-  if (const fs::path own = folder / (name_or_path + ".so"); is_name && fs::exists(own, error)) {
-    return own;
-  }
+  if (const std::optional<std::string> own = built_target(name_or_path)) return *own;
   if (fs::is_regular_file(name_or_path, error)) return fs::absolute(name_or_path);
   if (name_or_path == "native" || name_or_path == "executorch") {
     throw InputError(fmt::format("there is no {}.so in {}; in a checkout, ci/stridewise builds it",
                                  name_or_path, folder.string()));
   }
+  if (name_or_path == "pytorch") {
+    throw InputError(fmt::format("there is no pytorch in {}; in a checkout, ci/stridewise makes it",
+                                 folder.string()));
+  }
   throw InputError(fmt::format(
-      "--target takes native, executorch or the path of a shared library; '{}' is not a file{}",
-      printable(name_or_path), did_you_mean(name_or_path, {"native", "executorch"})));
+      "--target takes native, executorch, pytorch or the path of a shared library or a server; "
+      "'{}' is not a file{}",
+      printable(name_or_path), did_you_mean(name_or_path, {"native", "executorch", "pytorch"})));
 }
 
 std::string shell_quoted(std::string_view word) {

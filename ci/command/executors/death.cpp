@@ -15,6 +15,7 @@ namespace stridewise::suite {
 namespace {
 
 constexpr std::string_view kAsanMarker = "ERROR: AddressSanitizer: ";
+constexpr std::string_view kMsanMarker = "WARNING: MemorySanitizer: ";
 constexpr std::string_view kUbsanMarker = "runtime error: ";
 
 std::vector<std::string_view> lines_of(std::string_view text) {
@@ -66,14 +67,23 @@ Failure asan_failure(std::string_view report) {
           .site = {.says = says}};
 }
 
+Failure msan_failure(std::string_view report) {
+  return {.kind = Kind::MemoryError,
+          .message = "MemorySanitizer: " + printable(before(report, "\n")),
+          .effect = "uses memory that was never set",
+          .site = {.says = "memory that was never set"}};
+}
+
 std::optional<Failure> sanitizer_failure(std::string_view output) {
   const size_t asan = output.rfind(kAsanMarker);
+  const size_t msan = output.rfind(kMsanMarker);
   const size_t ubsan = output.rfind(kUbsanMarker);
-  if (asan == output.npos && ubsan == output.npos) return std::nullopt;
-  const size_t marker = asan != output.npos ? asan : ubsan;
+  const size_t marker = asan != output.npos ? asan : msan != output.npos ? msan : ubsan;
+  if (marker == output.npos) return std::nullopt;
   const std::string_view report = output.substr(output.rfind('\n', marker) + 1);
-  Failure failure = asan != output.npos ? asan_failure(output.substr(asan + kAsanMarker.size()))
-                                        : ubsan_failure(before(report, "\n"));
+  Failure failure = marker == asan   ? asan_failure(output.substr(asan + kAsanMarker.size()))
+                    : marker == msan ? msan_failure(output.substr(msan + kMsanMarker.size()))
+                                     : ubsan_failure(before(report, "\n"));
   failure.is_from_sanitizer = true;
   failure.stack = stack_in(report);
   failure.log = printable(before(report, "Shadow bytes around").substr(0, 8192), true);
@@ -102,6 +112,13 @@ void add_output(Failure& failure, std::string_view output) {
   }
 }
 
+Failure failure_of(Ending ending, std::string_view output) {
+  if (std::optional<Failure> reported = sanitizer_failure(output)) return std::move(*reported);
+  if (ending.cause != Ending::Exited) return death_by_signal(ending.number);
+  return {.message = fmt::format("exited with status {}", ending.number),
+          .effect = "ends the process"};
+}
+
 Failure failure_of(Worker& worker) {
   const Ending ending = worker.ending().value();
   const std::string output = worker.take_output();
@@ -112,13 +129,8 @@ Failure failure_of(Worker& worker) {
   } else if (ending.cause == Ending::OutOfMemory) {
     failure = {Kind::Crash, "used more memory than --memory-mib allows", Kind::Timeout};
     failure.effect = "uses memory without end";
-  } else if (auto reported = sanitizer_failure(output)) {
-    failure = std::move(*reported);
-  } else if (ending.cause == Ending::Exited) {
-    failure = {Kind::Crash, fmt::format("exited with status {}", ending.number)};
-    failure.effect = "ends the process";
   } else {
-    failure = death_by_signal(ending.number);
+    failure = failure_of(ending, output);
   }
   add_output(failure, output);
   failure.costly = true;

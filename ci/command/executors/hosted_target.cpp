@@ -2,14 +2,15 @@
 
 #include "ci/command/executors/death.h"
 #include "ci/command/executors/instrumentation.h"
+#include "ci/command/executors/loading.h"
 #include "ci/command/executors/messages.h"
+#include "ci/command/executors/server_executor.h"
 #include "ci/command/executors/undefined_behavior.h"
+#include "oracles/target/library_executor.h"
 #include "oracles/target/protected_call.h"
 
 namespace stridewise::suite {
 namespace {
-
-constexpr double kLoadSeconds = 30;
 
 // How many times its limit a call may take while the target sets itself up.
 constexpr double kPatience = 10;
@@ -20,15 +21,29 @@ constexpr int64_t kComparisonBytes = int64_t{96} << 20;
 // Far below the speed of a naive kernel under sanitizers.
 constexpr double kSlowestBytesPerSecond = 2e6;
 
-// Loading runs the target's own code, so it is timed like a call.
-template <class Load>
-auto watched(Mailbox& mailbox, Load load) {
-  const double limit = mailbox.limit_seconds.exchange(kLoadSeconds);
-  ++mailbox.pulse;
-  auto loaded = load();
-  ++mailbox.pulse;
-  mailbox.limit_seconds = limit;
-  return loaded;
+Declaration declaration_of_library(const std::string& path, Mailbox& mailbox) {
+  return watch_loading(mailbox, [&] {
+    const std::vector<std::string> own_libraries = loaded_libraries();
+    Declaration declaration = read_declaration(load_target(path));
+    read_source_files(path, declaration);
+    declaration.instrumentation = instrumentation_since(own_libraries);
+    return declaration;
+  });
+}
+
+std::unique_ptr<Executor> executor_for(const HostOptions& options, const Contract& contract,
+                                       Worker& worker, CallObserver& observer) {
+  if (worker.server() != nullptr) {
+    return std::make_unique<ServerExecutor>(worker, options.target_path, contract, observer);
+  }
+  const FloatMode own_mode = FloatMode::current();
+  const StridewiseTarget* target =
+      watch_loading(worker.mailbox(), [&] { return load_target(options.target_path); });
+  const FloatMode its_mode = FloatMode::current();
+  LibraryOptions library{must_restart_after_signal, &observer};
+  if (own_mode.restore()) library.target_mode = its_mode;
+  recover_from_signals();
+  return std::make_unique<LibraryExecutor>(*target, contract, library);
 }
 
 }  // namespace
@@ -53,14 +68,11 @@ Declaration fetch_declaration(const HostOptions& options, WorkerPool& pool) {
   Worker& worker = pool.add();
   worker.start([&] {
     try {
-      return to_message(watched(worker.mailbox(), [&] {
-        const std::vector<std::string> own_libraries = loaded_libraries();
-        Declaration declaration = read_declaration(load_target(options.target_path));
-        read_source_files(options.target_path, declaration);
-        if (options.valid_only) declaration.promises |= STRIDEWISE_VALID_CALLS_ONLY;
-        declaration.instrumentation = instrumentation_since(own_libraries);
-        return declaration;
-      }));
+      Declaration declaration = worker.server() != nullptr
+                                    ? declaration_of_server(worker)
+                                    : declaration_of_library(options.target_path, worker.mailbox());
+      if (options.valid_only) declaration.promises |= STRIDEWISE_VALID_CALLS_ONLY;
+      return to_message(declaration);
     } catch (const TargetError& error) {
       return std::string(kError) + error.what();
     }
@@ -73,6 +85,12 @@ Declaration fetch_declaration(const HostOptions& options, WorkerPool& pool) {
     return declaration_from_message(note);
   }
   const Failure failure = failure_of(worker);
+  if (!options.server_command.empty()) {
+    throw TargetError("the target " + failure.message +
+                      " as it started; is it linked with the server, and can this machine or the "
+                      "runner start it?\n" +
+                      failure.log);
+  }
   if (failure.log.find("ASan runtime") != std::string::npos) {
     throw TargetError(
         "the target brings an ASan runtime of its own, as g++'s -fsanitize=address does, and it "
@@ -81,27 +99,13 @@ Declaration fetch_declaration(const HostOptions& options, WorkerPool& pool) {
   throw TargetError("the target " + failure.message + " while it was being loaded\n" + failure.log);
 }
 
-HostedTarget::Loaded HostedTarget::load(const HostOptions& options, Mailbox& mailbox) {
-  const FloatMode own_mode = FloatMode::current();
-  const StridewiseTarget* target =
-      watched(mailbox, [&] { return load_target(options.target_path); });
-  const FloatMode its_mode = FloatMode::current();
-  return {target, own_mode.restore() ? std::optional(its_mode) : std::nullopt};
-}
-
 HostedTarget::HostedTarget(const HostOptions& options, const Contract& contract, Worker& worker,
-                           Listener listener)
-    : HostedTarget(load(options, worker.mailbox()), contract, worker, std::move(listener)) {}
-
-HostedTarget::HostedTarget(const Loaded& loaded, const Contract& contract, Worker& worker,
                            Listener listener)
     : worker_(worker),
       mailbox_(worker.mailbox()),
       listener_(std::move(listener)),
-      executor_(*loaded.target, contract, {must_restart_after_signal, this, loaded.mode}),
-      checker_(contract, executor_) {
-  recover_from_signals();
-}
+      executor_(executor_for(options, contract, worker, *this)),
+      checker_(contract, *executor_) {}
 
 Outcome HostedTarget::check(const Case& call, const Expectation& expectation, const Plan& plan) {
   Outcome outcome = checker_.check(call, expectation, plan);
@@ -123,7 +127,7 @@ void HostedTarget::left(Observation& observation) {
   ++mailbox_.pulse;
   std::ranges::move(take_undefined_behavior(), std::back_inserter(observation.other_failures));
   if (observation.death) {
-    mailbox_.call_was_cut_off = true;
+    mailbox_.call_was_cut_off = worker_.server() == nullptr;  // a server starts a new session
     add_output(*observation.death, worker_.recent_output());
   } else if (listener_) {
     listener_(mailbox_.variant, observation.answer, observation.path);

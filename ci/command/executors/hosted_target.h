@@ -1,15 +1,15 @@
-// A target loaded inside a worker, with the worker's mailbox always telling what it is doing.
+// A target as a worker runs it, with the worker's mailbox always telling what it is doing.
 #pragma once
 
 #include "ci/command/executors/worker.h"
 #include "oracles/judge/checker.h"
-#include "oracles/target/library_executor.h"
 
 namespace stridewise::suite {
 
 struct HostOptions {
   const Registry& registry;
   std::string target_path;
+  std::string server_command;  // for the shell; empty if the target is a shared library
   bool valid_only = false;     // as if the target declared STRIDEWISE_VALID_CALLS_ONLY
   double timeout_seconds = 1;  // for a small case
   int64_t memory_limit_bytes = int64_t{2048} << 20;
@@ -28,8 +28,10 @@ struct TimeLimit {
   static TimeLimit patient(const HostOptions& options);
   static TimeLimit full(const HostOptions& options) { return {options.timeout_seconds}; }
 
-  // Enough for a sound call. It is used only where a hang is already known.
+  // Enough for a sound call. It is used only where a hang is already known. A server may be far
+  // away or emulated, which only the user's limit tells.
   static TimeLimit quick(const HostOptions& options) {
+    if (!options.server_command.empty()) return {options.timeout_seconds / 4};
     return {std::min(options.timeout_seconds, 0.02)};
   }
 };
@@ -58,21 +60,13 @@ class HostedTarget : private CallObserver {
   Outcome check(const Case& call, const Expectation& expectation, const Plan& plan);
 
  private:
-  struct Loaded {
-    const StridewiseTarget* target;
-    std::optional<FloatMode> mode;  // if loading changed it
-  };
-
-  HostedTarget(const Loaded& loaded, const Contract& contract, Worker& worker, Listener listener);
-  static Loaded load(const HostOptions& options, Mailbox& mailbox);
-
   void entering(size_t variant) override;
   void left(Observation& observation) override;
 
   Worker& worker_;
   Mailbox& mailbox_;
   Listener listener_;
-  LibraryExecutor executor_;
+  std::unique_ptr<Executor> executor_;
   Checker checker_;
 };
 

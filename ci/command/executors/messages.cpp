@@ -12,7 +12,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, kind, message, family, costly, varia
                                    scene, effect, site, is_from_sanitizer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration::Restriction, operators, when, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration::Variant, name, paths)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instrumentation, address, undefined, coverage, plain_libraries)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instrumentation, address, undefined, coverage, plain_libraries,
+                                   memory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, name, operators, promises, dtypes, dim_orders,
                                    max_rank, restrictions, read_padding_bytes, variants,
                                    sizes_of_interest, source_files, instrumentation)

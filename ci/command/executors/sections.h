@@ -1,4 +1,4 @@
-// Reads the table of sections of a shared library.
+// Reads the table of sections of a shared library or a program.
 #pragma once
 
 #include <link.h>
@@ -8,7 +8,7 @@
 
 namespace stridewise::suite {
 
-// Nothing if the file has no such section, or cannot be read.
+// Its address, offset and size. Nothing if the file has no such section, or cannot be read.
 std::optional<ElfW(Shdr)> find_section(const std::string& library, std::string_view name);
 
 // Empty in the same cases.

@@ -11,7 +11,7 @@ namespace stridewise::suite {
 // Only the parent looks frames up. A worker has the answers that it was forked with.
 class Symbolizer {
  public:
-  explicit Symbolizer(WorkerPool& pool) : pool_(pool), helper_(pool.add()) {}
+  explicit Symbolizer(WorkerPool& pool) : pool_(pool), helper_(pool.add_helper()) {}
 
   // "function at file:line" for each frame, as far as it can be told.
   std::vector<std::string> describe(const std::vector<Frame>& stack);

@@ -90,6 +90,8 @@ void Worker::start(const std::function<std::string()>& body) {
   mailbox_->left_in_order = mailbox_->call_was_cut_off = rang_ = false;
   mailbox_->was_late = mailbox_->is_repeating = false;
   longest_late_ = {};
+  mailbox_->server_state = ServerState::AtRest;
+  if (servers_ != nullptr) server_ = servers_->take();
 
   int output[2];
   int bell[2];
@@ -134,6 +136,8 @@ void Worker::end(Ending::Cause cause) {
   close(output_fd_);
   close(bell_fd_);
   pid_ = 0;
+  if (server_ && mailbox_->server_state == ServerState::AtRest) servers_->keep(std::move(server_));
+  server_.reset();
   if (cause == Ending::Left && !mailbox_->left_in_order) {
     cause = WIFSIGNALED(status) ? Ending::Signalled : Ending::Exited;
   }
@@ -142,10 +146,16 @@ void Worker::end(Ending::Cause cause) {
              cause == Ending::TimedOut || mailbox_->pulse % 2 == 1};
 }
 
+std::vector<pid_t> Worker::processes() const {
+  std::vector<pid_t> all = server_ ? server_->processes() : std::vector<pid_t>();
+  all.push_back(pid_);
+  return all;
+}
+
 // Reads a bounded amount, so that a flood of output cannot keep the parent here.
-void Worker::read_output() {
+void Worker::read_output(int fd) {
   char chunk[size_t{64} << 10];
-  const ssize_t count = read(output_fd_, chunk, sizeof chunk);
+  const ssize_t count = read(fd, chunk, sizeof chunk);
   if (count > 0) output_.append(chunk, count);
   if (output_.size() > 2 * kKeptOutputBytes) output_.erase(0, output_.size() - kKeptOutputBytes);
 }
@@ -154,7 +164,8 @@ void Worker::read_output() {
 void Worker::read_pipes() {
   char word = 0;
   recv(bell_fd_, &word, 1, MSG_DONTWAIT);
-  read_output();
+  read_output(output_fd_);
+  if (server_) read_output(server_->output_fd());
   rang_ |= word == kRing;
   if (word != kAskForOutput) return;
   const std::string output = take_output();
@@ -169,7 +180,8 @@ bool Worker::is_overdue() {
   const Seconds gap = Clock::now() - std::exchange(last_check_, Clock::now());
   if (!mailbox_->was_late) set_up_ = std::max(set_up_, longest_late_);
   if (pulse % 2 == 0) return false;
-  const Seconds queued_before = std::exchange(queued_, time_in_run_queue(pid_));
+  const Seconds queued_before = std::exchange(queued_, Seconds());
+  for (const pid_t pid : processes()) queued_ += time_in_run_queue(pid);
   if (std::exchange(timed_pulse_, pulse) != pulse) {
     charged_ = {};
     return false;
@@ -199,9 +211,18 @@ void Worker::check(int64_t memory_limit_bytes) {
   siginfo_t info{};
   waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT);
   if (info.si_pid == pid_) return end(Ending::Left);
+  if (mailbox_->server_state == ServerState::Gone) {
+    if (const std::optional<ServerProcess::Exit> exit = server_->exit()) {
+      end(exit->by_signal ? Ending::Signalled : Ending::Exited);
+      ending_->number = exit->number;
+      return;
+    }
+  }
   if (Clock::now() - last_check_ < kCheckInterval) return;
   if (is_overdue()) return end(Ending::TimedOut);
-  if (resident_bytes(pid_) > memory_limit_bytes + kIdleWorkerBytes + mailbox_->suite_bytes)
+  // A server's processes share most of their pages, so each is held to the limit by itself.
+  const int64_t most_bytes = memory_limit_bytes + kIdleWorkerBytes + mailbox_->suite_bytes;
+  if (std::ranges::any_of(processes(), [=](pid_t pid) { return resident_bytes(pid) > most_bytes; }))
     end(Ending::OutOfMemory);
 }
 
@@ -234,6 +255,7 @@ void WorkerPool::watch() {
     if (!worker.is_running()) continue;
     pipes.push_back({worker.output_fd_, POLLIN});
     pipes.push_back({worker.bell_fd_, POLLIN});
+    if (worker.server_) pipes.push_back({worker.server_->output_fd(), POLLIN});
   }
   poll(pipes.data(), pipes.size(), kCheckInterval.count());
   // A closed pipe is always ready, though its dying process may need a while yet.

@@ -7,10 +7,12 @@
 #include <chrono>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 
+#include "ci/command/executors/server_process.h"
 #include "ci/command/executors/shared.h"
 
 namespace stridewise::suite {
@@ -18,7 +20,10 @@ namespace stridewise::suite {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-constexpr size_t kRecentOutputBytes = size_t{1} << 12;
+constexpr size_t kRecentOutputBytes = size_t{1} << 14;  // room for a sanitizer's report
+
+// Only a server that is at rest can be lent to another worker.
+enum class ServerState { AtRest, InExchange, Gone };
 
 // What a worker keeps where its parent can read it, even after its death.
 struct Mailbox {
@@ -33,6 +38,8 @@ struct Mailbox {
       runs_every_variant;              // from the first, so a death leaves the later ones unjudged
   std::atomic<int64_t> suite_bytes;    // memory that is not charged to the target
   std::atomic<bool> call_was_cut_off;  // by a signal or an exception, at some time in its life
+
+  std::atomic<ServerState> server_state;
 
   // Only leave() sets this, so that a target's exit(0) is not taken for an orderly end.
   std::atomic<bool> left_in_order;
@@ -54,8 +61,9 @@ struct Ending {
 class Worker {
  public:
   // `set_up` is the longest that the target has been seen to take over a call that it then repeated
-  // in time. Every call of every worker may take that much longer.
-  explicit Worker(Seconds& set_up) : set_up_(set_up) {}
+  // in time. Every call of every worker may take that much longer. With `servers`, it holds one of
+  // them while it runs, whose output, time, memory and end count as its own.
+  Worker(Seconds& set_up, ServerPool* servers) : servers_(servers), set_up_(set_up) {}
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker() { stop(); }
@@ -79,6 +87,7 @@ class Worker {
   bool take_ring() { return std::exchange(rang_, false); }
 
   // For the child.
+  const ServerProcess* server() const { return server_.get(); }
   void await_ring() const;
   std::string_view recent_output() const;  // asks the parent for the end of take_output()
   [[noreturn]] void leave(std::string_view note) const;
@@ -86,13 +95,16 @@ class Worker {
  private:
   friend class WorkerPool;
 
-  void read_output();
+  std::vector<pid_t> processes() const;
+  void read_output(int fd);
   void read_pipes();
   void check(int64_t memory_limit_bytes);
   void end(Ending::Cause cause);
   bool is_overdue();
 
   Shared<Mailbox> mailbox_;
+  ServerPool* servers_;
+  std::unique_ptr<ServerProcess> server_;
   pid_t pid_ = 0;
   int output_fd_ = -1;
   int bell_fd_ = -1;
@@ -111,9 +123,16 @@ class Worker {
 // All the workers of a run. They are watched together, so that waiting for one neglects no other.
 class WorkerPool {
  public:
-  explicit WorkerPool(int64_t memory_limit_bytes) : memory_limit_bytes_(memory_limit_bytes) {}
+  // `server_command` is empty for a target that the workers load.
+  explicit WorkerPool(int64_t memory_limit_bytes, const std::string& server_command = "")
+      : memory_limit_bytes_(memory_limit_bytes) {
+    if (!server_command.empty()) servers_ = std::make_unique<ServerPool>(server_command);
+  }
 
-  Worker& add() { return workers_.emplace_back(set_up_); }
+  Worker& add() { return workers_.emplace_back(set_up_, servers_.get()); }
+
+  // One that does not run the target.
+  Worker& add_helper() { return workers_.emplace_back(set_up_, nullptr); }
 
   // Waits a few milliseconds at most for a worker to print, ring or end, and enforces the limits.
   void watch();
@@ -124,6 +143,7 @@ class WorkerPool {
  private:
   int64_t memory_limit_bytes_;
   Seconds set_up_{};
+  std::unique_ptr<ServerPool> servers_;
   std::deque<Worker> workers_;
 };
 

@@ -91,7 +91,7 @@ void note_undeclared(const GateOptions& options, const Contract& contract, const
 // Returns whether the run came to its end.
 bool judge_target(const GateOptions& options, const Baseline& baseline, const CorpusSummary& corpus,
                   Clock::time_point start, GateResult& result) {
-  WorkerPool pool(options.host.memory_limit_bytes);
+  WorkerPool pool(options.host.memory_limit_bytes, options.host.server_command);
   Contract contract(fetch_declaration(options.host, pool), options.host.registry);
   for (const Restriction& restriction : baseline.restrictions)
     contract.add_restriction(restriction);

@@ -92,6 +92,7 @@ Json instrumentation_json(const std::optional<Instrumentation>& built) {
   if (!built) return nullptr;
   return {{"address", built->address},
           {"undefined", built->undefined},
+          {"memory", built->memory},
           {"coverage", built->coverage},
           {"plain_libraries", built->plain_libraries}};
 }

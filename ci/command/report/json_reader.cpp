@@ -110,7 +110,8 @@ Shard read_shard(const Json& json) {
 std::optional<Instrumentation> read_instrumentation(const Json& json) {
   if (json.is_null()) return std::nullopt;
   return Instrumentation{json.at("address"), json.at("undefined"), json.at("coverage"),
-                         json.at("plain_libraries").get<std::vector<std::string>>()};
+                         json.at("plain_libraries").get<std::vector<std::string>>(),
+                         json.value("memory", false)};
 }
 
 // Copying or printing a value takes a stack frame for each level of it.

@@ -98,6 +98,7 @@ std::string instrumentation_text(const GateResult& result) {
   std::vector<std::string_view> sanitizers;
   if (built.address) sanitizers.emplace_back("address");
   if (built.undefined) sanitizers.emplace_back("undefined");
+  if (built.memory) sanitizers.emplace_back("memory");
   if (sanitizers.empty()) sanitizers.emplace_back("none");
   return fmt::format("sanitizers: {}; coverage: {}{}{}", fmt::join(sanitizers, ", "),
                      built.coverage ? "yes" : "none",

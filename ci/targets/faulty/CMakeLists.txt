@@ -8,3 +8,11 @@ foreach(name IN ITEMS faulty faulty_plain)
 endforeach()
 target_compile_options(stridewise_faulty PRIVATE
   ${STRIDEWISE_SANITIZER_FLAGS} -fsanitize=fuzzer-no-link -fno-omit-frame-pointer)
+
+# And as a server.
+add_executable(stridewise_faulty_server
+  $<TARGET_OBJECTS:stridewise_faulty_plain> ${PROJECT_SOURCE_DIR}/oracles/target/server/server.c)
+stridewise_defaults(stridewise_faulty_server)
+target_link_libraries(stridewise_faulty_server PRIVATE stridewise::target)
+set_target_properties(stridewise_faulty_server PROPERTIES LINKER_LANGUAGE CXX
+  OUTPUT_NAME faulty_server RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/targets)

@@ -1,0 +1,147 @@
+"""Makes one of the suite's calls in PyTorch, and adds no check of its own."""
+
+import ctypes
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import protocol
+import torch
+from protocol import Call, Reply, Result
+
+torch.set_num_threads(1)  # a pool of threads would not survive a fork
+warnings.simplefilter("ignore")
+
+_ATEN = torch.ops.aten
+_DTYPE_NAMES = {
+    **dict(enumerate(["uint8", "int8", "int16", "int32", "int64", "float16", "float32"])),
+    **dict(enumerate(["float64", "complex32", "complex64", "complex128", "bool"], 7)),
+    15: "bfloat16",
+    **dict(enumerate(["float8_e5m2", "float8_e4m3fn", "float8_e5m2fnuz", "float8_e4m3fnuz"], 23)),
+    **dict(enumerate(["uint16", "uint32", "uint64"], 27)),
+}
+_DTYPES = {code: getattr(torch, name) for code, name in _DTYPE_NAMES.items()}
+_CODES = {dtype: code for code, dtype in _DTYPES.items()}
+_INTEGER_OF_WIDTH = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
+
+# It takes the dtype that the call wants of its result, and the arguments by name, which checks the
+# specs' names too.
+Operator = Callable[[Any, dict[str, Any]], Any]
+
+
+def _aten(name: str) -> Any:
+    packet, _, overload = name.partition(".")
+    return getattr(getattr(_ATEN, packet), overload or "default")
+
+
+def _functional(name: str) -> Operator:
+    operator = _aten(name)
+
+    def call(_dtype: Any, arguments: dict[str, Any]) -> Any:
+        try:
+            return operator(**arguments)
+        except NotImplementedError:
+            # There is no CPU kernel for the dtype. To move data is the same for all of one width.
+            source = arguments["self"]
+            if "value" in arguments or "src" in arguments:
+                raise
+            stand_in = source.view(_INTEGER_OF_WIDTH.get(source.dtype.itemsize, source.dtype))
+            return operator(**arguments | {"self": stand_in}).view(source.dtype)
+
+    return call
+
+
+def _into_out(name: str) -> Operator:
+    operator = _aten(f"{name}.out")
+    return lambda dtype, arguments: operator(**arguments, out=torch.empty(0, dtype=dtype))
+
+
+def _in_place(name: str) -> Operator:
+    operator = _aten(name)
+
+    def call(_dtype: Any, arguments: dict[str, Any]) -> Any:
+        operator(**arguments)
+        return []
+
+    return call
+
+
+def _empty(dtype: Any, arguments: dict[str, Any]) -> Any:
+    return _ATEN.empty.memory_format(**arguments, dtype=dtype)
+
+
+def _empty_dim_order(dtype: Any, arguments: dict[str, Any]) -> Any:
+    size, order = arguments["size"], arguments["dim_order"]
+    order = list(range(len(size))) if order is None else order
+    return _ATEN.empty_permuted.default(size, order, dtype=dtype)
+
+
+def _dim_order_copy(dtype: Any, arguments: dict[str, Any]) -> Any:
+    source, order = arguments["self"], arguments["dim_order"]
+    if order is None:
+        out = torch.empty_like(source, dtype=dtype)
+    else:
+        out = _ATEN.empty_permuted.default(source.shape, order, dtype=dtype)
+    return out.copy_(source, arguments["non_blocking"])
+
+
+_FUNCTIONAL = """
+    as_strided_copy clone constant_pad_nd copy diagonal_copy expand_copy flip gather index_select
+    narrow_copy permute_copy pixel_shuffle pixel_unshuffle reflection_pad1d reflection_pad2d
+    reflection_pad3d repeat replication_pad1d replication_pad2d replication_pad3d roll
+    select_copy.int select_scatter slice_copy.Tensor slice_scatter split_copy.Tensor
+    split_with_sizes_copy squeeze_copy.dim squeeze_copy.dims t_copy transpose_copy.int
+    unbind_copy.int unfold_copy unsqueeze_copy view_copy"""
+
+OPERATORS: dict[str, Operator] = {
+    **{f"aten::{name}": _functional(name) for name in _FUNCTIONAL.split()},
+    "aten::cat": _into_out("cat"),
+    "aten::stack": _into_out("stack"),
+    "aten::copy_": _in_place("copy_"),
+    "aten::empty.memory_format": _empty,
+    "_empty_dim_order": _empty_dim_order,
+    "_clone_dim_order": _dim_order_copy,
+    "_to_dim_order_copy": _dim_order_copy,
+}
+
+DECLARATION = protocol.declaration(
+    f"PyTorch {torch.__version__}",
+    protocol.WIDE_SIZES | protocol.TAKES_STRIDES | protocol.RETURNS_RESULTS,
+    OPERATORS,
+)
+
+
+def _value(argument: Any, storages: list[Any]) -> Any:
+    if isinstance(argument, list):
+        return [_value(entry, storages) for entry in argument]
+    if not isinstance(argument, protocol.Tensor):
+        return argument
+    dtype = _DTYPES[argument.dtype]
+    if argument.buffer < 0 or storages[argument.buffer] is None:
+        return torch.empty_strided(argument.sizes, argument.strides, dtype=dtype)
+    start = argument.offset_bytes // argument.element_bytes
+    tensor = torch.empty(0, dtype=dtype)
+    return tensor.set_(storages[argument.buffer], start, argument.sizes, argument.strides)
+
+
+def _result(tensor: Any, room_bytes: int) -> Result:
+    elements = b""
+    if min(tensor.shape, default=1) > 0 and tensor.nbytes <= room_bytes:
+        dense = tensor.contiguous()
+        elements = ctypes.string_at(dense.data_ptr(), dense.nbytes)
+    return Result(_CODES[tensor.dtype], tensor.shape, tensor.stride(), elements)
+
+
+def answer(call: Call) -> Reply:
+    storages = [
+        torch.frombuffer(data, dtype=torch.uint8).untyped_storage() if data else None
+        for data in call.buffers
+    ]
+    dtype = _DTYPES[call.outs[0].dtype] if call.outs else None
+    try:
+        arguments = {name: _value(value, storages) for name, value in call.arguments.items()}
+        returned = OPERATORS[call.op](dtype, arguments)
+    except (RuntimeError, IndexError, ValueError, TypeError, MemoryError) as error:
+        return Reply(protocol.REFUSED, str(error).partition("\n")[0])
+    tensors = returned if isinstance(returned, list | tuple) else [returned]
+    return Reply(protocol.ACCEPTED, results=[_result(each, call.room_bytes) for each in tensors])
