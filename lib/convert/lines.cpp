@@ -33,6 +33,13 @@ To convert_number(From number) {
     return number != 0;
   } else if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>) {
     return truncate<To>(number);
+#if defined(__aarch64__) && defined(__clang__)
+  } else if constexpr (std::is_same_v<To, float> && std::is_integral_v<From> && sizeof(From) == 8) {
+    // This keeps it scalar: clang's vector code goes through double, and so rounds twice.
+    auto rounded = static_cast<float>(number);
+    asm("" : "+w"(rounded));
+    return rounded;
+#endif
   } else {
     return static_cast<To>(number);
   }
