@@ -152,6 +152,16 @@ bool offer_usual_argument(Case call, const Parameter& parameter, const Offer& of
   return offer(std::move(call));
 }
 
+bool offer_not_expanded(const Case& call, const Offer& offer) {
+  return std::ranges::any_of(Ints{0, 1}, [&](int64_t gap) {
+    return offer(with_tensors(call, [=](Tensor& tensor) {
+      if (!contains(tensor.strides, 0)) return;
+      std::ranges::replace(tensor.strides, 0, 1);
+      restride(tensor, gap);
+    }));
+  });
+}
+
 Case not_placed(Case call, bool of_inputs) {
   for (Tensor& tensor : of_inputs ? call.inputs() : call.outs()) tensor.alias.reset();
   return call;
@@ -186,12 +196,7 @@ bool offer_without_trait(const Case& call, Trait trait, const Offer& offer) {
     case Trait::Start:
       return offer(with_tensors(call, [](Tensor& tensor) { tensor.start = 0; }));
     case Trait::Expanded:
-      return offer(with_tensors(call,
-                                [](Tensor& tensor) {
-                                  if (contains(tensor.strides, 0)) tensor.strides.clear();
-                                })) ||
-             offer(with_tensors(
-                 call, [](Tensor& tensor) { std::ranges::replace(tensor.strides, 0, 1); }));
+      return offer_not_expanded(call, offer);
     case Trait::Strided:
       return offer(with_tensors(call, [](Tensor& tensor) { tensor.strides.clear(); }));
     case Trait::Offset:

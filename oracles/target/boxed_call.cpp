@@ -1,5 +1,8 @@
 #include "oracles/target/boxed_call.h"
 
+#include "oracles/spec/facts.h"
+#include "oracles/target/byte_ranges.h"
+
 namespace stridewise::suite {
 namespace {
 
@@ -27,6 +30,20 @@ StridewiseArgumentKind boxed_kind(Argument::Kind kind, Role role) {
       return role == Role::TensorList ? STRIDEWISE_ARGUMENT_TENSORS : STRIDEWISE_ARGUMENT_TENSOR;
   }
   return STRIDEWISE_ARGUMENT_NONE;
+}
+
+// From a tensor's first element to the end of its storage, which for views that share one is the
+// end of the last of them.
+Wide elements_to_end(const Case& call, int64_t number) {
+  const Tensor& tensor = call.tensors[number];
+  Wide end = tensor.capacity();
+  if (number < call.input_count() && has_shared_inputs(call) && has_view(call)) {
+    for (int64_t other = 0; other < call.input_count(); ++other) {
+      const auto range = range_from(call, number, other, call.tensors[other].capacity_bytes());
+      if (range) end = std::max<Wide>(end, range->end / element_bytes(tensor.dtype));
+    }
+  }
+  return end - tensor.start;
 }
 
 }  // namespace
@@ -74,7 +91,7 @@ StridewiseCall& BoxedCall::box(const Case& call, const CaseMemory& memory, size_
         .strides = metadata + tensor.rank() + kFenceEntries,
         .dim_order = metadata + 2 * (tensor.rank() + kFenceEntries),
         .dim_order_count = tensor.order.size(),
-        .capacity = wrapped(std::min<Wide>(tensor.capacity() - tensor.start, INT64_MAX)),
+        .capacity = wrapped(std::min<Wide>(elements_to_end(call, number), INT64_MAX)),
         .dynamic = tensor.dynamic,
     });
   }
