@@ -44,8 +44,7 @@ class Sources {
   bool is_held_in(const Element& element, const std::byte* bits) const {
     if (element.tensor == nullptr) return is_conversion_of(expectation_.fill, dtype_, bits);
     const Tensor& tensor = *element.tensor;
-    const std::byte* own =
-        at(&tensor - call_.tensors.data(), element.at.offset_in(tensor.sizes, tensor.order));
+    const std::byte* own = at(&tensor - call_.tensors.data(), tensor.offset_of(element.at));
     return tensor.dtype == dtype_ ? std::equal(own, own + width_, bits)
                                   : is_conversion_of(decode(tensor.dtype, own), dtype_, bits);
   }
@@ -60,16 +59,17 @@ class Sources {
     for (size_t start = 0; start < results.size(); start += width_) matches[key(&results[start])];
     for (int64_t input = 0; input < call_.input_count(); ++input) {
       const Tensor& tensor = call_.tensors[input];
-      for (int64_t offset = 0, count = count_of(input); offset < count; ++offset) {
+      Index index(tensor.rank());
+      for (int64_t left = count_of(input); left > 0; --left, index.advance(tensor.sizes)) {
         std::byte converted[16];
-        const std::byte* bits = at(input, offset);
+        const std::byte* bits = at(input, tensor.offset_of(index));
         if (tensor.dtype != dtype_) {
           if (!encode(decode(tensor.dtype, bits), dtype_, converted)) continue;
           bits = converted;
         }
         const auto match = matches.find(key(bits));
         if (match == matches.end() || match->second.count++ > 0) continue;
-        match->second.element = {&tensor, Index::at_offset(offset, tensor.sizes, tensor.order)};
+        match->second.element = {&tensor, index};
       }
     }
     std::vector<std::optional<Element>> found;
