@@ -233,8 +233,9 @@ class FeatureTable {
            return list.kind != Argument::Kind::None && list.ints.empty();
          }),
          ByAnyCall});
+    // Where the list gives the result its rank, a long one may break no rule but the outs' limit.
     add({"long-" + name, argument([](auto& list) { return std::ssize(list.ints) > kMaxRank; }),
-         ByAnyCall});
+         ByAnyCall, 0, /*is_about_outs=*/is_listed_by(kResultRankLimit, spec_)});
   }
 
   void add_arguments() {
