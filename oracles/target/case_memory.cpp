@@ -22,8 +22,10 @@ std::byte* CaseMemory::take(Use use, const GuardedBuffer::Request& request, Plac
   if (uses_.size() == buffers_.size()) buffers_.emplace_back();
   uses_.push_back(use);
   const Dtype dtype = use.is_list ? Dtype::Int64 : call_->tensors[use.number].dtype;
-  const int64_t number_bytes = element_bytes(dtype) / (category(dtype) == Category::Complex ? 2 : 1);
-  blocks_.push_back({buffers_[uses_.size() - 1].place(request, placement), request, static_cast<size_t>(number_bytes)});
+  const int64_t number_bytes =
+      element_bytes(dtype) / (category(dtype) == Category::Complex ? 2 : 1);
+  blocks_.push_back({buffers_[uses_.size() - 1].place(request, placement), request,
+                     static_cast<size_t>(number_bytes)});
   return blocks_.back().data;
 }
 

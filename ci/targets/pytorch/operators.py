@@ -13,14 +13,7 @@ torch.set_num_threads(1)  # a pool of threads would not survive a fork
 warnings.simplefilter("ignore")
 
 _ATEN = torch.ops.aten
-_DTYPE_NAMES = {
-    **dict(enumerate(["uint8", "int8", "int16", "int32", "int64", "float16", "float32"])),
-    **dict(enumerate(["float64", "complex32", "complex64", "complex128", "bool"], 7)),
-    15: "bfloat16",
-    **dict(enumerate(["float8_e5m2", "float8_e4m3fn", "float8_e5m2fnuz", "float8_e4m3fnuz"], 23)),
-    **dict(enumerate(["uint16", "uint32", "uint64"], 27)),
-}
-_DTYPES = {code: getattr(torch, name) for code, name in _DTYPE_NAMES.items()}
+_DTYPES = {code: getattr(torch, name) for code, name in protocol.DTYPE_NAMES.items()}
 _CODES = {dtype: code for code, dtype in _DTYPES.items()}
 _INTEGER_OF_WIDTH = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
 
@@ -42,18 +35,13 @@ def _functional(name: str) -> Operator:
             return operator(**arguments)
         except NotImplementedError:
             # There is no CPU kernel for the dtype. To move data is the same for all of one width.
-            source = arguments["self"]
-            if "value" in arguments or "src" in arguments:
+            if arguments.keys() & {"value", "src", "tensors"}:
                 raise
+            source = arguments["self"]
             stand_in = source.view(_INTEGER_OF_WIDTH.get(source.dtype.itemsize, source.dtype))
             return operator(**arguments | {"self": stand_in}).view(source.dtype)
 
     return call
-
-
-def _into_out(name: str) -> Operator:
-    operator = _aten(f"{name}.out")
-    return lambda dtype, arguments: operator(**arguments, out=torch.empty(0, dtype=dtype))
 
 
 def _in_place(name: str) -> Operator:
@@ -86,17 +74,15 @@ def _dim_order_copy(dtype: Any, arguments: dict[str, Any]) -> Any:
 
 
 _FUNCTIONAL = """
-    as_strided_copy clone constant_pad_nd copy diagonal_copy expand_copy flip gather index_select
-    narrow_copy permute_copy pixel_shuffle pixel_unshuffle reflection_pad1d reflection_pad2d
-    reflection_pad3d repeat replication_pad1d replication_pad2d replication_pad3d roll
-    select_copy.int select_scatter slice_copy.Tensor slice_scatter split_copy.Tensor
-    split_with_sizes_copy squeeze_copy.dim squeeze_copy.dims t_copy transpose_copy.int
+    as_strided_copy cat clone constant_pad_nd copy diagonal_copy expand_copy flip gather
+    index_select narrow_copy permute_copy pixel_shuffle pixel_unshuffle reflection_pad1d
+    reflection_pad2d reflection_pad3d repeat replication_pad1d replication_pad2d replication_pad3d
+    roll select_copy.int select_scatter slice_copy.Tensor slice_scatter split_copy.Tensor
+    split_with_sizes_copy squeeze_copy.dim squeeze_copy.dims stack t_copy transpose_copy.int
     unbind_copy.int unfold_copy unsqueeze_copy view_copy"""
 
 OPERATORS: dict[str, Operator] = {
     **{f"aten::{name}": _functional(name) for name in _FUNCTIONAL.split()},
-    "aten::cat": _into_out("cat"),
-    "aten::stack": _into_out("stack"),
     "aten::copy_": _in_place("copy_"),
     "aten::empty.memory_format": _empty,
     "_empty_dim_order": _empty_dim_order,
@@ -144,4 +130,8 @@ def answer(call: Call) -> Reply:
     except (RuntimeError, IndexError, ValueError, TypeError, MemoryError) as error:
         return Reply(protocol.REFUSED, str(error).partition("\n")[0])
     tensors = returned if isinstance(returned, list | tuple) else [returned]
-    return Reply(protocol.ACCEPTED, results=[_result(each, call.room_bytes) for each in tensors])
+    results, room_bytes = [], call.room_bytes
+    for tensor in tensors:
+        results.append(_result(tensor, room_bytes))
+        room_bytes -= len(results[-1].elements)
+    return Reply(protocol.ACCEPTED, results=results)

@@ -15,6 +15,28 @@ TARGET_VERSION = 2
 PREFILL = b"\xa5"
 ACCEPTED, REFUSED, UNSUPPORTED = range(3)
 WIDE_SIZES, TAKES_STRIDES, RETURNS_RESULTS = 16, 32, 512
+DTYPE_NAMES = {
+    0: "uint8",
+    1: "int8",
+    2: "int16",
+    3: "int32",
+    4: "int64",
+    5: "float16",
+    6: "float32",
+    7: "float64",
+    8: "complex32",
+    9: "complex64",
+    10: "complex128",
+    11: "bool",
+    15: "bfloat16",
+    23: "float8_e5m2",
+    24: "float8_e4m3fn",
+    25: "float8_e5m2fnuz",
+    26: "float8_e4m3fnuz",
+    27: "uint16",
+    28: "uint32",
+    29: "uint64",
+}
 
 # How a session says that it has read a request to open another.
 _ASKED_TO_OPEN = 111
