@@ -29,6 +29,40 @@ bool same_bits(const std::byte* a, const std::byte* b, int64_t width) {
   return same_word<uint64_t>(a, b) && (width == 8 || same_word<uint64_t>(a + 8, b + 8));
 }
 
+// A shorter line is gone through an element at a time.
+constexpr int64_t kShortLine = 12;
+
+// The out's dim order; but if that has short lines and many of them, its longest dimension is last.
+Ints walking_order(const Ints& sizes, Ints order) {
+  constexpr Wide kFewElements = 2048;
+  const auto inner =
+      std::find_if(order.rbegin(), order.rend(), [&](int64_t dim) { return sizes[dim] > 1; });
+  if (inner == order.rend()) return order;
+  const bool is_short = sizes[*inner] < 2 * kShortLine && product(sizes) > kFewElements;
+  const int64_t last = is_short ? std::ranges::max_element(sizes) - sizes.begin() : *inner;
+  std::erase(order, last);
+  order.push_back(last);
+  return order;
+}
+
+// How many of up to `most` elements are in line with the first. Those that are come before all
+// others.
+template <class IsInLine>
+int64_t longest_run(int64_t most, IsInLine is_in_line) {
+  if (!is_in_line(1)) return 1;
+  if (is_in_line(most - 1)) return most;
+  int64_t count = 2;
+  for (int64_t bound = most - 1; count < bound;) {
+    const int64_t middle = std::min(std::midpoint(count, bound - 1), 2 * count);
+    if (is_in_line(middle)) {
+      count = middle + 1;
+    } else {
+      bound = middle;
+    }
+  }
+  return count;
+}
+
 }  // namespace
 
 void Comparison::begin(const Case& call, const Expectation& expectation) {
@@ -37,49 +71,77 @@ void Comparison::begin(const Case& call, const Expectation& expectation) {
   starts_at_first_ = false;
 }
 
+// A stretch of one element that continues the last one becomes part of it.
+void Comparison::add(const Stretch& next) {
+  if (next.count == 1 && !stretches_.empty()) {
+    Stretch& last = stretches_.back();
+    const int64_t input_distance = next.input_offset - last.input_offset;
+    const int64_t out_distance = next.out_offset - last.out_offset;
+    if (last.input == next.input && last.first.result == next.first.result) {
+      if (last.count == 1) last.input_step = input_distance, last.out_step = out_distance;
+      if (input_distance == last.count * last.input_step &&
+          out_distance == last.count * last.out_step) {
+        ++last.count;
+        return;
+      }
+    }
+  }
+  stretches_.push_back(next);
+}
+
+// Returns false if it ran out of room.
+bool Comparison::list_stretches_of_result(Place place) {
+  const Result& result = expectation_->results[place.result];
+  const Ints sizes = result.narrow_sizes();
+  const int64_t count = result.source ? wrapped(product(sizes)) : 0;
+  if (count == 0) return true;
+  const Tensor& out = call_->tensors[call_->result_tensor(place.result)];
+  const Ints order = walking_order(sizes, out.order);
+  const Ints strides = out.strides.empty() ? strides_of(sizes, out.order) : out.strides;
+  const int64_t along = order.empty() ? 0 : order.back();
+  const int64_t length = order.empty() ? 1 : sizes[along];
+  const int64_t out_step = order.empty() ? 1 : strides[along];
+
+  Index at = Index::at_offset(place.position, sizes, order);
+  const auto source_at = [&](int64_t step) -> std::pair<int32_t, int64_t> {
+    at[along] = step;
+    const Element from = result.source(at);
+    if (from.tensor == nullptr) return {kFill, 0};
+    return {static_cast<int32_t>(from.tensor - call_->tensors.data()),
+            from.tensor->offset_of(from.at)};
+  };
+  for (int64_t step = at[along]; place.position < count; step = 0) {
+    int64_t line_offset = out.start;
+    for (int64_t dim = 0; dim < at.rank(); ++dim)
+      line_offset += dim == along ? 0 : at[dim] * strides[dim];
+    for (int64_t next_leap = step; step < length;) {
+      if (stretches_.size() >= kMostStretches) return next_ = place, false;
+      const auto [input, offset] = source_at(step);
+      Stretch stretch{place, 1, line_offset + step * out_step, offset, 0, out_step, input};
+      if (call_->spec->has_straight_runs && input != kFill && step >= next_leap &&
+          length - step >= kShortLine) {
+        stretch.input_step = source_at(step + 1).second - offset;
+        stretch.count = longest_run(length - step, [&](int64_t i) {
+          return source_at(step + i) == std::pair(input, offset + i * stretch.input_step);
+        });
+        if (stretch.count < kShortLine) next_leap = step + 8 * kShortLine;
+      }
+      add(stretch);
+      step += stretch.count;
+      place.position += stretch.count;
+    }
+    for (size_t i = order.size(); i-- > 1 && ++at[order[i - 1]] == sizes[order[i - 1]];)
+      at[order[i - 1]] = 0;
+  }
+  return true;
+}
+
 void Comparison::list_stretches_from(Place place) {
   stretches_.clear();
   starts_at_first_ = place.result == 0 && place.position == 0;
   next_.reset();
-  for (; place.result < std::ssize(expectation_->results); place = {place.result + 1}) {
-    const Result& result = expectation_->results[place.result];
-    const Ints sizes = result.narrow_sizes();
-    const int64_t count = result.source ? wrapped(product(sizes)) : 0;
-    if (count == 0) continue;
-    const Tensor& out = call_->tensors[call_->result_tensor(place.result)];
-    const bool is_view = out.is_view();
-    const std::span<const int64_t> order = out.order;
-    Stretch open{.count = 0};
-    for (Index at = Index::at_offset(place.position, sizes, out.order); place.position < count;
-         ++place.position) {
-      const Element from = result.source(at);
-      const int32_t input = from.tensor == nullptr
-                                ? kFill
-                                : static_cast<int32_t>(from.tensor - call_->tensors.data());
-      const int64_t input_offset = from.tensor == nullptr ? 0 : from.tensor->offset_of(from.at);
-      const int64_t out_offset = is_view ? out.offset_of(at) : place.position;
-      if (open.count == 1) {
-        open.input_step = input_offset - open.input_offset;
-        open.out_step = static_cast<int32_t>(out_offset - open.out_offset);
-      }
-      if (open.count > 0 && open.input == input &&
-          input_offset == open.input_offset + open.count * open.input_step &&
-          out_offset == open.out_offset + open.count * open.out_step) {
-        ++open.count;
-      } else {
-        if (open.count > 0) stretches_.push_back(open);
-        if (stretches_.size() >= kMostStretches) {
-          next_ = place;
-          return;
-        }
-        open = {place, 1, out_offset, input_offset, 0, 0, input};
-      }
-      for (auto dim = order.rbegin(); dim != order.rend() && ++at[*dim] == sizes[*dim]; ++dim) {
-        at[*dim] = 0;
-      }
-    }
-    stretches_.push_back(open);
-  }
+  while (place.result < std::ssize(expectation_->results) && list_stretches_of_result(place))
+    place = {place.result + 1};
 }
 
 void Comparison::compare(const Stretch& stretch, const Observation::Out& out,
@@ -131,8 +193,11 @@ std::optional<Failure> Comparison::differences(std::span<const Observation::Out>
     if (!next_) break;
   }
   if (wrong.count == 0) return std::nullopt;
-  Failure failure = wrong_element(*call_, *expectation_, inputs, outs[wrong.first.result].storage,
-                                  wrong.first.result, wrong.first.position);
+  const auto [result, position] = wrong.first;
+  const Ints sizes = expectation_->results[result].narrow_sizes();
+  const Ints order = walking_order(sizes, call_->tensors[call_->result_tensor(result)].order);
+  Failure failure = wrong_element(*call_, *expectation_, inputs, outs[result].storage, result,
+                                  Index::at_offset(position, sizes, order));
   failure.message += concat("; ", wrong.count, " of ", compared, " elements differ");
   return failure;
 }

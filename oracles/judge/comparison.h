@@ -20,7 +20,7 @@ class Comparison {
  private:
   static constexpr int32_t kFill = -1;
 
-  // An element of a result, by its place in the out's dim order.
+  // An element of a result, by its place in the order in which they are gone through.
   struct Place {
     int64_t result = 0;
     int64_t position = 0;
@@ -33,7 +33,7 @@ class Comparison {
     int64_t out_offset;
     int64_t input_offset;
     int64_t input_step;
-    int32_t out_step;
+    int64_t out_step;
     int32_t input;  // its position in Case::tensors, or kFill
   };
 
@@ -43,6 +43,8 @@ class Comparison {
   };
 
   void list_stretches_from(Place place);
+  bool list_stretches_of_result(Place place);
+  void add(const Stretch& next);
   void compare(const Stretch& stretch, const Observation::Out& out, const Contents& inputs,
                Wrong& wrong) const;
 

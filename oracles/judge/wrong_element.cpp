@@ -90,11 +90,10 @@ Excerpt excerpt_around(const Index& wrong, const Tensor& out, std::span<const st
 }  // namespace
 
 Failure wrong_element(const Case& call, const Expectation& expectation, const Contents& inputs,
-                      std::span<const std::byte> storage, int64_t result, int64_t position) {
+                      std::span<const std::byte> storage, int64_t result, const Index& at) {
   const int64_t number = call.result_tensor(result);
   Tensor out = call.tensors[number];
   out.sizes = expectation.results[result].narrow_sizes();
-  const Index at = Index::at_offset(position, out.sizes, out.order);
   const int64_t width = element_bytes(out.dtype);
   const int64_t start = out.offset_of(at) * width;
   const std::span<const std::byte> actual = storage.subspan(start, width);

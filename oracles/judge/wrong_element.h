@@ -6,8 +6,8 @@
 
 namespace stridewise::suite {
 
-// `storage` holds that result, and `position` counts its elements in the out's dim order.
+// `storage` holds that result.
 Failure wrong_element(const Case& call, const Expectation& expectation, const Contents& inputs,
-                      std::span<const std::byte> storage, int64_t result, int64_t position);
+                      std::span<const std::byte> storage, int64_t result, const Index& at);
 
 }  // namespace stridewise::suite

@@ -57,6 +57,11 @@ struct Spec {
   bool reads_storage = false;         // rather than elements, so that a view has no one meaning
   bool can_grow = false;  // the arguments alone can give the result any number of elements
 
+  // Along any dimension of a result, if an element and its neighbour come from one input, and a
+  // later one from where the same step leads, then so do all between. The judge then need not ask
+  // about each. A test holds the specs to this.
+  bool has_straight_runs = false;
+
   std::string_view file_stem;  // of a built-in spec
 
   // Set by the registry.

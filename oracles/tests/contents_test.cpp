@@ -47,7 +47,8 @@ TEST(Contents, OfAnIndexAreValidPositions) {
 
 // Stored cases depend on these. A change of a digest is a change of format.
 TEST(Contents, OfEachFamilyNeverChange) {
-  constexpr std::array<uint64_t, 4> kDigests{0, 0, 0, 0};
+  constexpr std::array<uint64_t, 4> kDigests{3715491781148648380U, 13918804825691469966U,
+                                             4514809936986252512U, 10336103410709791682U};
   for (size_t family = 0; family < kDigests.size(); ++family) {
     const Fill fill{static_cast<Fill::Family>(family), 7};
     uint64_t digest = 0;

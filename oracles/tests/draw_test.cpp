@@ -42,6 +42,51 @@ INSTANTIATE_TEST_SUITE_P(Draws, EachSpec, testing::Range<size_t>(0, built_in().s
                            return std::string(built_in().specs()[test.param].file_stem);
                          });
 
+// Whether, along the line through `at`, a run that is left is met again.
+bool has_broken_run(const Result& result, Index at, int64_t dim) {
+  std::vector<std::pair<const Tensor*, int64_t>> line;
+  for (at[dim] = 0; at[dim] < std::min<Wide>(result.sizes[dim], 40); ++at[dim]) {
+    const Element from = result.source(at);
+    line.emplace_back(from.tensor, from.tensor == nullptr ? 0 : from.tensor->offset_of(from.at));
+  }
+  for (int64_t first = 0; first + 1 < std::ssize(line); ++first) {
+    const auto [input, offset] = line[first];
+    if (input == nullptr || line[first + 1].first != input) continue;
+    bool has_left = false;
+    for (int64_t i = 2; first + i < std::ssize(line); ++i) {
+      const bool is_in_line =
+          line[first + i] == std::pair(input, offset + i * (line[first + 1].second - offset));
+      if (is_in_line && has_left) return true;
+      has_left |= !is_in_line;
+    }
+  }
+  return false;
+}
+
+int count_broken_runs(const Spec& spec) {
+  SeededChoices choices(1);
+  int count = 0;
+  for (int i = 0; i < 1500; ++i) {
+    const Case call = draw_valid(spec, choices);
+    const Expectation expectation = expect(call);
+    if (!expectation.is_valid() || expectation.results.empty()) continue;
+    const Result& result = expectation.results.back();
+    if (!result.source || product(result.sizes) == 0) continue;
+    const Index at =
+        Index::at_position(wrapped(choices.word() % product(result.sizes)), result.sizes);
+    for (int64_t dim = 0; dim < at.rank(); ++dim) count += has_broken_run(result, at, dim) ? 1 : 0;
+  }
+  return count;
+}
+
+TEST(Specs, ThatClaimStraightRunsHaveThem) {
+  for (const Spec& spec : built_in().specs()) {
+    EXPECT_TRUE(!spec.has_straight_runs || count_broken_runs(spec) == 0) << spec.schema.name;
+  }
+  EXPECT_GT(count_broken_runs(built_in().named("slice_scatter")), 0);
+  EXPECT_GT(count_broken_runs(built_in().named("view_copy")), 0);
+}
+
 TEST_P(EachSpec, SurveyReachesEveryRuleAndClassAndNoOtherRule) {
   std::set<std::string_view> rules;
   FeatureSet classes;

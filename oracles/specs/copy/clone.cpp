@@ -26,6 +26,7 @@ Spec spec() {
       .expect = expect,
       .draw = draw,
       .also_breaks = {kOutOrder},
+      .has_straight_runs = true,
   };
 }
 

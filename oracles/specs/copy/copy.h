@@ -29,6 +29,7 @@ inline Spec copy_spec(Schema schema) {
       .expect = expect_copy,
       .draw = draw_copy,
       .converts = true,
+      .has_straight_runs = true,
   };
 }
 

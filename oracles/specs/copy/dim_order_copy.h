@@ -34,6 +34,7 @@ inline Spec dim_order_copy_spec(Schema schema, bool converts) {
       .out_takes = converts ? any_dtype : same_dtype,
       .converts = converts,
       .input_layout_matters = true,
+      .has_straight_runs = true,
   };
 }
 

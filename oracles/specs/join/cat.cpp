@@ -71,6 +71,7 @@ Spec spec() {
       .also_breaks = {kResultSizeLimit},
       .out_takes = can_cast,
       .converts = true,
+      .has_straight_runs = true,
   };
 }
 

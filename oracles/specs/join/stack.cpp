@@ -49,6 +49,7 @@ Spec spec() {
       .out_rank = one_dim_more,
       .out_takes = can_cast,
       .converts = true,
+      .has_straight_runs = true,
   };
 }
 

@@ -93,6 +93,7 @@ Spec spec() {
       .deep_scope = {.rank = 3, .size = 2},
       .also_breaks = {kResultSizeLimit},
       .can_grow = true,
+      .has_straight_runs = true,
   };
 }
 

@@ -81,6 +81,7 @@ Spec edge_pad_spec(Schema schema) {
       .deep_scope = {.rank = kPadded + 2, .size = std::array{6, 3, 2}[kPadded - 1]},
       .also_breaks = {kResultSizeLimit},
       .can_grow = kEdge == Edge::Replication,
+      .has_straight_runs = true,
   };
   if (kEdge == Edge::Reflection) {
     spec.rules.push_back({"padding.too_large", "each pad is less than the size of its dimension"});

@@ -47,6 +47,7 @@ Spec spec() {
       .also_breaks = {kResultRankLimit, kResultSizeLimit},
       .out_rank = length_of_size,
       .can_grow = true,
+      .has_straight_runs = true,
   };
 }
 

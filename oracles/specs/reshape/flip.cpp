@@ -35,6 +35,7 @@ Spec spec() {
       .draw = draw,
       .scope = {.rank = 3, .size = 2},
       .deep_scope = {.rank = 4, .size = 2},
+      .has_straight_runs = true,
   };
 }
 

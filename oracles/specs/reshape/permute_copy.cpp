@@ -37,6 +37,7 @@ Spec spec() {
                 {"dims.duplicate", "dims names no dimension twice"}},
       .expect = expect,
       .draw = draw,
+      .has_straight_runs = true,
   };
 }
 

@@ -37,6 +37,7 @@ Spec spec() {
       .also_breaks = {kResultRankLimit, kResultSizeLimit},
       .out_rank = [](const Case& call) -> int64_t { return std::ssize(call.ints("repeats")); },
       .can_grow = true,
+      .has_straight_runs = true,
   };
 }
 

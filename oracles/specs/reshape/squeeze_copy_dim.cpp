@@ -28,6 +28,7 @@ Spec spec() {
       .expect = expect,
       .draw = draw,
       .deep_scope = {.rank = 4, .size = 2},
+      .has_straight_runs = true,
   };
 }
 

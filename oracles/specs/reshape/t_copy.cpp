@@ -27,6 +27,7 @@ Spec spec() {
       .ranks = {.max = 2},
       .scope = {.rank = 2, .size = 24},
       .deep_scope = {.rank = 2, .size = 70},
+      .has_straight_runs = true,
   };
 }
 

@@ -33,6 +33,7 @@ Spec spec() {
       .deep_scope = {.rank = 5, .size = 3},
       .also_breaks = {kResultRankLimit},
       .out_rank = one_dim_more,
+      .has_straight_runs = true,
   };
 }
 

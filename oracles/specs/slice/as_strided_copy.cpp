@@ -77,6 +77,7 @@ Spec spec() {
       .input_layout_matters = true,
       .reads_storage = true,
       .can_grow = true,
+      .has_straight_runs = true,
   };
 }
 

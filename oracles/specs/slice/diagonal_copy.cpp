@@ -61,6 +61,7 @@ Spec spec() {
       .scope = {.rank = 3, .size = 2},
       .deep_scope = {.rank = 4, .size = 2},
       .out_rank = one_dim_fewer,
+      .has_straight_runs = true,
   };
 }
 

@@ -47,6 +47,7 @@ Spec spec() {
       .expect = expect,
       .draw = draw,
       .ranks = {.min = 1},
+      .has_straight_runs = true,
   };
 }
 

@@ -27,6 +27,7 @@ Spec spec() {
       .ranks = {.min = 1},
       .deep_scope = {.rank = 4, .size = 2},
       .out_rank = one_dim_fewer,
+      .has_straight_runs = true,
   };
 }
 

@@ -28,6 +28,7 @@ Spec spec() {
       .ranks = {.min = 1},
       .scope = {.rank = 2, .size = 3},
       .deep_scope = {.rank = 3, .size = 2},
+      .has_straight_runs = true,
   };
 }
 

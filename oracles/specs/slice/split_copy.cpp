@@ -48,6 +48,7 @@ Spec spec() {
       .draw = draw,
       .ranks = {.min = 1},
       .may_convert_to_outs = true,
+      .has_straight_runs = true,
   };
 }
 

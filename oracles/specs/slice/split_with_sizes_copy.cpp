@@ -55,6 +55,7 @@ Spec spec() {
       .expect = expect,
       .draw = draw,
       .ranks = {.min = 1},
+      .has_straight_runs = true,
   };
 }
 

@@ -52,6 +52,7 @@ Spec spec() {
       .draw = draw,
       .also_breaks = {kResultRankLimit, kResultSizeLimit},
       .out_rank = one_dim_more,
+      .has_straight_runs = true,
   };
 }
 
