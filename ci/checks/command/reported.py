@@ -60,6 +60,7 @@ def made_up_finding(model, number, case):
     shared = {"kind": kind, "case": case, "severity": severity, "dtypes": ["int8", "int16"]}
     shared |= {"message": deed.format(number), "variants": ["avx2"], "log": "", "scene": NO_SCENE}
     symptom = shared | {"family": kind, "mixed_with": [], "max_rank": 3}
+    symptom |= {"partly_measured": False, "sequence": []}
     return (
         model
         | shared

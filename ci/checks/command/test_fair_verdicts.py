@@ -81,7 +81,7 @@ class AFailureIsTheTargets(CommandTest):
         run = self.gate(
             "scratch_of_first_call", "--stage", "fuzzing", target=INSTRUMENTED, cases=150
         )
-        self.assertTrue(self.only_finding(run)["flaky"])
+        self.assertEqual(len(self.only_finding(run)["sequence"]), 2)
         self.assertEqual(run.report["gaps"], [])
 
     def test_shrinking_keeps_to_the_limit_on_a_case(self):

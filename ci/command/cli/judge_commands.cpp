@@ -12,8 +12,10 @@
 #include "ci/command/gate/files.h"
 #include "ci/command/gate/gate.h"
 #include "ci/command/gate/progress.h"
+#include "ci/command/gate/sequence_mark.h"
 #include "ci/command/gate/wording.h"
 #include "ci/command/report/report.h"
+#include "ci/command/report/summary.h"
 #include "oracles/case/case_file.h"
 #include "oracles/case/print.h"
 #include "oracles/case/scanner.h"
@@ -71,6 +73,25 @@ GateOptions gate_options(const Request& request, std::vector<Stage> stages,
           .shard = request.shard};
 }
 
+// A shell command that prints the calls.
+std::string printing_command(const std::vector<Case>& calls) {
+  // A few lines are replayed in order as they are, and more need the mark.
+  constexpr size_t kMostUnmarked = 8;
+  if (calls.size() == 1) return "echo " + shell_quoted(to_text(calls.front()));
+  if (calls.size() <= kMostUnmarked) {
+    std::string command = R"(printf '%s\n')";
+    for (const Case& call : calls) command += ' ' + shell_quoted(to_text(call));
+    return command;
+  }
+  std::string command = concat("{ echo '", kSequenceMark, "'; ");
+  for (const auto& [text, times] : repeats_in(calls)) {
+    command += times == 1 ? fmt::format("echo {}; ", shell_quoted(text))
+                          : fmt::format("for _ in $(seq {}); do echo {}; done; ", times,
+                                        shell_quoted(text));
+  }
+  return command + '}';
+}
+
 ReplayCommand replay_command_for(const Request& request) {
   const Request defaults;
   std::string flags;
@@ -82,14 +103,20 @@ ReplayCommand replay_command_for(const Request& request) {
   }
   if (request.memory_mib != defaults.memory_mib)
     flags += fmt::format(" --memory-mib {}", request.memory_mib);
-  if (request.max_case_mib != defaults.max_case_mib) {
-    flags += fmt::format(" --max-case-mib {}", request.max_case_mib);
-  }
-  return [flags, &request](const Finding& finding) {
-    return fmt::format(
-        "echo {} | {} replay{}{} -", shell_quoted(to_text(finding.call())),
-        shell_quoted(request.command), flags,
-        finding.variant.empty() ? "" : " --variant " + shell_quoted(finding.variant));
+  return [flags, &request, default_mib = defaults.max_case_mib](const Finding& finding) {
+    const Sequence& sequence = finding.sequence();
+    const std::vector<Case> calls = sequence.empty() ? std::vector{finding.call()} : sequence.calls;
+    // The large stage raises the limit by the machine's memory, and few of its findings need that.
+    const bool has_large = request.large || contains(request.stages, Stage::Large);
+    int64_t mib = has_large ? default_mib : request.max_case_mib;
+    for (const Case& call : calls)
+      mib = std::max(mib, wrapped((call.bytes() + (1 << 20) - 1) >> 20));
+    const bool names_variant =
+        !finding.variant.empty() && (sequence.empty() || sequence.needs_variant);
+    return fmt::format("{} | {} replay{}{}{} -", printing_command(calls),
+                       shell_quoted(request.command), flags,
+                       mib == default_mib ? "" : concat(" --max-case-mib ", mib),
+                       names_variant ? " --variant " + shell_quoted(finding.variant) : "");
   };
 }
 
@@ -105,9 +132,18 @@ void tell_of_additions(size_t count, const fs::path& file) {
 void save_findings(const Registry& registry, const GateResult& result, const fs::path& folder) {
   CaseDocument cases{&registry};
   for (const Finding& finding : result.findings) {
-    for (const FailingCase& symptom : finding.symptoms) {
-      cases.append("# " + finding.id);
-      cases.append(to_text(symptom.call));
+    for (const Symptom& symptom : finding.symptoms) {
+      if (symptom.sequence.empty()) {
+        cases.append("# " + finding.id);
+        cases.append(to_text(symptom.call));
+        continue;
+      }
+      cases.append(concat(kSequenceMark, ": ", finding.id,
+                          symptom.sequence.needs_variant && !finding.variant.empty()
+                              ? ", with --variant " + printable(finding.variant)
+                              : ""));
+      for (const Case& call : symptom.sequence.calls) cases.append(to_text(call));
+      cases.append("");
     }
   }
   const fs::path file = folder / "findings.cases";
@@ -144,8 +180,7 @@ void prepare_outputs(const Request& request) {
 
 GateResult run_and_report(const Request& request, const GateOptions& options) {
   const std::string known = baseline_text(request);
-  const Baseline baseline =
-      parse_baseline(*request.registry, known, request.baseline, options.host.max_case_bytes);
+  const Baseline baseline = parse_baseline(*request.registry, known, request.baseline);
   Provenance provenance = provenance_of(request, options, known);
   GateResult result = run_gate(options, baseline);
   provenance.options.merge(result.provenance.options);
@@ -229,8 +264,10 @@ int shrink_command(const Request& request) {
   GateResult result = run_gate(options, {});
   for (Finding& finding : result.findings) {
     finding.origin.clear();
+    finding.stored.clear();
     tell("{}", finding_text(finding, replay_command_for(request)));
-    fmt::print("{}\n", to_text(finding.call()));
+    if (finding.sequence().empty()) fmt::print("{}\n", to_text(finding.call()));
+    for (const Case& call : finding.sequence().calls) fmt::print("{}\n", to_text(call));
   }
   for (const std::string& gap : result.gaps) tell("gap: {}\n", gap);
   if (result.verdict() == GateVerdict::Pass) tell("the case passes: nothing to shrink\n");

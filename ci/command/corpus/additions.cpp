@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "ci/command/gate/files.h"
+#include "ci/command/gate/sequence_mark.h"
 #include "oracles/case/case_file.h"
 #include "oracles/case/text.h"
 
@@ -14,6 +15,22 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kArtifactPrefixes[] = {"crash-", "leak-",      "minimized-from-",
                                                   "oom-",   "slow-unit-", "timeout-"};
+
+using Lines = std::span<const DocumentLine>;
+
+// The lines of the sequence that `lines` start with.
+Lines sequence_at(Lines lines) {
+  const auto end = std::find_if(lines.begin() + 1, lines.end(), [](const DocumentLine& line) {
+    return !line.is_in_sequence || opens_sequence(line.text);
+  });
+  return {lines.begin(), end};
+}
+
+std::string key_of(Lines sequence) {
+  std::string key;
+  for (const DocumentLine& line : sequence) key += line.is_case() ? line.key + '\n' : "";
+  return key;
+}
 
 // Appends to one file what the corpus around it lacks.
 class Appender {
@@ -31,7 +48,12 @@ class Appender {
   void add(const CaseDocument& source) {
     auto start = source.lines.begin();
     for (auto line = start; line != source.lines.end(); ++line) {
-      if (line->is_case()) add_case(source, {std::exchange(start, line + 1), line + 1});
+      if (opens_sequence(line->text)) {
+        line += std::ssize(sequence_at({line, source.lines.end()})) - 1;
+        add_sequence({std::exchange(start, line + 1), line + 1});
+      } else if (line->is_case()) {
+        add_case(source, {std::exchange(start, line + 1), line + 1});
+      }
     }
     if (const Lines rest(start, source.lines.end()); has_new_comment(rest)) append(rest, "");
   }
@@ -40,8 +62,6 @@ class Appender {
   size_t added() const { return added_; }
 
  private:
-  using Lines = std::span<const DocumentLine>;
-
   void take_note_of(const DocumentLine& line, bool is_protected) {
     if (!line.comment().empty()) comments_.emplace(line.comment());
     if (line.is_case()) cases_.insert(line.key);
@@ -49,7 +69,11 @@ class Appender {
   }
 
   void take_note_of(const CaseDocument& document) {
-    for (const DocumentLine& line : document.lines) take_note_of(line, document.protects(line));
+    for (auto line = document.lines.begin(); line != document.lines.end(); ++line) {
+      take_note_of(*line, document.protects(*line));
+      if (opens_sequence(line->text))
+        sequences_.insert(key_of(sequence_at({line, document.lines.end()})));
+    }
   }
 
   bool has_new_comment(Lines lines) const {
@@ -68,11 +92,20 @@ class Appender {
     ++added_;
   }
 
-  // A blank line keeps a comment from seeming to be about a case that is not its own.
+  // `lines` are a sequence, and all that stands between it and the case before.
+  void add_sequence(Lines lines) {
+    if (!sequences_.insert(key_of(lines)).second && !has_new_comment(lines)) return;
+    append(lines, "");
+    added_ += std::ranges::count_if(lines, &DocumentLine::is_case);
+  }
+
+  // A blank line ends a sequence, and keeps a comment from seeming to be about a case that is not
+  // its own.
   void append(Lines lines, const std::string& suffix) {
     while (lines.front().formatted().empty()) lines = lines.subspan(1);
     if (!file_.lines.empty() && !file_.lines.back().formatted().empty() &&
-        !(file_.lines.back().is_case() && lines.front().is_case())) {
+        (file_.lines.back().is_in_sequence || !file_.lines.back().is_case() ||
+         !lines.front().is_case())) {
       file_.append("");
     }
     for (const DocumentLine& line : lines) {
@@ -85,6 +118,7 @@ class Appender {
   std::unordered_set<std::string> cases_;
   std::unordered_set<std::string> protected_;
   std::unordered_set<std::string> comments_;
+  std::unordered_set<std::string> sequences_;
   size_t added_ = 0;
 };
 

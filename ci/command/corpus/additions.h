@@ -14,7 +14,8 @@ struct Destination {
 
 // A case that the corpus has is added again only if it brings a new comment, or is protected where
 // the copy is not. One from a source that holds regressions is protected by a comment that names
-// the source. Returns how many were added. Throws InputError.
+// the source. A sequence is added whole, or not at all. Returns how many were added. Throws
+// InputError.
 size_t add_to_corpus(const Registry& registry, const Destination& destination,
                      std::span<const CaseDocument> sources);
 

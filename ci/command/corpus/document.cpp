@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "ci/command/gate/sequence_mark.h"
 #include "oracles/case/case_file.h"
 #include "oracles/case/parse.h"
 #include "oracles/case/print.h"
@@ -20,6 +21,9 @@ void push_line(std::vector<DocumentLine>& lines, DocumentLine line, std::optiona
     line.has_comment = !line.comment().empty() || (!lines.empty() && !lines.back().is_case() &&
                                                    !lines.back().comment().empty());
   }
+  line.is_in_sequence =
+      opens_sequence(line.text) ||
+      (!lines.empty() && lines.back().is_in_sequence && !closes_sequence(line.text));
   lines.push_back(std::move(line));
 }
 

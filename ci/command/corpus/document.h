@@ -17,6 +17,9 @@ struct DocumentLine {
   // The case has a comment beside it or directly above it.
   bool has_comment = false;
 
+  // It is the mark of a sequence, or one of the lines that belong to that mark.
+  bool is_in_sequence = false;
+
   bool is_case() const { return !key.empty(); }
 
   // From the '#' on, or "".
@@ -40,7 +43,9 @@ struct CaseDocument {
   void append(std::string text);
 
   // A protected case is never minimized away.
-  bool protects(const DocumentLine& line) const { return holds_regressions || line.has_comment; }
+  bool protects(const DocumentLine& line) const {
+    return holds_regressions || line.has_comment || line.is_in_sequence;
+  }
 
   std::string text() const;
 };

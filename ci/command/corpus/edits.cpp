@@ -139,7 +139,8 @@ Removal dedupe_corpus(const Registry& registry, const std::vector<std::string>& 
     }
     auto& rivals = document.holds_regressions ? kept_here : kept;
     for (const DocumentLine& line : document.lines) {
-      if (line.is_case() && !line.has_comment && !rivals.insert(line.key).second) {
+      if (line.is_case() && !line.has_comment && !line.is_in_sequence &&
+          !rivals.insert(line.key).second) {
         doomed.insert(&line);
       }
     }

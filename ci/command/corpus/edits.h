@@ -21,7 +21,7 @@ struct Removal {
 };
 
 // Keeps one copy of each case, a protected one if there is any. A copy with a comment stays too,
-// and so does one in each file of regressions.
+// and so does one in each file of regressions. A sequence stays whole.
 Removal dedupe_corpus(const Registry& registry, const std::vector<std::string>& paths);
 
 // Keeps the protected cases, and of the others the smallest that add coverage. The rest of each

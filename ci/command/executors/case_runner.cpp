@@ -4,9 +4,19 @@
 #include "ci/command/executors/messages.h"
 #include "oracles/case/parse.h"
 #include "oracles/case/print.h"
+#include "oracles/judge/inputs.h"
 #include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
+namespace {
+
+// It is empty if the target called the case unsupported.
+std::string note_of(const Outcome& outcome) {
+  const bool was_judged = outcome.answer != Outcome::Unsupported || !outcome.failures.empty();
+  return was_judged ? to_message(outcome.failures) : "";
+}
+
+}  // namespace
 
 std::optional<Failure> RunResult::like(const Failure& wanted) const {
   const auto found =
@@ -14,7 +24,6 @@ std::optional<Failure> RunResult::like(const Failure& wanted) const {
   return found == failures.end() ? std::nullopt : std::optional(*found);
 }
 
-// The note is empty if the target called the case unsupported.
 void CaseRunner::serve() {
   Mailbox& mailbox = worker_.mailbox();
   HostedTarget target(options_, contract_, worker_);
@@ -22,17 +31,17 @@ void CaseRunner::serve() {
     worker_.ring();
     worker_.await_ring();
     const Case call = parse_printed(mailbox.case_text.get(), options_.registry);
-    const Outcome outcome = target.check(call, expect(call), {.only_variant = mailbox.variant});
-    const bool was_judged = outcome.answer != Outcome::Unsupported || !outcome.failures.empty();
-    mailbox.note.set(was_judged ? to_message(outcome.failures) : "");
+    mailbox.note.set(note_of(target.check(call, expect(call), notes_->plan)));
   }
 }
 
-RunResult CaseRunner::run(const Case& call, size_t variant, TimeLimit limit) {
+RunResult CaseRunner::run_by(const Plan& plan, const Case& call, TimeLimit limit) {
   if (was_interrupted() || call.bytes() > options_.max_case_bytes ||
       contract_.objection(call, expect(call))) {
     return {};
   }
+  const bool runs_alone = call.bytes() >= kLeastBytesRunAlone;
+  if (runs_alone) stop();
   if (!worker_.is_running()) {
     worker_.start([this]() -> std::string { serve(); });
     if (!pool_.await(worker_) && !was_interrupted()) {
@@ -41,11 +50,13 @@ RunResult CaseRunner::run(const Case& call, size_t variant, TimeLimit limit) {
   }
   Mailbox& mailbox = worker_.mailbox();
   hand_over(call, to_text(call), limit, mailbox);
-  mailbox.variant = variant;
+  mailbox.variant = plan.only_variant.value_or(0);
+  notes_->plan = plan;
   worker_.take_output();
   worker_.ring();
   RunResult result{.was_judged = true};
   if (pool_.await(worker_)) {
+    if (runs_alone) stop();
     if (mailbox.note.get().empty()) return {};
     result.failures = failures_from_message(mailbox.note.get());
     if (std::ranges::any_of(result.failures, &Failure::costly)) worker_.stop();
@@ -53,11 +64,68 @@ RunResult CaseRunner::run(const Case& call, size_t variant, TimeLimit limit) {
     if (!worker_.ending()) return {};
     result.failures = {failure_of(worker_)};
     if (result.failures.front().kind == Kind::Timeout && mailbox.call_was_cut_off) {
-      result = run(call, variant, limit);
+      result = run_by(plan, call, limit);
       if (!result.like({Kind::Timeout})) must_restart_after_signal = true;
     }
   }
   for (Failure& failure : result.failures) symbolizer_.locate(failure);
+  return result;
+}
+
+void CaseRunner::take_steps(const Steps& steps, TimeLimit last_limit, Seconds longest,
+                            const IsWanted& is_wanted) {
+  HostedTarget target(options_, contract_, worker_);
+  Clock::time_point start = Clock::now();
+  Contents inputs;
+  for (size_t& position = notes_->position; Clock::now() - start < longest; ++position) {
+    const Step& step = steps[position];
+    const bool is_last = position + 1 == steps.size();
+    const Case call = parse_printed(step.text, options_.registry);
+    Plan plan = step.plan;
+    // A law's contents may have shown what only a later pass shows.
+    if (step.is_one_pass && !is_last) {
+      fill_inputs(call, 0, inputs);
+      plan.inputs = &inputs;
+    }
+    hand_over(call, step.text, is_last ? last_limit : TimeLimit::patient(options_),
+              worker_.mailbox());
+    const Outcome outcome = target.check(call, expect(call), plan);
+    const auto is_it = [&](Failure failure) {
+      symbolizer_.locate_as_known(failure);
+      return is_wanted(call, failure, false);
+    };
+    if (is_last || outcome.is_costly || std::ranges::any_of(outcome.failures, is_it))
+      worker_.leave(note_of(outcome));
+    if (!outcome.failures.empty()) ++notes_->other_failures;
+    if (position == 0) start = Clock::now();  // the target may have set itself up
+  }
+  worker_.leave("");
+}
+
+SequenceResult CaseRunner::run_sequence(const Steps& steps, TimeLimit last_limit, Seconds longest,
+                                        const IsWanted& is_wanted) {
+  if (was_interrupted()) return {};
+  stop();
+  *notes_ = {};
+  worker_.start([&]() -> std::string { take_steps(steps, last_limit, longest, is_wanted); });
+  pool_.await(worker_);
+  const std::optional<Ending> ending = worker_.ending();
+  const std::string_view note = worker_.mailbox().note.get();
+  if (!ending || (ending->cause == Ending::Left && note.empty())) {
+    stop();
+    return {};
+  }
+  SequenceResult result{{true, ending->cause == Ending::Left ? failures_from_message(note)
+                                                             : std::vector{failure_of(worker_)}},
+                        notes_->position,
+                        std::nullopt,
+                        notes_->other_failures};
+  const Case call = parse_printed(steps[result.position].text, options_.registry);
+  for (Failure& failure : result.failures) {
+    symbolizer_.locate(failure);
+    if (!result.wanted && is_wanted(call, failure, result.position + 1 == steps.size()))
+      result.wanted = failure;
+  }
   return result;
 }
 

@@ -108,6 +108,7 @@ HostedTarget::HostedTarget(const HostOptions& options, const Contract& contract,
       checker_(contract, *executor_) {}
 
 Outcome HostedTarget::check(const Case& call, const Expectation& expectation, const Plan& plan) {
+  mailbox_.history.add(*call.spec, mailbox_.case_text.get(), plan);
   Outcome outcome = checker_.check(call, expectation, plan);
   if (mailbox_.was_late) {
     mailbox_.is_repeating = true;

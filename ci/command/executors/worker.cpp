@@ -87,6 +87,7 @@ void Worker::start(const std::function<std::string()>& body) {
   output_.clear();
   mailbox_->pulse = timed_pulse_ = 0;
   mailbox_->suite_bytes = 0;
+  mailbox_->history.clear();
   mailbox_->left_in_order = mailbox_->call_was_cut_off = rang_ = false;
   mailbox_->was_late = mailbox_->is_repeating = false;
   longest_late_ = {};

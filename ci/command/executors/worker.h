@@ -12,6 +12,7 @@
 #include <string>
 #include <utility>
 
+#include "ci/command/executors/history.h"
 #include "ci/command/executors/server_process.h"
 #include "ci/command/executors/shared.h"
 
@@ -48,6 +49,7 @@ struct Mailbox {
   SharedText<size_t{1} << 12> origin;  // the file and line of a replayed case
   SharedText<size_t{1} << 20> note;
   SharedText<kRecentOutputBytes> output;  // the parent's answer to recent_output()
+  History history;
 };
 
 struct Ending {

@@ -38,9 +38,8 @@ std::optional<size_t> excess_dot(std::string_view text) {
 
 class BaselineReader {
  public:
-  BaselineReader(const Registry& registry, const std::string& text, const std::string& name,
-                 int64_t max_case_bytes)
-      : registry_(registry), text_(text), name_(name), max_case_bytes_(max_case_bytes) {
+  BaselineReader(const Registry& registry, const std::string& text, const std::string& name)
+      : registry_(registry), text_(text), name_(name) {
     for (size_t end = 0; (end = text.find('\n', end)) != std::string::npos;)
       line_starts_.push_back(++end);
   }
@@ -182,18 +181,33 @@ class BaselineReader {
     return offset;
   }
 
+  // It may be too large for this run, and is then not tried.
+  Case case_in(const toml::node& node, const std::string& text) const {
+    try {
+      return ready_to_run(parse_case(text, registry_), INT64_MAX);
+    } catch (const InputError& error) {
+      fail(node, fmt::format("in the case: {}", error.what()));
+    }
+  }
+
+  std::vector<Case> cases_in(const toml::node& node) const {
+    const toml::array* list = node.as_array();
+    if (list == nullptr || !(list->empty() || list->is_homogeneous<std::string>()))
+      fail(node, "'after' must be a list of cases in quotes");
+    std::vector<Case> calls;
+    for (const toml::node& each : *list) calls.push_back(case_in(each, each.as_string()->get()));
+    return calls;
+  }
+
   Baseline::Entry read_entry(const toml::table& table) const {
     check_keys(table, {"id", "kind", "severity", "calls", "dtypes", "mixed_with", "variants",
-                       "max_rank", "says", "one_in", "case", "reason"});
+                       "max_rank", "says", "one_in", "after", "case", "reason"});
     Baseline::Entry entry{.id = text_at(table, "id", false),
                           .reason = text_at(table, "reason", false),
                           .first_line = table.source().begin.line};
     const std::string text = text_at(table, "case", true);
-    try {
-      entry.call = ready_to_run(parse_case(text, registry_), max_case_bytes_);
-    } catch (const InputError& error) {
-      fail(*table.get("case"), fmt::format("in the case: {}", error.what()));
-    }
+    entry.call = case_in(*table.get("case"), text);
+    if (const toml::node* after = table.get("after")) entry.after = cases_in(*after);
     // Such an id was likely copied from another entry, and would mislead whoever reads this one.
     if (!entry.id.empty() && (printable(entry.id) != entry.id ||
                               !entry.id.starts_with(concat(entry.call.schema->name, ": ")))) {
@@ -208,6 +222,10 @@ class BaselineReader {
     entry.extent = extent_in(table, entry.call);
     entry.says = text_at(table, "says", false);
     entry.one_in = number_at(table, "one_in", INT64_MAX);
+    if (entry.after && (entry.extent || entry.one_in)) {
+      fail(*table.get("after"),
+           "a finding with 'after' takes no dtypes, mixed_with, variants, max_rank or one_in");
+    }
     for (const auto& [key, node] : table) {
       entry.last_line = std::max<size_t>(entry.last_line, node.source().end.line);
       entry.values[std::string(key.str())] = {offset_of(node.source().begin),
@@ -235,15 +253,14 @@ class BaselineReader {
   const Registry& registry_;
   const std::string& text_;
   const std::string& name_;
-  int64_t max_case_bytes_;
   std::vector<size_t> line_starts_{0};
 };
 
 }  // namespace
 
-Baseline parse_baseline(const Registry& registry, const std::string& text, const std::string& name,
-                        int64_t max_case_bytes) {
-  return BaselineReader(registry, text, name, max_case_bytes).read();
+Baseline parse_baseline(const Registry& registry, const std::string& text,
+                        const std::string& name) {
+  return BaselineReader(registry, text, name).read();
 }
 
 }  // namespace stridewise::suite

@@ -20,6 +20,7 @@ struct Baseline {
     std::optional<Extent> extent;   // no variants means the target's first
     std::string says;               // of a crash, as in a Site
     std::optional<int64_t> one_in;  // of a flaky failure: how many cases there were to each
+    std::optional<std::vector<Case>> after;  // the earlier calls, if the case ends a sequence
 
     bool operator==(const Excuse&) const = default;
   };
@@ -50,7 +51,6 @@ struct BaselineEdits {
 };
 
 // Throws InputError, naming the file and the line.
-Baseline parse_baseline(const Registry& registry, const std::string& text, const std::string& name,
-                        int64_t max_case_bytes);
+Baseline parse_baseline(const Registry& registry, const std::string& text, const std::string& name);
 
 }  // namespace stridewise::suite

@@ -45,6 +45,11 @@ Fields fields_of(const Baseline::Excuse& excuse) {
   }
   if (!excuse.says.empty()) fields.emplace_back("says", toml_string(excuse.says));
   if (excuse.one_in) fields.emplace_back("one_in", concat(*excuse.one_in));
+  if (excuse.after) {
+    std::string list = "[";
+    for (const Case& call : *excuse.after) list += concat("\n  ", toml_string(to_text(call)), ",");
+    fields.emplace_back("after", list + (excuse.after->empty() ? "]" : "\n]"));
+  }
   fields.emplace_back("case", toml_string(to_text(excuse.call)));
   return fields;
 }
@@ -104,7 +109,10 @@ class Editor {
 
  private:
   std::string line_of(const Fields::value_type& field) const {
-    return concat(field.first, " = ", field.second, line_end_);
+    std::string line = concat(field.first, " = ");
+    for (const char letter : field.second + '\n')
+      line += letter == '\n' ? line_end_ : std::string_view(&letter, 1);
+    return line;
   }
 
   // Those inside a list that runs over several lines, each on a line of its own.
@@ -135,8 +143,7 @@ class Editor {
 
 std::string updated_baseline(const Registry& registry, const std::string& text,
                              const std::string& name, const BaselineEdits& edits) {
-  const std::vector<Baseline::Entry> entries =
-      parse_baseline(registry, text, name, INT64_MAX).entries;
+  const std::vector<Baseline::Entry> entries = parse_baseline(registry, text, name).entries;
   Editor editor(
       !text.empty()
           ? text
@@ -164,7 +171,7 @@ std::string updated_baseline(const Registry& registry, const std::string& text,
     ++expected;
   }
   try {
-    if (parse_baseline(registry, editor.text(), name, INT64_MAX).entries.size() == expected)
+    if (parse_baseline(registry, editor.text(), name).entries.size() == expected)
       return editor.text();
   } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the cause is the same
   }

@@ -76,8 +76,12 @@ bool records(const Baseline::Entry& entry, const Failure& failure) {
 
 bool also_excuses(const Baseline::Entry& entry, const SymptomTable::Record* own,
                   const SymptomTable::Record& other, int64_t hits, int64_t cases) {
-  if (entry.call.spec != other.symptom.call.spec || is_flaky(entry) != other.flaky) return false;
-  if (other.flaky) {
+  // A flaky entry excuses its failure also on a run that finds a sequence for it.
+  if (entry.call.spec != other.symptom.call.spec || entry.after ||
+      is_flaky(entry) == other.recurs_alone()) {
+    return false;
+  }
+  if (is_flaky(entry)) {
     // It counts as a valid call's if any valid call has met it.
     const bool was_valid = entry.valid.value_or(Profile::of(entry.call).is_valid());
     return (was_valid || !other.identity.profile().is_valid()) &&

@@ -11,10 +11,35 @@ namespace stridewise::suite {
 enum class Status { New, Known, Fixed };
 inline constexpr std::array<std::string_view, 3> kStatusNames{"new", "known", "fixed"};
 
+// Calls of which the last fails only after the others, in one process.
+struct Sequence {
+  std::vector<Case> calls;
+  bool needs_variant = false;  // it was seen to fail only when it runs in that variant alone
+
+  bool empty() const { return calls.empty(); }
+};
+
+// A case of a file that failed, as it was written there.
+struct StoredCase {
+  std::string origin;  // the file and line
+  std::string text;
+};
+
+constexpr size_t kMostStoredCases = 4;
+
+inline void add_stored(std::vector<StoredCase>& cases, StoredCase more) {
+  if (cases.size() < kMostStoredCases &&
+      std::ranges::count(cases, more.origin, &StoredCase::origin) == 0) {
+    cases.push_back(std::move(more));
+  }
+}
+
 // One way in which a bug shows, with its minimal case.
 struct Symptom : FailingCase {
   Severity severity = Severity::Low;
-  Extent extent;  // empty if it was not measured, as for a flaky or a fixed finding
+  Extent extent;            // empty if it was not measured, as for a flaky or a fixed finding
+  bool is_partial = false;  // the case is too large to be tried in every dtype, variant and rank
+  Sequence sequence;        // which ends in the case; empty if that fails alone
 };
 
 struct Finding {
@@ -32,14 +57,21 @@ struct Finding {
   // cause are one fault, even in different operators.
   std::string cause;
 
-  std::string stage;   // that first met it
-  std::string origin;  // the file and line of the case, if it was replayed
+  std::string stage;               // that first met it
+  std::string origin;              // the file and line of the case, if it was replayed
+  std::vector<StoredCase> stored;  // the first few that failed by it
   double first_seen_seconds = 0;
   int64_t hits = 0;
+
+  // Whether the target can be called as target.h has it: with outs, by the suite's name for the
+  // operator, in the caller's process.
+  bool takes_direct_call = true;
+
   std::string recorded_replay;  // the command that a shard's report gives, once that is read
 
   const Case& call() const { return symptoms.front().call; }
   const Failure& failure() const { return symptoms.front().failure; }
+  const Sequence& sequence() const { return symptoms.front().sequence; }
   Severity severity() const { return symptoms.front().severity; }
 };
 

@@ -23,6 +23,8 @@ bool overlap(const Extent& a, const Extent& b) {
 bool belongs_to(const Finding& group, const Finding& later) {
   if (group.id != later.id || group.status != later.status) return false;
   if (group.status == Status::Fixed) return group.call() == later.call();
+  // Stale state shows in many ways.
+  if (!group.sequence().empty()) return true;
   if (later.cause != group.cause && !later.cause.empty()) return false;
   if (group.flaky) return true;
   const Profile profile = Profile::of(group.call());
@@ -35,7 +37,8 @@ bool belongs_to(const Finding& group, const Finding& later) {
     return false;
   }
   return std::ranges::any_of(group.symptoms, [&](const Symptom& each) {
-    return overlap(each.extent, later.symptoms.front().extent);
+    const Symptom& other = later.symptoms.front();
+    return each.is_partial || other.is_partial || overlap(each.extent, other.extent);
   });
 }
 
@@ -43,10 +46,12 @@ void add_to(Finding& group, Finding later) {
   group.hits += later.hits;
   group.first_seen_seconds = std::min(group.first_seen_seconds, later.first_seen_seconds);
   if (group.reason.empty()) group.reason = std::move(later.reason);
+  for (StoredCase& each : later.stored) add_stored(group.stored, std::move(each));
   for (Symptom& symptom : later.symptoms) {
     const auto is_same = [&](const Symptom& each) {
       return each.failure.kind == symptom.failure.kind &&
-             (group.flaky || (each.call == symptom.call && each.extent == symptom.extent));
+             (group.flaky || !symptom.sequence.empty() ||
+              (each.call == symptom.call && each.extent == symptom.extent));
     };
     if (std::ranges::any_of(group.symptoms, is_same)) continue;
     const auto place =

@@ -5,6 +5,7 @@
 
 #include "ci/command/gate/excuses.h"
 #include "ci/command/gate/grouping.h"
+#include "ci/command/gate/sequence_search.h"
 #include "ci/command/gate/titles.h"
 #include "ci/command/gate/wording.h"
 #include "oracles/shrink/measure.h"
@@ -19,14 +20,34 @@ int64_t cases_run(const Counters& counters, const Spec& spec) {
   return cases;
 }
 
-// The entry's case, and the same in each other dtype that the entry names.
+// The entry's case, and the same in each other dtype that the entry names, unless it is large.
 std::vector<Case> cases_to_try(const Baseline::Entry& entry) {
   std::vector<Case> calls{entry.call};
+  if (entry.call.bytes() >= CaseRunner::kLeastBytesRunAlone) return calls;
   for (const Dtype dtype : (entry.extent ? entry.extent->dtypes : DtypeSet()).list()) {
     std::optional<Case> other = in_dtype(entry.call, dtype);
     if (other && *other != entry.call) calls.push_back(std::move(*other));
   }
   return calls;
+}
+
+// Empty if the entry's case fails alone.
+std::vector<Case> sequence_of(const Baseline::Entry& entry) {
+  std::vector<Case> calls = entry.after.value_or(std::vector<Case>());
+  if (entry.after) calls.push_back(entry.call);
+  return calls;
+}
+
+bool is_too_large(const Baseline::Entry& entry, const HostOptions& host) {
+  const auto exceeds = [&](const Case& call) { return call.bytes() > host.max_case_bytes; };
+  return exceeds(entry.call) || (entry.after && std::ranges::any_of(*entry.after, exceeds));
+}
+
+bool takes_direct_call(const Run& run, const Profile& profile) {
+  const uint32_t promises = run.contract.declaration().promises;
+  return run.options.host.server_command.empty() && (promises & STRIDEWISE_RETURNS_RESULTS) == 0 &&
+         (profile.is_valid() || (promises & STRIDEWISE_ABORT_IS_REFUSAL) == 0) &&
+         run.contract.spelling_of(*profile.spec) == profile.spec->schema.name;
 }
 
 Extent shared_part(Extent extent, const Extent& other) {
@@ -42,14 +63,16 @@ Finding fixed_finding(const Baseline::Entry& entry) {
   const std::string id = !entry.id.empty() ? entry.id
                                            : concat(entry.call.schema->name, ": line ",
                                                     entry.first_line, " of the baseline");
-  return {.id = id,
-          .title = id,
-          .status = Status::Fixed,
-          .symptoms = {{{entry.call, {kind, "its case now passes"}},
-                        entry.severity.value_or(
-                            severity_of(kind, Profile::of(entry.call).is_valid()))}},
-          .reason = entry.reason,
-          .stage = "baseline"};
+  Finding finding{.id = id,
+                  .title = id,
+                  .status = Status::Fixed,
+                  .symptoms = {{{entry.call, {kind, "its case now passes"}},
+                                entry.severity.value_or(
+                                    severity_of(kind, Profile::of(entry.call).is_valid()))}},
+                  .reason = entry.reason,
+                  .stage = "baseline"};
+  finding.symptoms.front().sequence.calls = sequence_of(entry);
+  return finding;
 }
 
 }  // namespace
@@ -86,7 +109,7 @@ void KnownFindings::take_in(Trial& trial, const FailingCase& failing, Triage& tr
     if (narrows) triage.sweep_later(*trial.number);
   } else {
     const size_t number = triage.file(failing, occurrence);
-    if (!run_.symptoms.records()[number].flaky) trial.number = number;
+    if (run_.symptoms.records()[number].recurs_alone()) trial.number = number;
   }
   if (trial.number) run_.symptoms.pin(*trial.number);
 }
@@ -121,6 +144,45 @@ void KnownFindings::try_one(Trial& trial, CaseRunner& runner, Triage& triage) co
   trial.others = std::move(others);
 }
 
+// It is replayed in all variants together, and then in each alone.
+void KnownFindings::try_sequence(Trial& trial, CaseRunner& runner) const {
+  const Baseline::Entry& entry = *trial.entry;
+  const HostOptions& host = run_.options.host;
+  const TimeLimit limit =
+      entry.kind == Kind::Timeout ? TimeLimit{host.timeout_seconds / 4} : TimeLimit::patient(host);
+  const std::vector<Case> calls = sequence_of(entry);
+  const size_t variant_count = run_.symptoms.variant_names().size();
+  std::vector<std::optional<size_t>> variants{run_.variant};
+  for (size_t variant = 0; !run_.variant && variant_count > 1 && variant < variant_count; ++variant)
+    variants.emplace_back(variant);
+
+  trial.result = run_.variant && variant_count > 1 ? Trial::NotRun : Trial::Passes;
+  for (const std::optional<size_t> variant : variants) {
+    // On a machine with more variants, a count of calls is reached at an earlier copy of the case.
+    const SequenceResult result =
+        runner.run_sequence(as_replayed(calls, variant), limit, Seconds::max(),
+                            [&](const Case& call, const Failure& failure, bool) {
+                              return call == entry.call && records(entry, failure);
+                            });
+    if (result.wanted) {
+      const RunResult alone = runner.run_afresh(entry.call, result.wanted->variant, limit);
+      if (!alone.like(*result.wanted)) {
+        trial.result = Trial::StillFails;
+        trial.number = run_.symptoms.add_sequence({calls, variant.has_value()}, *result.wanted,
+                                                  {.stage = "baseline"});
+        run_.symptoms.pin(*trial.number);
+        return;
+      }
+      trial.others.push_back({entry.call, *result.wanted});
+    }
+    if (!result.failures.empty() || result.other_failures > 0) {
+      trial.result = Trial::FailsOtherwise;
+    } else if (!result.was_judged && trial.result == Trial::Passes) {
+      trial.result = Trial::NotRun;
+    }
+  }
+}
+
 void KnownFindings::try_each(CaseRunner& runner, Triage& triage) {
   // Those with an extent come first, so that nothing that they cover is filed as another symptom.
   for (const bool has_extent : {true, false}) {
@@ -128,15 +190,15 @@ void KnownFindings::try_each(CaseRunner& runner, Triage& triage) {
       // One passing run says nothing of a flaky finding.
       if (trial.entry->extent.has_value() == has_extent &&
           contains(run_.specs, trial.entry->call.spec) && !is_flaky(*trial.entry) &&
-          !was_interrupted()) {
-        try_one(trial, runner, triage);
+          !is_too_large(*trial.entry, run_.options.host) && !was_interrupted()) {
+        trial.entry->after ? try_sequence(trial, runner) : try_one(trial, runner, triage);
       }
     }
   }
   triage.sweep_all({.stage = "baseline"});
   for (const Trial& trial : trials_) {
     for (const FailingCase& other : trial.others) {
-      if (!run_.symptoms.attribute(Profile::of(other.call), other.failure))
+      if (trial.entry->after || !run_.symptoms.attribute(Profile::of(other.call), other.failure))
         triage.file(other, {.stage = "baseline"});
     }
   }
@@ -167,7 +229,8 @@ bool KnownFindings::leaves_any_unexcused(Severity severity) const {
 // An entry that names no variants may be of one that this machine lacks.
 bool KnownFindings::is_fixed(const Trial& trial) const {
   return trial.result == Trial::Passes && trial.absent.empty() &&
-         (trial.entry->extent || run_.symptoms.variant_names().front().empty());
+         (trial.entry->extent || trial.entry->after ||
+          run_.symptoms.variant_names().front().empty());
 }
 
 Finding KnownFindings::finding_of(size_t number) const {
@@ -183,8 +246,10 @@ Finding KnownFindings::finding_of(size_t number) const {
           .cause = cause_of(record.symptom.failure),
           .stage = record.occurrence.stage,
           .origin = record.occurrence.origin,
+          .stored = run_.symptoms.stored(number),
           .first_seen_seconds = record.occurrence.seconds,
-          .hits = run_.symptoms.hits(number)};
+          .hits = run_.symptoms.hits(number),
+          .takes_direct_call = takes_direct_call(run_, record.identity.profile())};
 }
 
 Baseline::Excuse KnownFindings::excuse_for(size_t number) const {
@@ -198,8 +263,10 @@ Baseline::Excuse KnownFindings::excuse_for(size_t number) const {
   if (record.flaky) {
     const int64_t hits = std::max<int64_t>(run_.symptoms.hits(number), 1);
     excuse.one_in = std::max<int64_t>(cases_run(run_.counters, *symptom.call.spec) / hits, 1);
+  } else if (!symptom.sequence.empty()) {
+    excuse.after.emplace(symptom.sequence.calls.begin(), symptom.sequence.calls.end() - 1);
   } else {
-    excuse.extent = symptom.extent;
+    excuse.extent = record.identity.extent();
   }
   return excuse;
 }
@@ -242,7 +309,9 @@ void KnownFindings::write_notices(const std::vector<const Trial*>& excusing,
           concat("the finding at line ", entry.first_line, " of the baseline ", text));
     };
     if (!contains(run_.specs, entry.call.spec)) continue;
-    if (!trial.absent.empty()) {
+    if (is_too_large(entry, run_.options.host)) {
+      note("has a case past --max-case-mib, and was not tried");
+    } else if (!trial.absent.empty()) {
       note(fmt::format("is of variants that the target lacks here, and stays: {}",
                        printable(fmt::to_string(fmt::join(trial.absent, ", ")))));
     } else if (trial.result == Trial::FailsOtherwise) {
@@ -251,7 +320,8 @@ void KnownFindings::write_notices(const std::vector<const Trial*>& excusing,
       note(
           "passes here, but names no variants, and may be of one that the target lacks here; if it "
           "is fixed, delete it");
-    } else if (!entry.extent && !entry.one_in && (!is_fixed(trial) || contains(excusing, &trial)) &&
+    } else if (!entry.extent && !entry.one_in && !entry.after &&
+               (!is_fixed(trial) || contains(excusing, &trial)) &&
                !(trial.number && run_.options.update_baseline)) {
       ++unmeasured;
     }

@@ -34,6 +34,7 @@ class KnownFindings {
 
   std::vector<size_t> variants_to_try(Trial& trial) const;
   void try_one(Trial& trial, CaseRunner& runner, Triage& triage) const;
+  void try_sequence(Trial& trial, CaseRunner& runner) const;
   void take_in(Trial& trial, const FailingCase& failing, Triage& triage) const;
   const Trial* trial_excusing(size_t number) const;
   bool is_fixed(const Trial& trial) const;

@@ -1,6 +1,7 @@
 #include "ci/command/gate/stage_worker.h"
 
 #include "ci/command/executors/messages.h"
+#include "ci/command/gate/triage_budget.h"
 #include "oracles/case/print.h"
 #include "oracles/spec/shared_rules.h"
 
@@ -225,7 +226,7 @@ void StageWorker::deal_with(const Case& call, const Profile& profile,
     std::optional<size_t> number;
     if (attribution && !symptoms.is_due(attribution, stage_)) {
       number = attribution->number;
-    } else if (symptoms.covering(profile, located)) {
+    } else if (symptoms.covering(profile, located) && !TriageBudget::is_charged(call)) {
       number = explain_by_shrinking({call, located});
     }
     if (number) symptoms.count_hit(*number);

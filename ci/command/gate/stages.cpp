@@ -97,25 +97,6 @@ void run_survey(StageWorker& stage_worker) {
   }
 }
 
-void run_replay(StageWorker& stage_worker, Cursor& cursor) {
-  const GateOptions& options = stage_worker.run().options;
-  int64_t item = stage_worker.claim();
-  for (; cursor.file < options.corpus.size(); ++cursor.file, cursor.position = {}) {
-    CaseFile file(options.host.registry, options.corpus[cursor.file].path,
-                  options.corpus[cursor.file].name);
-    file.seek(cursor.position);
-    while (std::optional<Case> read = file.next()) {
-      cursor.position = file.position();
-      if (!options.specs.empty() && !contains(options.specs, read->spec)) continue;
-      if (cursor.passed++ < item) continue;
-      const Case call = with_default_outs(std::move(*read));
-      stage_worker.set_origin(file.where());
-      stage_worker.judge(call, expect(call), Plan::All);
-      item = stage_worker.claim();
-    }
-  }
-}
-
 // The operators take turns, so that an enumeration that is cut short has begun each.
 void run_enumeration(StageWorker& stage_worker, std::span<EnumerationCursor> cursors) {
   const Run& run = stage_worker.run();

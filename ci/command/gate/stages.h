@@ -2,20 +2,12 @@
 #pragma once
 
 #include "ci/command/gate/stage_worker.h"
-#include "oracles/case/case_file.h"
 #include "properties/enumeration.h"
 #include "properties/laws/law.h"
 
 namespace stridewise::suite {
 
-// How far one worker has read the sources that cannot jump. It lies in shared memory.
-struct Cursor {
-  int64_t passed = 0;  // how many items of the stage
-  size_t file = 0;
-  CaseFile::Position position;
-};
-
-// The same for the enumeration of one operator.
+// How far one worker has come in the enumeration of one operator. It lies in shared memory.
 struct EnumerationCursor {
   Odometer odometer;
   int64_t passed = 0;  // how many of this shard's calls
@@ -26,7 +18,6 @@ std::vector<Law> laws_about(const Run& run);
 
 // These return when the source is used up; StageWorker ends the worker when the allowance is.
 void run_survey(StageWorker& stage_worker);
-void run_replay(StageWorker& stage_worker, Cursor& cursor);
 void run_enumeration(StageWorker& stage_worker, std::span<EnumerationCursor> cursors);
 [[noreturn]] void run_limits(StageWorker& stage_worker);
 void run_large(StageWorker& stage_worker);

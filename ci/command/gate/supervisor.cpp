@@ -23,7 +23,13 @@ Supervisor::Supervisor(const Run& run, WorkerPool& pool, CaseRunner& runner, Tri
     jobs_.emplace_back(pool.add(), run.counters.operators.size());
 }
 
+// The failures that follow are of this job's cases.
+void Supervisor::turn_to(const Job& job) {
+  run_.symptoms.set_stored_line(stage_ == Stage::Replay ? &job.cursor->in_hand : nullptr);
+}
+
 void Supervisor::start(Job& job) {
+  turn_to(job);
   job.worker.mailbox().case_text.set("");
   job.worker.mailbox().origin.set("");
   job.worker.start([&] {
@@ -68,6 +74,7 @@ void Supervisor::run_stage(Stage stage, Allowance allowance, const std::string& 
 
 // Deals with whatever ended a worker, and starts its successor.
 void Supervisor::take_over(Job& job) {
+  turn_to(job);
   const Ending ending = job.worker.ending().value();
   const Mailbox& mailbox = job.worker.mailbox();
   const bool left = ending.cause == Ending::Left;
@@ -98,7 +105,7 @@ void Supervisor::take_over(Job& job) {
     ++run_.counters.counts(*seen.call.spec, stage_).failed;
     // A worker that could have gone on has already seen that its failures are due.
     for (const Failure& failure : failures)
-      handle_failure({seen.call, failure}, occurrence, !first.costly);
+      handle_failure({seen.call, failure}, occurrence, !first.costly, &mailbox.history);
   }
   if (first.costly && mailbox.runs_every_variant) judge_other_variants(seen, occurrence);
   start(job);
@@ -140,14 +147,14 @@ bool Supervisor::is_after_effect(const Job& job, const FailingCase& seen) {
   return true;
 }
 
-void Supervisor::handle_failure(const FailingCase& seen, const Occurrence& occurrence,
-                                bool is_due) {
+void Supervisor::handle_failure(const FailingCase& seen, const Occurrence& occurrence, bool is_due,
+                                const History* history) {
   SymptomTable& symptoms = run_.symptoms;
   const std::optional<SymptomTable::Attribution> attribution =
       symptoms.attribute(Profile::of(seen.call), seen.failure);
   const bool is_settled =
       attribution && (!attribution->sort || (!is_due && !symptoms.is_due(attribution, stage_)));
-  const size_t number = is_settled ? attribution->number : triage_.file(seen, occurrence);
+  const size_t number = is_settled ? attribution->number : triage_.file(seen, occurrence, history);
   symptoms.count_hit(number);
   if (seen.failure.costly) run_.skip_policy.count_death(number, seen.call);
 }

@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "ci/command/gate/replay.h"
 #include "ci/command/gate/stages.h"
 #include "ci/command/gate/triage.h"
 
@@ -28,16 +29,18 @@ class Supervisor {
     Job(Worker& its_worker, size_t operators) : worker(its_worker), enumeration(operators) {}
 
     Worker& worker;
-    Shared<Cursor> cursor;
+    Shared<ReplayCursor> cursor;
     SharedArray<EnumerationCursor> enumeration;
     bool finished = false;
   };
 
+  void turn_to(const Job& job);
   void start(Job& job);
   void take_over(Job& job);
   bool is_after_effect(const Job& job, const FailingCase& seen);
   void give_up(Job& job, const Failure& failure);
-  void handle_failure(const FailingCase& seen, const Occurrence& occurrence, bool is_due);
+  void handle_failure(const FailingCase& seen, const Occurrence& occurrence, bool is_due,
+                      const History* history = nullptr);
   void judge_other_variants(const FailingCase& seen, const Occurrence& occurrence);
   void show_progress(bool last);
   double seconds() const { return Seconds(Clock::now() - start_).count(); }

@@ -5,6 +5,19 @@
 namespace stridewise::suite {
 namespace {
 
+// A minimal case of so many elements is too costly to tell apart from other failures by shrinking
+// them. It stands for those of at least a part of its size, whatever their traits.
+constexpr int64_t kLargeVolume = int64_t{1} << 18;
+constexpr int64_t kLargeParts = 4;
+
+// Doubts about sequences take one part in so many of the time, averaged over this long.
+constexpr int kDoubtParts = 10;
+constexpr std::chrono::seconds kDoubtWindow{20};
+
+bool has_elements(const Profile& profile, int64_t least) {
+  return profile.is_valid() && profile.volume >= least && !profile.traits.has(Trait::Empty);
+}
+
 Symptom symptom_of(const FailingCase& failing, Extent extent) {
   return {failing, severity_of(failing.failure.family, Profile::of(failing.call).is_valid()),
           std::move(extent)};
@@ -26,10 +39,22 @@ SymptomTable::SymptomTable(const Declaration& declaration, Counters& counters)
   for (const auto& variant : declaration.variants) variant_names_.push_back(variant.name);
 }
 
+bool SymptomTable::covers_by_size(const Record& record, const Profile& profile,
+                                  const Failure& failure) const {
+  const Profile& own = record.identity.profile();
+  const Extent& extent = record.identity.extent();
+  return has_elements(own, kLargeVolume) && record.symptom.call.bytes() >= kLargeVolume &&
+         has_elements(profile, own.volume / kLargeParts) &&
+         failure.is_like(record.symptom.failure) &&
+         extent.has_variant(variant_names_[failure.variant]) &&
+         extent.dtypes.meets(profile.dtype | profile.other_dtypes);
+}
+
 // One that is not vague comes first.
 std::optional<size_t> SymptomTable::covering(const Profile& profile, const Failure& failure) const {
   std::optional<size_t> found;
   for (const size_t number : active(*profile.spec)) {
+    if (covers_by_size(records_[number], profile, failure)) return number;
     if (!covers(records_[number].identity, profile, failure)) continue;
     if (!records_[number].identity.is_vague()) return number;
     found = number;
@@ -41,13 +66,15 @@ std::optional<SymptomTable::Attribution> SymptomTable::attribute(const Profile& 
                                                                  const Failure& failure) const {
   if (const auto number = covering(profile, failure)) {
     // Shrinking a failure that costs a restart takes too long to be done on a doubt.
-    if (!records_[*number].identity.is_vague() || failure.costly) return Attribution{*number};
+    const Record& record = records_[*number];
+    if (!record.identity.is_vague() || failure.costly || covers_by_size(record, profile, failure))
+      return Attribution{*number};
     return Attribution{*number, sort_of(*number, profile, failure)};
   }
   for (const auto& [identity, number] : lookalikes_.at(profile.spec->number)) {
     if (!covers(identity, profile, failure)) continue;
-    // Behind a flaky failure may lie one that always recurs, in some dtype.
-    const uint64_t dtype = records_[number].flaky ? profile.dtype.bits() : 0;
+    // Behind one that does not recur alone may lie one that does, in some dtype.
+    const uint64_t dtype = records_[number].recurs_alone() ? 0 : profile.dtype.bits();
     return Attribution{number, mix(sort_of(number, profile, failure), dtype)};
   }
   return std::nullopt;
@@ -61,9 +88,41 @@ std::optional<size_t> SymptomTable::owner_of(const Profile& minimal, const Failu
   return std::nullopt;
 }
 
+// Stale state fails in many ways and places, so a sequence stands for all that are no worse. A
+// valid call's stands for invalid calls too, but not the other way round.
+std::optional<size_t> SymptomTable::sequence_like(const FailingCase& seen) const {
+  const bool is_valid = Profile::of(seen.call).is_valid();
+  const auto found = std::ranges::find_if(records_, [&](const Record& each) {
+    return !each.symptom.sequence.empty() && each.symptom.call.spec == seen.call.spec &&
+           each.symptom.severity <= severity_of(seen.failure.family, is_valid) &&
+           (each.identity.profile().is_valid() || !is_valid);
+  });
+  return found == records_.end() ? std::nullopt : std::optional<size_t>(found - records_.begin());
+}
+
+bool SymptomTable::has_sequence(const Spec& spec) const {
+  return std::ranges::any_of(lookalikes_.at(spec.number), [&](const Lookalike& each) {
+    return !records_[each.number].symptom.sequence.empty();
+  });
+}
+
+void SymptomTable::charge_doubt(Seconds time) {
+  *next_doubt_ = std::max(next_doubt_->load(), Clock::now() - kDoubtWindow) +
+                 std::chrono::duration_cast<Clock::duration>(kDoubtParts * time);
+}
+
+void SymptomTable::count_hit(size_t number) const {
+  ++counters_.hits[number];
+  if (stored_line_ != nullptr) stored_.add(number, *stored_line_);
+}
+
 bool SymptomTable::is_due(const std::optional<Attribution>& attribution, Stage stage) const {
   if (!attribution) return true;
   if (!attribution->sort) return false;
+  if (stage != Stage::Replay && !records_[attribution->number].symptom.sequence.empty() &&
+      Clock::now() < next_doubt_->load()) {
+    return false;
+  }
   Counter& occurrences = counters_.doubtful[*attribution->sort % std::size(counters_.doubtful)];
   return std::has_single_bit(static_cast<uint64_t>(++occurrences)) || stage == Stage::Replay;
 }
@@ -76,8 +135,8 @@ bool SymptomTable::has_hang(const Spec& spec) const {
 
 bool SymptomTable::may_hang(const Profile& profile) const {
   const auto hangs = [&](size_t number, const Identity& identity) {
-    return records_[number].symptom.failure.family == Kind::Timeout && !records_[number].flaky &&
-           identity.covers(profile);
+    return records_[number].symptom.failure.family == Kind::Timeout &&
+           records_[number].recurs_alone() && identity.covers(profile);
   };
   return std::ranges::any_of(
              active(*profile.spec),
@@ -94,26 +153,50 @@ size_t SymptomTable::append(Record record) {
   return records_.size() - 1;
 }
 
-size_t SymptomTable::add(const FailingCase& minimal, Extent extent, Occurrence occurrence) {
-  const size_t number =
-      append({symptom_of(minimal, extent), Identity(minimal, extent), std::move(occurrence)});
+void SymptomTable::fold(size_t old, size_t number) {
+  records_[old].folded = true;
+  counters_.hits[number] += counters_.hits[old];
+  stored_.move(old, number);
+  double& seconds = records_[number].occurrence.seconds;
+  seconds = std::min(seconds, records_[old].occurrence.seconds);
+  for (Lookalike& each : lookalikes_.at(records_[old].symptom.call.spec->number)) {
+    if (each.number == old) each.number = number;
+  }
+}
+
+size_t SymptomTable::add(const FailingCase& minimal, Extent extent, Occurrence occurrence,
+                         std::optional<Extent> seen) {
+  const size_t number = append({symptom_of(minimal, seen.value_or(extent)),
+                                Identity(minimal, extent), std::move(occurrence)});
   Record& added = records_.back();
+  added.symptom.is_partial = seen.has_value();
   std::vector<size_t>& others = active_.at(minimal.call.spec->number);
   std::erase_if(others, [&](size_t other) {
-    Record& old = records_[other];
-    old.folded =
-        !old.pinned && covers(added.identity, old.identity.profile(), old.symptom.failure) &&
-        added.identity.resembles(old.identity.profile()) && extent.includes(old.symptom.extent);
-    if (!old.folded) return false;
-    counters_.hits[number] += counters_.hits[other];
-    added.occurrence.seconds = std::min(added.occurrence.seconds, old.occurrence.seconds);
-    for (Lookalike& each : lookalikes_.at(minimal.call.spec->number)) {
-      if (each.number == other) each.number = number;
-    }
-    return true;
+    const Record& old = records_[other];
+    const Profile& profile = old.identity.profile();
+    const bool is_covered = covers_by_size(added, profile, old.symptom.failure) ||
+                            (covers(added.identity, profile, old.symptom.failure) &&
+                             (old.symptom.is_partial || added.identity.resembles(profile)));
+    if (!old.pinned && is_covered && extent.includes(old.symptom.extent)) fold(other, number);
+    return old.folded;
   });
   others.push_back(number);
   if (minimal.failure.costly) ++counters_.generation;
+  return number;
+}
+
+// Like a flaky record it stands for all that fail alike, and it takes the place of such a record.
+size_t SymptomTable::add_sequence(Sequence sequence, Failure failure, Occurrence occurrence) {
+  const FailingCase last{sequence.calls.back(), std::move(failure)};
+  const size_t number =
+      append({symptom_of(last, {}), Identity::of_all_like(last), std::move(occurrence)});
+  records_[number].symptom.sequence = std::move(sequence);
+  for (size_t old = 0; old < number; ++old) {
+    const Record& record = records_[old];
+    if (record.flaky && !record.folded && sequence_like(record.symptom) == number)
+      fold(old, number);
+  }
+  lookalikes_.at(last.call.spec->number).push_back({records_[number].identity, number});
   return number;
 }
 
@@ -121,7 +204,7 @@ size_t SymptomTable::add(const FailingCase& minimal, Extent extent, Occurrence o
 size_t SymptomTable::add_flaky(const FailingCase& seen, Occurrence occurrence) {
   Record record{symptom_of(seen, {}), Identity::of_all_like(seen), std::move(occurrence), true};
   const auto alike = std::ranges::find_if(records_, [&](const Record& each) {
-    return each.flaky && each.symptom.call.spec == seen.call.spec &&
+    return each.flaky && !each.folded && each.symptom.call.spec == seen.call.spec &&
            each.symptom.failure.is_like(seen.failure);
   });
   if (alike == records_.end()) return append(std::move(record));

@@ -73,6 +73,7 @@ std::string id_of(const SymptomTable::Record& record) {
   const Spec& spec = *profile.spec;
   const Failure& failure = record.symptom.failure;
   if (record.flaky) return flaky_id(spec, failure.kind);
+  if (!record.recurs_alone()) return concat(spec.schema.name, ": fails after earlier calls");
   if (profile.traits.has(Trait::Extreme))
     return concat(spec.schema.name, ": mishandles extreme integers");
   if (!profile.is_valid())
@@ -89,10 +90,12 @@ std::string title_of(const SymptomTable::Record& record, const Declaration& decl
              failure.effect.empty() ? words_for(failure.kind).in_title : failure.effect);
   if (failure.kind == Kind::AcceptedInvalid) {
     title += concat(" a call that breaks ", profile.rule);
-  } else if (!profile.is_valid() && !record.flaky) {
+  } else if (!profile.is_valid() && record.recurs_alone()) {
     title += concat(" on a call that breaks ", profile.rule);
   }
   if (record.flaky) return title;
+  if (!record.recurs_alone()) return title + " after earlier calls";
+  if (record.symptom.is_partial) return title + when(profile.telling_traits(), *profile.spec);
   // Where the fault is to let dtypes mix, a title would not be clearer for naming them.
   Extent extent = record.symptom.extent;
   if (!profile.is_valid() && !extent.mixed_with.empty()) extent.dtypes = extent.mixed_with = {};

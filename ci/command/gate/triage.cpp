@@ -1,5 +1,7 @@
 #include "ci/command/gate/triage.h"
 
+#include "ci/command/gate/sequence_search.h"
+#include "oracles/case/print.h"
 #include "oracles/shrink/measure.h"
 
 namespace stridewise::suite {
@@ -14,6 +16,36 @@ constexpr int kMostShrinks = 4;
 // A case that is only large may need its size, and would shrink for a long time to little effect.
 constexpr Seconds kLongestShrink{120};
 
+// Of the budget for large cases. The extent and the neighbours get the rest.
+constexpr double kShrinkShare = 0.75;
+
+// A large case is shrunk in rounds, each of which tries cases so many times larger than the last.
+constexpr Wide kRoundGrowth = 16;
+
+// For each operator and kind, before its failures are left as flaky.
+constexpr int kMostVainSearches = 3;
+
+// One cache may serve every operator, so later sequences are shrunk less patiently.
+constexpr Seconds kSequenceTime{6};
+constexpr Seconds kSequenceTimeLater{1};
+constexpr Seconds kPatientSearchTime{12};
+
+// A history with a larger case than this costs too much to run again and again.
+constexpr Wide kMostBytesInSequence = kDefaultMaxCaseBytes;
+
+bool runs_alone(const Case& call) { return call.bytes() >= CaseRunner::kLeastBytesRunAlone; }
+
+// Whether it is the call with more room in its outs.
+bool is_roomier(const Case& near, Case call) {
+  if (near.tensors.size() != call.tensors.size()) return false;
+  for (size_t out = 0; out < call.outs().size(); ++out) {
+    if (near.outs()[out].spare <= call.outs()[out].spare) return false;
+    call.outs()[out].dynamic = true;
+    call.outs()[out].spare = near.outs()[out].spare;
+  }
+  return near == call;
+}
+
 }  // namespace
 
 // A hang is sought against a short limit, and only the result waits out the full one.
@@ -21,18 +53,39 @@ TimeLimit Triage::limit_to_find(const Failure& failure) const {
   return failure.kind == Kind::Timeout ? TimeLimit::quick(options_) : TimeLimit::full(options_);
 }
 
+bool Triage::keeps_state(const Spec& spec) const {
+  return stateful_.contains(&spec) || symptoms_.has_sequence(spec);
+}
+
+RunResult Triage::run(const Case& call, size_t variant, TimeLimit limit) {
+  const Clock::time_point start = Clock::now();
+  // The hash picks the placement.
+  RunResult result = runner_.run_by({runs_alone(call) ? Plan::One : Plan::All, variant,
+                                     placement_ == Placement::AtStart ? 0U : 1U},
+                                    call, limit);
+  if (result.was_judged) budget_.charge(call, Clock::now() - start);
+  return result;
+}
+
 RunResult Triage::probe(const Case& call, size_t variant, TimeLimit limit) {
-  return runner_.run(call, variant,
-                     symptoms_.may_hang(Profile::of(call)) ? TimeLimit::quick(options_) : limit);
+  if (keeps_state(*call.spec)) runner_.stop();
+  return run(call, variant,
+             symptoms_.may_hang(Profile::of(call)) ? TimeLimit::quick(options_) : limit);
 }
 
 std::optional<FailingCase> Triage::confirmed(const FailingCase& seen) {
+  const TimeLimit limit =
+      seen.failure.kind == Kind::Timeout ? TimeLimit::full(options_) : TimeLimit::patient(options_);
   for (int attempt = 0; attempt < kConfirmAttempts; ++attempt) {
-    const TimeLimit limit = seen.failure.kind == Kind::Timeout ? TimeLimit::full(options_)
-                                                               : TimeLimit::patient(options_);
-    const RunResult result = runner_.run_afresh(seen.call, seen.failure.variant, limit);
-    if (result.failures.empty()) continue;
-    return FailingCase{seen.call, result.like(seen.failure).value_or(result.failures.front())};
+    runner_.stop();
+    const RunResult result = run(seen.call, seen.failure.variant, limit);
+    if (!result.failures.empty())
+      return FailingCase{seen.call, result.like(seen.failure).value_or(result.failures.front())};
+    if (runs_alone(seen.call)) {
+      placement_ = placement_ == Placement::AtEnd ? Placement::AtStart : Placement::AtEnd;
+    } else if (symptoms_.sequence_like(seen)) {
+      break;
+    }
   }
   return std::nullopt;
 }
@@ -44,24 +97,62 @@ FailingCase Triage::shrunk(const FailingCase& start, TimeLimit limit) {
   const Profile first = Profile::of(start.call);
   const bool starts_covered = symptoms_.covering(first, start.failure).has_value();
   bool is_owned = false;
+  Wide most_bytes = TriageBudget::kLeastChargedBytes;
+  bool is_last_round = false;
+  std::set<std::string> tried_large;
   const auto probe_alike = [&](const Case& call) -> std::optional<Failure> {
+    if ((!is_last_round && call.bytes() >= most_bytes) || !budget_.allows(call, kShrinkShare))
+      return std::nullopt;
     const Profile profile = Profile::of(call);
     const bool may_be_covered = starts_covered || profile.rule != first.rule;
     if (!may_be_covered && symptoms_.covering(profile, start.failure)) return std::nullopt;
+    if (TriageBudget::is_charged(call) && !tried_large.insert(to_text(call)).second)
+      return std::nullopt;
     const RunResult result = probe(call, start.failure.variant, limit);
     if (result.failures.empty()) return std::nullopt;
     const std::optional<Failure> alike = result.like(start.failure);
     is_owned = alike && may_be_covered && symptoms_.owner_of(profile, *alike);
     return alike.value_or(result.failures.front());
   };
-  return shrink(start, probe_alike,
-                [&] { return is_owned || was_interrupted() || Clock::now() > deadline; });
+  const auto should_stop = [&] { return is_owned || was_interrupted() || Clock::now() > deadline; };
+  FailingCase best = start;
+  for (; !is_last_round; most_bytes *= kRoundGrowth) {
+    is_last_round = most_bytes > best.call.bytes();
+    best = shrink(std::move(best), probe_alike, should_stop);
+  }
+  return best;
+}
+
+Triage::Measured Triage::measure_within_budget(const FailingCase& minimal) {
+  std::map<std::pair<std::string, size_t>, std::optional<bool>> answers;
+  const auto fails = [&](const Case& call, size_t variant) {
+    const auto [answer, is_new] = answers.try_emplace({to_text(call), variant});
+    const bool is_too_large = TriageBudget::is_charged(minimal.call) &&
+                              (call.bytes() > options_.max_case_bytes || !budget_.allows(call, 1));
+    if (is_new && !is_too_large) {
+      answer->second =
+          probe(call, variant, limit_to_find(minimal.failure)).like(minimal.failure).has_value();
+    }
+    return answer->second;
+  };
+  const auto extent_if = [&](bool untried_fails) {
+    return measure_extent(minimal, symptoms_.variant_names(),
+                          [&](const Case& call, size_t variant) {
+                            return fails(call, variant).value_or(untried_fails);
+                          });
+  };
+  Extent seen = extent_if(false);
+  if (std::ranges::all_of(answers, [](auto& each) { return each.second.has_value(); }))
+    return {std::move(seen)};
+  Extent extent = extent_if(true);
+  seen.max_rank = extent.max_rank;
+  std::erase_if(seen.variants, [&](const std::string& name) { return !extent.has_variant(name); });
+  return {std::move(extent), std::move(seen)};
 }
 
 Extent Triage::measure(const FailingCase& minimal) {
-  return measure_extent(minimal, symptoms_.variant_names(), [&](const Case& call, size_t variant) {
-    return probe(call, variant, limit_to_find(minimal.failure)).like(minimal.failure).has_value();
-  });
+  budget_.renew();
+  return measure_within_budget(minimal).extent;
 }
 
 // Gives nothing if neither the shrunk case nor the case itself fails in a fresh process.
@@ -72,8 +163,16 @@ std::optional<size_t> Triage::file_confirmed(const FailingCase& failing,
   };
   const FailingCase minimal = shrunk(failing, limit_to_find(failing.failure));
   if (const auto owner = owner_of(minimal)) return owner;
-  std::optional<FailingCase> sure = confirmed(minimal);
-  if (!sure && failing.failure.kind == Kind::Timeout) {
+  const bool is_hang = failing.failure.kind == Kind::Timeout;
+  std::optional<FailingCase> sure =
+      runs_alone(minimal.call) && !is_hang ? minimal : confirmed(minimal);
+  if (!sure && !is_hang && minimal.call != failing.call && !keeps_state(*failing.call.spec) &&
+      !was_interrupted()) {
+    // It may have failed only through earlier probes. From now on each gets a process of its own.
+    stateful_.insert(failing.call.spec);
+    return file_confirmed(failing, occurrence);
+  }
+  if (!sure && is_hang) {
     // The call is slow rather than stuck. One that passes the limit only now and then is not flaky.
     const TimeLimit half{options_.timeout_seconds / 2};
     if (runner_.run_afresh(failing.call, failing.failure.variant, half).like(failing.failure))
@@ -83,7 +182,9 @@ std::optional<size_t> Triage::file_confirmed(const FailingCase& failing,
   if (!sure && minimal.call != failing.call) sure = confirmed(failing);
   if (!sure) return std::nullopt;
   if (const auto owner = owner_of(*sure)) return owner;
-  const size_t number = symptoms_.add(*sure, measure(*sure), occurrence);
+  Measured measured = measure_within_budget(*sure);
+  const size_t number =
+      symptoms_.add(*sure, std::move(measured.extent), occurrence, std::move(measured.seen));
   if (sweeps_) unswept_.push_back(number);
   return number;
 }
@@ -95,13 +196,14 @@ void Triage::sweep(const FailingCase& minimal, const Occurrence& occurrence) {
     const Profile profile = Profile::of(call);
     Failure alike = minimal.failure;
     alike.variant = variant;
-    if (!even_if_covered && symptoms_.attribute(profile, alike)) return;
+    if ((!even_if_covered && symptoms_.attribute(profile, alike)) || !budget_.allows(call, 1))
+      return;
     for (const Failure& failure : probe(call, variant, limit_to_find(alike)).failures) {
       // Only a stage has the patience to tell a first hang from a slow start.
       const bool is_trusted = failure.kind != Kind::Timeout || alike.kind == Kind::Timeout ||
                               profile.traits.has(Trait::Extreme);
       if (is_trusted && !symptoms_.attribute(profile, failure))
-        file_one({call, failure}, occurrence);
+        file_one({call, failure}, occurrence, nullptr);
     }
   };
   for (const Case& call : in_every_dtype(minimal.call)) {
@@ -109,11 +211,17 @@ void Triage::sweep(const FailingCase& minimal, const Occurrence& occurrence) {
       if (variant == only_variant_.value_or(variant)) try_call(call, variant, false);
     }
   }
-  for (const Case& call : neighbours_of(minimal.call, runner_.contract().draw_options()))
+  for (const Case& call : neighbours_of(minimal.call, runner_.contract().draw_options())) {
     try_call(call, minimal.failure.variant, !minimal.failure.costly);
+    if (!is_roomier(call, minimal.call)) continue;
+    // Where an out has room, a pair of dtypes may be accepted that would otherwise overrun it.
+    for (const Case& retyped : in_every_dtype(call))
+      try_call(retyped, minimal.failure.variant, minimal.failure.kind != Kind::Timeout);
+  }
 }
 
-std::optional<size_t> Triage::file_one(const FailingCase& seen, const Occurrence& occurrence) {
+// Gives nothing if the case does not fail in a fresh process.
+std::optional<size_t> Triage::file_alone(const FailingCase& seen, const Occurrence& occurrence) {
   const std::optional<FailingCase> failing =
       seen.failure.kind == Kind::Timeout || was_interrupted() ? seen : confirmed(seen);
   std::optional<size_t> number;
@@ -133,21 +241,64 @@ std::optional<size_t> Triage::file_one(const FailingCase& seen, const Occurrence
       break;
     }
   }
+  return number;
+}
+
+std::optional<size_t> Triage::file_sequence(const FailingCase& seen, Steps history,
+                                            const Occurrence& occurrence) {
+  const Clock::time_point start = Clock::now();
+  std::optional<FailingSequence> found = find_sequence(
+      seen, std::move(history), only_variant_,
+      search_time_ < kPatientSearchTime ? kSequenceTime : kSequenceTimeLater, runner_, symptoms_);
+  search_time_ += Clock::now() - start;
+  if (found)
+    return symptoms_.add_sequence(std::move(found->sequence), std::move(found->failure),
+                                  occurrence);
+  ++vain_searches_[{seen.call.spec, seen.failure.family}];
+  return std::nullopt;
+}
+
+// Gives nothing if the failure does not recur, alone or after what came before it.
+std::optional<size_t> Triage::file_one(const FailingCase& seen, const Occurrence& occurrence,
+                                       const History* history) {
+  const Clock::time_point start = Clock::now();
+  const std::optional<size_t> sequence = symptoms_.sequence_like(seen);
+  const bool may_search = !sequence && seen.call.bytes() <= kMostBytesInSequence &&
+                          vain_searches_[{seen.call.spec, seen.failure.family}] < kMostVainSearches;
+  // The runner's history does not outlast the next fresh process.
+  Steps steps = may_search && history == nullptr ? runner_.history().steps() : Steps();
+  // Shrinking a hang is worth its time only if the hang is no sequence's.
+  const bool passes_alone = sequence && seen.failure.kind == Kind::Timeout && !confirmed(seen);
+  std::optional<size_t> number = passes_alone ? std::nullopt : file_alone(seen, occurrence);
+  if (!number && sequence) {
+    number = sequence;
+    symptoms_.charge_doubt(Clock::now() - start);
+  } else if (!number && may_search) {
+    if (history != nullptr) steps = history->steps();
+    number = file_sequence(seen, std::move(steps), occurrence);
+  }
   if (number) symptoms_.add_lookalike(*number, seen);
   return number;
 }
 
-size_t Triage::file(const FailingCase& seen, const Occurrence& occurrence) {
-  std::optional<size_t> number = file_one(seen, occurrence);
+size_t Triage::file(const FailingCase& seen, const Occurrence& occurrence, const History* history) {
+  budget_.renew();
+  placement_ = Placement::AtEnd;
+  std::optional<size_t> number = file_one(seen, occurrence, history);
   if (!number) {
     number = symptoms_.add_flaky(seen, occurrence);
     symptoms_.add_lookalike(*number, seen);
   }
-  sweep_all(occurrence);
+  sweep_unswept(occurrence);
   return *number;
 }
 
 void Triage::sweep_all(const Occurrence& occurrence) {
+  budget_.renew();
+  sweep_unswept(occurrence);
+}
+
+void Triage::sweep_unswept(const Occurrence& occurrence) {
   for (; !unswept_.empty() && !was_interrupted(); unswept_.pop_front()) {
     const FailingCase minimal = symptoms_.records()[unswept_.front()].symptom;
     sweep(minimal, occurrence);

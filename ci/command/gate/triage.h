@@ -2,9 +2,12 @@
 #pragma once
 
 #include <deque>
+#include <map>
+#include <set>
 
 #include "ci/command/executors/case_runner.h"
 #include "ci/command/gate/symptom_table.h"
+#include "ci/command/gate/triage_budget.h"
 
 namespace stridewise::suite {
 
@@ -22,8 +25,11 @@ class Triage {
 
   // Files a failure under the symptom that it is, new or old, and gives that one's number. What a
   // new one's case does in other dtypes and variants, and with small changes, is filed too.
-  size_t file(const FailingCase& seen, const Occurrence& occurrence);
+  // `history` is that of the worker in which it failed, if that is not the runner's.
+  size_t file(const FailingCase& seen, const Occurrence& occurrence,
+              const History* history = nullptr);
 
+  // All that the case was not seen to pass in.
   Extent measure(const FailingCase& minimal);
 
   // For a symptom that was put into the symptoms directly: looks around it as file() would.
@@ -31,12 +37,25 @@ class Triage {
   void sweep_all(const Occurrence& occurrence);
 
  private:
-  std::optional<size_t> file_one(const FailingCase& seen, const Occurrence& occurrence);
+  struct Measured {
+    Extent extent;               // with all that was not tried
+    std::optional<Extent> seen;  // without that, if there is any
+  };
+
+  std::optional<size_t> file_one(const FailingCase& seen, const Occurrence& occurrence,
+                                 const History* history);
+  std::optional<size_t> file_alone(const FailingCase& seen, const Occurrence& occurrence);
   std::optional<size_t> file_confirmed(const FailingCase& failing, const Occurrence& occurrence);
+  std::optional<size_t> file_sequence(const FailingCase& seen, Steps history,
+                                      const Occurrence& occurrence);
   std::optional<FailingCase> confirmed(const FailingCase& seen);
   FailingCase shrunk(const FailingCase& start, TimeLimit limit);
+  Measured measure_within_budget(const FailingCase& minimal);
+  RunResult run(const Case& call, size_t variant, TimeLimit limit);
   RunResult probe(const Case& call, size_t variant, TimeLimit limit);
+  bool keeps_state(const Spec& spec) const;
   void sweep(const FailingCase& minimal, const Occurrence& occurrence);
+  void sweep_unswept(const Occurrence& occurrence);
   TimeLimit limit_to_find(const Failure& failure) const;
 
   const HostOptions& options_;
@@ -45,6 +64,11 @@ class Triage {
   std::optional<size_t> only_variant_;
   bool sweeps_;  // not if the run is only to replay its cases, or to stop at its first finding
   std::deque<size_t> unswept_;
+  TriageBudget budget_;
+  Placement placement_ = Placement::AtEnd;  // of a case that is too large to be run at both
+  std::set<const Spec*> stateful_;          // whose probes were seen to depend on earlier ones
+  std::map<std::pair<const Spec*, Kind>, int> vain_searches_;
+  Seconds search_time_{};
 };
 
 }  // namespace stridewise::suite

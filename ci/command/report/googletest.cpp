@@ -122,8 +122,8 @@ class DirectCall {
 
  private:
   bool can_show_bug() const {
-    if (finding_.flaky || call_.schema->is_in_place ||
-        finding_.failure().kind > Kind::RefusedValid ||
+    if (finding_.flaky || !finding_.sequence().empty() || !finding_.takes_direct_call ||
+        call_.schema->is_in_place || finding_.failure().kind > Kind::RefusedValid ||
         scene_.addresses.size() != call_.tensors.size() || scene_.pass < 0 ||
         scene_.pass >= fill_passes(call_)) {
       return false;
@@ -136,11 +136,15 @@ class DirectCall {
         std::ranges::any_of(call_.arguments, is_empty_list)) {
       return false;
     }
+    const auto is_unspelled = [](const Argument& each) {
+      return each.kind > Argument::Kind::Tensors;
+    };
+    if (std::ranges::any_of(call_.arguments, is_unspelled)) return false;
     Wide elements = 0;
     for (size_t i = 0; i < call_.tensors.size(); ++i) {
       const Tensor& tensor = call_.tensors[i];
-      if (!metadata_fault(tensor).empty() || tensor.rank() == 0 || tensor.null || tensor.alias ||
-          tensor.is_view() || has_other_trues(tensor) ||
+      if (!metadata_fault(tensor).empty() || tensor.rank() == 0 || tensor.null || tensor.absent ||
+          tensor.alias || tensor.is_view() || has_other_trues(tensor) ||
           scene_.addresses[i] % word_bytes(tensor.dtype) != 0) {
         return false;
       }

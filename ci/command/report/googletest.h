@@ -6,7 +6,8 @@
 namespace stridewise::suite {
 
 // A whole source file, in C++14. Where assertions alone can see the bug it calls the target through
-// <stridewise/target.h>. Where that takes guard pages or a watchdog it runs `replay_command`.
+// <stridewise/target.h>. Where that takes guard pages, a watchdog, earlier calls or a target
+// with ways of its own, it runs `replay_command`.
 std::string googletest_for(const Finding& finding, std::string_view replay_command);
 
 }  // namespace stridewise::suite

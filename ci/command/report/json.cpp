@@ -18,6 +18,19 @@ Json reach_json(const std::vector<Reach>& list, int64_t Reach::* count = &Reach:
   return object;
 }
 
+Json sequence_json(const Sequence& sequence) {
+  Json calls = Json::array();
+  for (const Case& call : sequence.calls) calls.push_back(to_text(call));
+  return calls;
+}
+
+Json stored_json(const Finding& finding) {
+  Json list = Json::array();
+  for (const StoredCase& each : finding.stored)
+    list.push_back({{"case", each.text}, {"origin", each.origin}});
+  return list;
+}
+
 Json symptom_json(const Symptom& symptom) {
   return {{"kind", kind_name(symptom.failure.kind)},
           {"case", to_text(symptom.call)},
@@ -28,6 +41,8 @@ Json symptom_json(const Symptom& symptom) {
           {"mixed_with", symptom.extent.mixed_with.names()},
           {"variants", symptom.extent.variants},
           {"max_rank", symptom.extent.max_rank},
+          {"partly_measured", symptom.is_partial},
+          {"sequence", sequence_json(symptom.sequence)},
           {"log", symptom.failure.log},
           {"scene", Json::parse(to_message(symptom.failure.scene))}};
 }
@@ -42,6 +57,8 @@ Json finding_json(const Finding& finding, const ReplayCommand& replay_command) {
           {"kind", kind_name(finding.failure().kind)},
           {"status", kStatusNames[static_cast<size_t>(finding.status)]},
           {"case", to_text(finding.call())},
+          {"sequence", sequence_json(finding.sequence())},
+          {"stored", stored_json(finding)},
           {"message", finding.failure().message},
           {"cause", finding.cause},
           {"dtypes", dtypes_of(finding).names()},
@@ -58,6 +75,7 @@ Json finding_json(const Finding& finding, const ReplayCommand& replay_command) {
           {"log", finding.failure().log},
           {"source_file", finding.source_file},
           {"scene", Json::parse(to_message(finding.failure().scene))},
+          {"direct_call", finding.takes_direct_call},
           {"replay", replay_command(finding)}};
 }
 

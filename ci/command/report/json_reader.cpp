@@ -40,6 +40,9 @@ Symptom read_symptom(const Registry& registry, const Json& json) {
                    {named<Kind>(kKindNames, json.at("kind")), json.at("message")}}};
   symptom.failure.log = json.value("log", "");
   if (json.contains("scene")) symptom.failure.scene = scene_from_message(json.at("scene").dump());
+  symptom.is_partial = json.value("partly_measured", false);
+  for (const std::string& text : json.value("sequence", std::vector<std::string>()))
+    symptom.sequence.calls.push_back(with_default_outs(parse_printed(text, registry)));
   if (!json.contains("severity")) return symptom;
   symptom.severity = named<Severity>(kSeverityNames, json.at("severity"));
   symptom.failure.family = named<Kind>(kKindNames, json.at("family"));
@@ -66,6 +69,9 @@ Finding read_finding(const Registry& registry, const Json& json) {
   json.at("reason").get_to(finding.reason);
   json.at("stack").get_to(finding.stack);
   json.at("replay").get_to(finding.recorded_replay);
+  finding.takes_direct_call = json.value("direct_call", true);
+  for (const Json& each : json.value("stored", Json::array()))
+    finding.stored.push_back({each.at("origin"), each.at("case")});
   if (json.contains("title")) {
     json.at("title").get_to(finding.title);
     json.at("cause").get_to(finding.cause);

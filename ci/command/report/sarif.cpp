@@ -160,6 +160,10 @@ std::string sarif_report(const GateResult& result, const ReplayCommand& replay_c
     entry["properties"] = {{"severity", severity_name(finding->severity())},
                            {"kind", kind_name(finding->failure().kind)},
                            {"case", to_text(finding->call())}};
+    for (const Case& call : finding->sequence().calls)
+      entry["properties"]["sequence"].push_back(to_text(call));
+    for (const StoredCase& each : finding->stored)
+      entry["properties"]["stored"].push_back(legible(each.text));
   }
   // Many readers look only at the results, and take none for a pass.
   if (!result.gaps.empty()) add(gap_alert(result));

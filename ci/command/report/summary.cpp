@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "oracles/case/print.h"
+
 namespace stridewise::suite {
 
 Findings findings_that_are(Status status, const GateResult& result) {
@@ -52,6 +54,15 @@ Summary::Summary(const GateResult& result) {
   });
   other_shared = shared.size() - std::min(shared.size(), kMostShared);
   shared.resize(shared.size() - other_shared);
+}
+
+std::vector<std::pair<std::string, size_t>> repeats_in(const std::vector<Case>& calls) {
+  std::vector<std::pair<std::string, size_t>> repeats;
+  for (size_t i = 0; i < calls.size(); ++i) {
+    if (i == 0 || calls[i] != calls[i - 1]) repeats.emplace_back(to_text(calls[i]), 0);
+    ++repeats.back().second;
+  }
+  return repeats;
 }
 
 DtypeSet dtypes_of(const Finding& finding) {

@@ -41,4 +41,7 @@ struct Summary {
 DtypeSet dtypes_of(const Finding& finding);
 std::vector<std::string> variants_of(const Finding& finding);
 
+// The text of each call, and how many times in a row it comes.
+std::vector<std::pair<std::string, size_t>> repeats_in(const std::vector<Case>& calls);
+
 }  // namespace stridewise::suite

@@ -12,6 +12,9 @@
 namespace stridewise::suite {
 namespace {
 
+// report.json has all of a longer one.
+constexpr size_t kMostStoredBytes = 600;
+
 std::string detail(std::string_view label, std::string_view value) {
   if (value.empty()) return "";
   std::string text = fmt::format("  {:<9}", label);
@@ -147,8 +150,30 @@ std::string dtypes_text(const Finding& finding) {
     others = others | symptom.extent.mixed_with;
     needs_others &= !symptom.extent.mixed_with.empty();
   }
-  if (dtypes.empty() || (dtypes.includes(DtypeSet::all()) && !needs_others)) return "";
-  return dtype_list(dtypes) + (needs_others ? "; mixed with " + dtype_list(others) : "");
+  const bool is_partial = std::ranges::any_of(finding.symptoms, &Symptom::is_partial);
+  if (dtypes.empty() || (dtypes.includes(DtypeSet::all()) && !needs_others && !is_partial))
+    return "";
+  return dtype_list(dtypes) + (needs_others ? "; mixed with " + dtype_list(others) : "") +
+         (is_partial ? " (the case is too large to try in every dtype, variant and rank)" : "");
+}
+
+std::string earlier_calls_text(const Symptom& symptom) {
+  std::vector<Case> calls = symptom.sequence.calls;
+  if (calls.empty()) return "";
+  calls.pop_back();
+  if (calls.empty()) return "# the same case in the other variants";
+  std::vector<std::string> lines;
+  for (const auto& [text, times] : repeats_in(calls))
+    lines.push_back(times == 1 ? text : concat(text, "  # ", times, " times"));
+  return fmt::to_string(fmt::join(lines, "\n"));
+}
+
+std::string stored_text(const Finding& finding) {
+  std::vector<std::string> lines;
+  lines.reserve(finding.stored.size());
+  for (const StoredCase& each : finding.stored)
+    lines.push_back(concat(clipped(each.text, kMostStoredBytes), "  # ", printable(each.origin)));
+  return fmt::to_string(fmt::join(lines, "\n"));
 }
 
 std::string_view kind_meaning(Kind kind) {
@@ -169,7 +194,8 @@ std::string finding_details(const Finding& finding, const ReplayCommand& replay_
                             Severity fail_on) {
   const Failure& failure = finding.failure();
   const std::vector<std::string> variants = variants_of(finding);
-  std::string text = detail("case", to_text(finding.call()));
+  std::string text = detail("after", earlier_calls_text(finding.symptoms.front()));
+  text += detail("case", to_text(finding.call()));
   text += detail("what", fmt::format("{}: {}", kind_name(failure.kind), failure.message));
   text += detail("severity", severity_text(finding, fail_on));
   text += detail("flaky", finding.flaky ? "it did not recur in a fresh process" : "");
@@ -178,6 +204,7 @@ std::string finding_details(const Finding& finding, const ReplayCommand& replay_
                            : detail("variants", fmt::format("{}", fmt::join(variants, ", ")));
   text += detail("cause", finding.cause);
   text += detail("met at", printable(finding.origin));
+  text += detail("stored", stored_text(finding));
   text += detail("stack", fmt::format("{}", fmt::join(finding.stack, "\n")));
   // A sanitizer's report says little more than the message and the stack; report.json has it.
   if (failure.kind == Kind::Crash || failure.kind == Kind::Timeout)
@@ -185,6 +212,7 @@ std::string finding_details(const Finding& finding, const ReplayCommand& replay_
   for (const Symptom& symptom : std::span(finding.symptoms).subspan(1)) {
     text += detail("also",
                    fmt::format("{}: {}", kind_name(symptom.failure.kind), to_text(symptom.call)));
+    text += detail("  after", earlier_calls_text(symptom));
   }
   // The command must stay as it is, to be pasted.
   return text + "  replay   " + replay_command(finding);

@@ -37,8 +37,15 @@ std::string others_suffix(const Fault& fault);
 // The severity, and whether that is too little to fail the run.
 std::string severity_text(const Finding& finding, Severity fail_on);
 
-// The dtypes in which it fails, or "" if that is all of them or is not known.
+// The dtypes in which it fails, or "" if that is all of them or is not known. Of a large case,
+// those in which it was seen to.
 std::string dtypes_text(const Finding& finding);
+
+// The calls of a sequence before its last, one a line, or "" if the case fails alone.
+std::string earlier_calls_text(const Symptom& symptom);
+
+// The stored cases that failed, one a line as they were written, each with its place as a comment.
+std::string stored_text(const Finding& finding);
 
 // A sentence on what the kind means.
 std::string_view kind_meaning(Kind kind);

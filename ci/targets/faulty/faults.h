@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdlib>
+#include <random>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,13 @@ inline bool planted(std::string_view fault) {
     names.remove_prefix(std::min(name.size() + 1, names.size()));
   }
   return false;
+}
+
+// True once in so many calls, and no sequence of calls says when. The first few are spared, so that
+// it never recurs in a fresh process.
+inline bool by_chance(int calls_so_far, unsigned one_in) {
+  static std::minstd_rand chance(std::random_device{}());
+  return calls_so_far > 30 && chance() % one_in == 0;
 }
 
 }  // namespace faulty

@@ -50,7 +50,8 @@ void misbehave(const StridewiseTensor& self) {
   if (planted("abort_on_empty") && stridewise_numel(&self) == 0) std::abort();
   if (planted("abort_on_rank_4") && self.rank == 4) std::abort();
   if (planted("exit_on_rank_4") && self.rank == 4) std::exit(7);
-  if (planted("flaky") && ++calls == 500) std::abort();
+  if (planted("abort_on_call_500") && ++calls == 500) std::abort();
+  if (planted("flaky") && by_chance(++calls, 500)) std::abort();
   if (planted("chatter")) std::fprintf(stderr, "%200s\n", "runs");
   if (self.rank == 0) misbehave_on_scalar();
 }

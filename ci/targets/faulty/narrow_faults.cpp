@@ -88,8 +88,8 @@ void go_wrong_late(const StridewiseCall& call) {
   if (planted("overflow_on_3x3") && self.rank == 2 && self.sizes[0] == 3 && self.sizes[1] == 3)
     end[2] = 3;
   if (planted("overflow_if_long") && has_size(self, 32768, INT32_MAX)) end[3] = 4;
-  if (planted("rarely_wrong") && calls % 1000 == 0) flip(0);
-  if (planted("often_wrong") && calls % 40 == 0) flip(0);
+  if (planted("rarely_wrong") && by_chance(calls, 1000)) flip(0);
+  if (planted("often_wrong") && by_chance(calls, 40)) flip(0);
   if (planted("rounding_left_set")) std::fesetround(FE_TOWARDZERO);
   if (planted("scratch_of_first_call")) {
     static std::vector<char> scratch(bytes);

@@ -18,11 +18,12 @@ std::string_view status_name(Status status) { return kStatusNames[static_cast<si
 std::string symptoms_html(const Finding& finding) {
   std::string html;
   for (const Symptom& symptom : std::span(finding.symptoms).subspan(1)) {
-    html +=
-        fmt::format(R"(<p>{} <span class="tag">{}</span> {}</p>{}{})",
-                    severity_html(symptom.severity), kind_name(symptom.failure.kind),
-                    html_text(symptom.failure.message), block_html("case", to_text(symptom.call)),
-                    fold_html("What it printed", block_html("log", symptom.failure.log)));
+    html += fmt::format(R"(<p>{} <span class="tag">{}</span> {}</p>{}{}{})",
+                        severity_html(symptom.severity), kind_name(symptom.failure.kind),
+                        html_text(symptom.failure.message),
+                        block_html("earlier", earlier_calls_text(symptom)),
+                        block_html("case", to_text(symptom.call)),
+                        fold_html("What it printed", block_html("log", symptom.failure.log)));
   }
   return html;
 }
@@ -38,9 +39,12 @@ std::string finding_body_html(const Finding& finding, Severity fail_on,
                               const ReplayCommand& replay_command) {
   const Failure& failure = finding.failure();
   const std::string replay = replay_command(finding);
-  const std::string call = fact_html("Case", block_html("case", to_text(finding.call()))) +
-                           fact_html("Replay", block_html("replay", replay)) +
-                           fact_html("Noted", html_text(finding.reason));
+  const std::string call =
+      fact_html("After", block_html("earlier", earlier_calls_text(finding.symptoms.front()))) +
+      fact_html("Case", block_html("case", to_text(finding.call()))) +
+      fact_html("As stored", block_html("stored", stored_text(finding))) +
+      fact_html("Replay", block_html("replay", replay)) +
+      fact_html("Noted", html_text(finding.reason));
   if (finding.status == Status::Fixed) {
     return fmt::format(
         R"(<p>Its case now passes. <code>--update-baseline</code> takes it out of the baseline.</p><dl>{}</dl>)",

@@ -13,6 +13,9 @@ namespace {
 
 constexpr size_t kMostShownInputs = 8;
 
+// Tracing takes a copy of the inputs, and visits each of their elements.
+constexpr Wide kMostTracedBytes = Wide{64} << 20;
+
 Bytes bytes_of_hex(std::string_view hex) {
   Bytes bytes;
   for (size_t i = 0; i + 2 <= hex.size(); i += 2) {
@@ -21,6 +24,13 @@ Bytes bytes_of_hex(std::string_view hex) {
     bytes.push_back(std::byte{byte});
   }
   return bytes;
+}
+
+bool is_small_enough(const Case& call) {
+  Wide bytes = 0;
+  for (const Tensor& input : call.inputs())
+    bytes += std::max(input.capacity_bytes(), input.numel());
+  return bytes <= kMostTracedBytes;
 }
 
 // The inputs as the failed call got them, seen as elements of an out's dtype.
@@ -45,6 +55,9 @@ class Sources {
     if (element.tensor == nullptr) return is_conversion_of(expectation_.fill, dtype_, bits);
     const Tensor& tensor = *element.tensor;
     const std::byte* own = at(&tensor - call_.tensors.data(), tensor.offset_of(element.at));
+    // A copy may keep a true that is not 1, or make it 1.
+    if (tensor.dtype == Dtype::Bool && dtype_ == Dtype::Bool && *own != std::byte{0})
+      return *bits == *own || *bits == std::byte{1};
     return tensor.dtype == dtype_ ? std::equal(own, own + width_, bits)
                                   : is_conversion_of(decode(tensor.dtype, own), dtype_, bits);
   }
@@ -53,7 +66,7 @@ class Sources {
   std::vector<std::optional<Element>> holders(const Bytes& results) const {
     struct Match {
       int64_t count = 0;
-      Element element;
+      Element element{};
     };
     std::unordered_map<std::string_view, Match> matches;
     for (size_t start = 0; start < results.size(); start += width_) matches[key(&results[start])];
@@ -68,8 +81,13 @@ class Sources {
           bits = converted;
         }
         const auto match = matches.find(key(bits));
-        if (match == matches.end() || match->second.count++ > 0) continue;
-        match->second.element = {&tensor, index};
+        if (match == matches.end()) continue;
+        // An expanded view shows one element of its storage many times.
+        Match& each = match->second;
+        if (each.element.tensor == &tensor &&
+            tensor.offset_of(each.element.at) == tensor.offset_of(index))
+          continue;
+        if (each.count++ == 0) each.element = {&tensor, index};
       }
     }
     std::vector<std::optional<Element>> found;
@@ -125,12 +143,14 @@ std::optional<Scramble> scramble_of(const FailingCase& failing) {
 
   // A scene may have been read from a file.
   const Expectation expectation = expect(call);
-  if (!expectation.is_valid() || excerpt.out < 0 || excerpt.out >= std::ssize(call.outs()) ||
+  if (!expectation.is_valid() || excerpt.out < 0 ||
+      excerpt.out >= std::ssize(expectation.results) ||
+      call.result_tensor(excerpt.out) >= std::ssize(call.tensors) || !is_small_enough(call) ||
       scene.pass < 0 || scene.pass >= fill_passes(call)) {
     return std::nullopt;
   }
   const Result& result = expectation.results[excerpt.out];
-  const Dtype dtype = call.outs()[excerpt.out].dtype;
+  const Dtype dtype = call.tensors[call.result_tensor(excerpt.out)].dtype;
   const Bytes actual = bytes_of_hex(excerpt.hex);
   const int64_t width = element_bytes(dtype);
   const int64_t count = std::ssize(actual) / width;
@@ -141,16 +161,20 @@ std::optional<Scramble> scramble_of(const FailingCase& failing) {
 
   const Sources sources(call, expectation, scene.pass, dtype);
   const std::vector<std::optional<Element>> holders = sources.holders(actual);
-  const Scramble::Stretch out{call.tensor_name(call.input_count() + excerpt.out),
+  const Scramble::Stretch out{call.tensor_name(call.result_tensor(excerpt.out)),
                               result.narrow_sizes(), excerpt.first};
   Scramble scramble{sources.stretches(), out, out};
   for (int64_t i = 0; i < count; ++i) {
     const std::byte* bits = &actual[i * width];
-    const Element from = result.source(Index::at_position(excerpt.first + i, out.sizes));
+    const Index at = Index::at_position(excerpt.first + i, out.sizes);
+    const Element from = result.source(at);
     const Scramble::Cell due = sources.cell(from);
     const bool wrong = !sources.is_held_in(from, bits);
     Scramble::Cell held = due;
-    if (wrong && find_written({bits, bits + width}) == nullptr) {
+    const bool is_unwritten = call.schema->is_in_place
+                                  ? sources.is_held_in({call.tensors.data(), at}, bits)
+                                  : find_written({bits, bits + width}) == nullptr;
+    if (wrong && is_unwritten) {
       held = {Scramble::kUnwritten, "what it held before the call"};
     } else if (wrong && holders[i]) {
       held = sources.cell(*holders[i]);
