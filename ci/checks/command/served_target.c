@@ -37,7 +37,7 @@ static void copy(char* to, const char* from, size_t bytes) {
   for (size_t i = 0; i < bytes; ++i) to[i] = from[i];
   if (planted("read_past_end")) to[0] = (char)(to[0] + from[bytes] - from[bytes + 1]);
   if (planted("heap_overflow")) scratch[8] = 0;
-  if (planted("unset")) to[0] = scratch[0];
+  if (planted("unset")) memcpy(to, scratch, 1);
   if (planted("rounding")) fesetround(FE_UPWARD);
   free(scratch);
 }

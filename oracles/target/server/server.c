@@ -682,7 +682,8 @@ static void take_result(StridewiseCall* call, const StridewiseTensor* tensor) {
   result->rank = least(tensor->rank, STRIDEWISE_MAX_RANK * 4UL);
   result->sizes = copy_of(tensor->sizes, result->rank);
   if (tensor->strides != NULL) result->strides = copy_of(tensor->strides, result->rank);
-  if (tensor->data != NULL) result->bytes = (size_t)bytes_to_send(result, results->room_bytes);
+  if (tensor->data == NULL) return;
+  result->bytes = (size_t)bytes_to_send(result, results->room_bytes);
   if (result->bytes == 0) return;
   results->room_bytes -= (int64_t)result->bytes;
   result->data = allocate(result->bytes, 1);
@@ -850,7 +851,9 @@ __attribute__((constructor(101))) static void supervise(void) {
   }
   requests_fd = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3);
   replies_fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
-  dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+  const int nothing = open("/dev/null", O_RDONLY);
+  if (requests_fd < 0 || replies_fd < 0 || nothing < 0) give_up("could not take over its streams");
+  dup2(nothing, STDIN_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   setvbuf(stdout, NULL, _IOLBF, BUFSIZ); /* or an abort would lose its message */
   mode_before_loading = float_mode();
