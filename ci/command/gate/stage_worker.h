@@ -81,6 +81,9 @@ class StageWorker : public Subject {
   // the next one has to read all the seeds again.
   Judged judge_seed(const Case& call, const Expectation& expectation);
 
+  // What was printed so far is no part of any call's last words.
+  void discard_output() const { worker_.recent_output(); }
+
   void set_origin(std::string_view origin) { worker_.mailbox().origin.set(origin); }
 
  private:

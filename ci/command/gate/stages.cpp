@@ -57,6 +57,10 @@ int judge_input(const uint8_t* data, size_t size) {
   for (const Case& call :
        cases_in({data, size}, stage_worker.contract().registry(), stage_worker.run().specs)) {
     if (has_begun_mutating() && stage_worker.is_ahead(*call.spec)) return -1;
+    // libFuzzer prints before it reads the seeds, and after.
+    static std::optional<bool> was_mutating;
+    if (std::exchange(was_mutating, has_begun_mutating()) != has_begun_mutating())
+      stage_worker.discard_output();
     const Expectation expectation = expect(call);
     const StageWorker::Judged judged = has_begun_mutating()
                                            ? stage_worker.judge(call, expectation, Plan::One)
