@@ -29,6 +29,26 @@ bool same_bits(const std::byte* a, const std::byte* b, int64_t width) {
   return same_word<uint64_t>(a, b) && (width == 8 || same_word<uint64_t>(a + 8, b + 8));
 }
 
+template <class Word>
+__attribute__((no_sanitize("signed-integer-overflow"))) bool same_words(
+    const std::byte* a, int64_t a_step, const std::byte* b, int64_t b_step, int64_t count) {
+  bool same = true;
+  for (int64_t i = 0; i < count; ++i) same &= same_word<Word>(a + i * a_step, b + i * b_step);
+  return same;
+}
+
+// The quick answer for a whole stretch. Steps are in bytes.
+bool are_copies(const std::byte* a, int64_t a_step, const std::byte* b, int64_t b_step,
+                int64_t count, int64_t width) {
+  if (count >= kLongStretch && a_step == width && b_step == width)
+    return std::memcmp(a, b, count * width) == 0;
+  if (width == 1) return same_words<uint8_t>(a, a_step, b, b_step, count);
+  if (width == 2) return same_words<uint16_t>(a, a_step, b, b_step, count);
+  if (width == 4) return same_words<uint32_t>(a, a_step, b, b_step, count);
+  return same_words<uint64_t>(a, a_step, b, b_step, count) &&
+         (width == 8 || same_words<uint64_t>(a + 8, a_step, b + 8, b_step, count));
+}
+
 // A shorter line is gone through an element at a time.
 constexpr int64_t kShortLine = 12;
 
@@ -170,10 +190,9 @@ void Comparison::compare(const Stretch& stretch, const Observation::Out& out,
       return is_conversion_of(decode(from, source + i * step), out.dtype, bits);
     });
   }
-  if (stretch.count >= kLongStretch && stretch.input_step == 1 && stretch.out_step == 1 &&
-      std::memcmp(source, actual, stretch.count * width) == 0) {
+  if (stretch.count > 1 &&
+      are_copies(source, step, actual, stretch.out_step * width, stretch.count, width))
     return;
-  }
   count_unless([&](int64_t i, const std::byte* bits) {
     return same_bits(source + i * step, bits, width) ||
            (from == Dtype::Bool && source[i * step] != std::byte{0} && *bits == std::byte{1});

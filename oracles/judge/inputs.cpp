@@ -87,6 +87,18 @@ template <uint64_t kBase, class Store>
 void for_each_digit(uint64_t first, int64_t count, int pass, Store store) {
   uint64_t unit = 1;
   for (int i = 0; i < pass && unit < UINT32_MAX; ++i) unit *= kBase;
+  if (unit == 1) {
+    // The same as below, in runs that the compiler can put into vectors.
+    for (int64_t i = 0; i < count;) {
+      const uint64_t number = first + i;
+      const uint64_t digit = (number + mix(number / kBase) % kBase) % kBase;
+      const auto run = std::min<uint64_t>(count - i, kBase - std::max(digit, number % kBase));
+      for (uint64_t step = 0; step < run; ++step)
+        store(static_cast<uint64_t>(i) + step, digit + step);
+      i += static_cast<int64_t>(run);
+    }
+    return;
+  }
   uint64_t within_unit = first % unit;
   uint64_t rest = first / unit;
   uint64_t turn = mix(rest / kBase) % kBase + pass;
@@ -129,9 +141,9 @@ void fill_numbered(Bytes& bytes, Dtype dtype, int64_t first, int pass) {
   std::byte* data = bytes.data();
   if (dtype == Dtype::Bool) {
     for_each_digit<2>(first, std::ssize(bytes), pass,
-                      [=](int64_t i, uint64_t digit) { data[i] = std::byte(digit); });
+                      [=](uint64_t i, uint64_t digit) { data[i] = std::byte(digit); });
   } else if (width == 1) {
-    for_each_digit<255>(first, std::ssize(bytes), pass, [=](int64_t i, uint64_t digit) {
+    for_each_digit<255>(first, std::ssize(bytes), pass, [=](uint64_t i, uint64_t digit) {
       data[i] = std::byte(static_cast<uint64_t>(kPrefill) + (digit + 1) * 157);
     });
   } else {

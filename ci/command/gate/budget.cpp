@@ -29,6 +29,9 @@ constexpr int64_t kShortSurveyDraws = 100'000;
 constexpr int64_t kEnoughLimitCases = 3000;
 constexpr Seconds kEnoughLimitTime{3};
 
+// Spread over more operators than this, they would reach too little to be worth their time.
+constexpr int64_t kFewOperators = 10;
+
 }  // namespace
 
 Budget::Budget(const Run& run, Clock::time_point start)
@@ -70,7 +73,9 @@ Allowance Budget::allowance_for(Stage stage) const {
         is_limits_among_others ? std::min(kEnoughLimitTime, options.budget / 8) : Seconds{};
     allowance.deadline = from_now(std::max<Seconds>((deadline_ - Clock::now()) * share, least));
   } else if (is_limits_among_others) {
-    allowance.most_cases = std::min(*options.cases / 20, kEnoughLimitCases + *options.cases / 2000);
+    const int64_t enough = kEnoughLimitCases * kFewOperators /
+                           std::max<int64_t>(std::ssize(run_.specs), kFewOperators);
+    allowance.most_cases = std::min(*options.cases / 20, enough + *options.cases / 2000);
   } else {
     allowance.most_cases = std::llround(static_cast<double>(*options.cases - cases_run_) * share);
   }
