@@ -25,6 +25,12 @@ inline int64_t survey_length(const Spec& spec) {
   return spec.converts || spec.may_convert_to_outs ? kSurveyWithPairs : kSurveyDraws;
 }
 
+// Whether a case is the first of its pair of dtypes. A survey that is short of time keeps those.
+constexpr bool is_first_of_its_pair(int64_t position) {
+  return position >= kSurveyDraws && position < kSurveyWithPairs &&
+         (position - kSurveyDraws) % 4 == 2;
+}
+
 Case survey_case(const Spec& spec, int64_t position, DrawOptions options = {});
 
 // Whether to run a case of the survey in every variant. Variants differ in their fast paths, which

@@ -85,6 +85,11 @@ Wide Case::bytes() const {
   Wide total = 0;
   for (const Tensor& tensor : tensors) {
     total += tensor.capacity_bytes() + (tensor.alias ? magnitude(tensor.alias->offset_bytes) : 0);
+    if (tensor.strides.empty() || tensor.numel() == 0) continue;
+    // A kernel may look at every entry of an index, though it is the same one.
+    const Wide elements =
+        is_index(&tensor - tensors.data()) ? tensor.numel() : product(tensor.stepped_sizes());
+    total += times(std::max<Wide>(elements - tensor.capacity(), 0), element_bytes(tensor.dtype));
   }
   return total;
 }

@@ -55,7 +55,8 @@ struct Case {
   void set_tensors(std::string_view name, Pooled<Tensor> list);
   void set_outs(Pooled<Tensor> list);  // leaves an in-place call without any
 
-  // The memory that running the call needs.
+  // The memory that running the call needs. A view whose elements overlap counts as if they did
+  // not.
   Wide bytes() const;
 
   bool operator==(const Case&) const = default;

@@ -54,7 +54,8 @@ class Parser {
       Scanner::fail_at(start, concat(schema.name, " works in place, and takes no out"));
     }
     if (parameter == schema.parameters.end() && name != "out") {
-      std::vector<std::string_view> known{"out"};
+      std::vector<std::string_view> known;
+      if (!schema.is_in_place) known.emplace_back("out");
       for (const Parameter& other : schema.parameters) known.push_back(other.name);
       Scanner::fail_at(start, concat("unknown argument '", name, "' (", signature_text(schema), ")",
                                      did_you_mean(name, known)));

@@ -19,7 +19,11 @@ void scan_strides(Scanner& scanner, TensorUse /*use*/, ScannedTensor& read) {
   const size_t start = scanner.position();
   Tensor& tensor = read.tensor;
   scanner.need("[", "to open a list of strides");
-  scanner.list("]", [&] { tensor.strides.push_back(scanner.integer_up_to(INT32_MAX)); });
+  scanner.list("]", [&] {
+    if (scanner.peek_number().starts_with('-'))
+      Scanner::fail_at(scanner.position(), "negative strides are not supported");
+    tensor.strides.push_back(scanner.integer_up_to(INT32_MAX));
+  });
   if (tensor.strides.size() != tensor.sizes.size()) {
     Scanner::fail_at(start, concat("expected a stride for each of the sizes ", tensor.sizes,
                                    ", found ", tensor.strides.size()));
@@ -48,7 +52,8 @@ void scan_fill(Scanner& scanner, TensorUse use, ScannedTensor& read) {
   if (family == known.end()) {
     std::string listed;
     for (const std::string_view each : known) listed += concat(listed.empty() ? "" : ", ", each);
-    Scanner::fail_at(start, concat("unknown family '", name, "'; this tensor takes ", listed));
+    Scanner::fail_at(start, concat("unknown family '", name, "'; this tensor takes ", listed,
+                                   ", or for one value :values[0]"));
   }
   scanner.need(",", "before the seed");
   read.tensor.fill = {static_cast<Fill::Family>(family - known.begin()),
@@ -126,6 +131,8 @@ std::string_view conflict_in(const Tensor& tensor, const Pooled<std::string_view
 
 ScannedTensor scan_tensor(Scanner& scanner, TensorUse use) {
   const size_t start = scanner.position();
+  if (use == TensorUse::Index && Scanner(scanner).take("["))
+    scanner.expected("a tensor, as in int64[2]:values[2,0]");
   const Dtype dtype = scan_dtype(scanner);
   ScannedTensor read{Tensor::of(dtype, scanner.ints())};
   Pooled<std::string_view> seen;

@@ -9,6 +9,14 @@ Tensor Tensor::of(Dtype dtype, Ints sizes) {
   return {.dtype = dtype, .sizes = std::move(sizes), .order = std::move(order)};
 }
 
+Ints Tensor::stepped_sizes() const {
+  Ints stepped = sizes;
+  for (size_t dim = 0; dim < std::min(strides.size(), sizes.size()); ++dim) {
+    if (strides[dim] == 0) stepped[dim] = std::min<int64_t>(stepped[dim], 1);
+  }
+  return stepped;
+}
+
 Wide Tensor::view_capacity() const {
   if (strides.size() != sizes.size() || numel() == 0) return start + numel();
   Wide last = start;

@@ -49,6 +49,9 @@ struct Tensor {
   Wide capacity() const { return is_view() ? view_capacity() : numel() + spare; }
   Wide capacity_bytes() const { return null ? 0 : times(capacity(), element_bytes(dtype)); }
 
+  // Its sizes, with 1 for each dimension along which a view takes no step.
+  Ints stepped_sizes() const;
+
   // Where an element of a well-formed tensor lies in its storage.
   int64_t offset_of(const Index& at) const {
     if (strides.empty()) return start + at.offset_in(sizes, order);

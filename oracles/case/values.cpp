@@ -132,6 +132,7 @@ void scan_values(Scanner& scanner, bool is_index, Tensor& tensor) {
   const Dtype part = part_dtype(tensor.dtype);
   scanner.need("[", "to open a list of values");
   scanner.list("]", [&] {
+    if (Scanner(scanner).take("[")) scanner.expected("one flat list, in row-major order");
     const bool is_pair = part != tensor.dtype && scanner.take("(");
     tensor.values.push_back(scan_part(scanner, part, is_index));
     if (is_pair) scanner.need(",", "before the imaginary part");

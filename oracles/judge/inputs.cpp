@@ -181,11 +181,7 @@ void fill_given(Bytes& bytes, const Case& call, int64_t number) {
     store_bits(Fill{}.index(static_cast<int64_t>(at), bound), tensor.dtype, &bytes[at]);
   }
   if (!is_index && !tensor.has_contents()) return;
-  // Along a stride of 0 only the first element needs writing.
-  Ints sizes = tensor.sizes;
-  for (size_t dim = 0; dim < tensor.strides.size(); ++dim) {
-    if (tensor.strides[dim] == 0) sizes[dim] = std::min<int64_t>(sizes[dim], 1);
-  }
+  const Ints sizes = tensor.stepped_sizes();
   Index at(tensor.rank());
   for (int64_t left = wrapped(product(sizes)); left > 0; --left, at.advance(sizes)) {
     std::byte* element = &bytes[tensor.offset_of(at) * width];

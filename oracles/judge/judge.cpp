@@ -49,8 +49,10 @@ struct Checks {
       return std::nullopt;
     }
     if (seen.death) {
+      const std::string last_line = seen.death->log.substr(seen.death->log.rfind('\n') + 1);
       return Failure{.kind = Kind::RefusedValid,
-                     .message = "refused a valid call, by aborting",
+                     .message = concat("refused a valid call, by aborting",
+                                       last_line.empty() ? "" : ": ", last_line),
                      .stack = seen.death->stack,
                      .log = seen.death->log,
                      .site = seen.death->site};

@@ -27,7 +27,8 @@ std::string name_at(const Case& call, int64_t input, int64_t offset) {
   if (!tensor.is_view())
     return concat(name, Index::at_offset(offset, tensor.sizes, tensor.order).to_ints());
   Index at(tensor.rank());
-  for (Wide left = tensor.numel(); left > 0; --left, at.advance(tensor.sizes)) {
+  const Ints sizes = tensor.stepped_sizes();
+  for (Wide left = product(sizes); left > 0; --left, at.advance(sizes)) {
     if (tensor.offset_of(at) == offset) return concat(name, at.to_ints());
   }
   return concat("element ", offset, " of the storage of ", name, ", which is outside the view");

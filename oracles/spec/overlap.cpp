@@ -3,9 +3,6 @@
 namespace stridewise::suite {
 namespace {
 
-// Beyond so many elements, tensors that may overlap are taken to.
-constexpr Wide kMostListedElements = 1 << 20;
-
 // The bytes from a tensor's first element to the end of its last.
 struct Footprint {
   int64_t root;

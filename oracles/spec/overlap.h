@@ -12,6 +12,9 @@ bool outs_overlap(const Case& call, std::span<const Wide> out_bytes);
 // can tell that from harm.
 enum class InPlaceOverlap { None, Harmless, Harmful };
 
+// Views of more elements than this, together, are taken to overlap if they may.
+constexpr Wide kMostListedElements = 1 << 20;
+
 // The inputs must be well-formed.
 InPlaceOverlap in_place_overlap(const Case& call);
 

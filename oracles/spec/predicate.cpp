@@ -7,8 +7,8 @@
 namespace stridewise::suite {
 namespace {
 
-constexpr std::string_view kProperties[] = {"dtype", "layout", "rank",    "size",  "numel",
-                                            "null",  "length", "dynamic", "stride"};
+constexpr std::string_view kProperties[] = {"dtype", "layout", "rank",    "size",   "numel",
+                                            "null",  "length", "dynamic", "stride", "dense"};
 constexpr std::string_view kLayouts[] = {"contiguous", "channels_last", "other"};
 
 // Holds an int64 or a double exactly.
@@ -42,6 +42,14 @@ std::string word_for(const Feature& feature) {
   return word;
 }
 
+bool is_dense(const Tensor& tensor) {
+  if (tensor.strides.empty() || tensor.numel() == 0) return true;
+  const Ints packed = strides_of(tensor.sizes, tensor.order);
+  return std::ranges::all_of(ascending(tensor.rank()), [&](int64_t dim) {
+    return tensor.sizes[dim] == 1 || tensor.strides[dim] == packed[dim];
+  });
+}
+
 void add_property(Ints& values, const Tensor& tensor, std::string_view property) {
   if (property == "dtype") values.push_back(static_cast<int64_t>(tensor.dtype));
   if (property == "rank") values.push_back(tensor.rank());
@@ -49,10 +57,14 @@ void add_property(Ints& values, const Tensor& tensor, std::string_view property)
   if (property == "null") values.push_back(tensor.null);
   if (property == "dynamic") values.push_back(tensor.dynamic);
   if (property == "size") values.insert(values.end(), tensor.sizes.begin(), tensor.sizes.end());
+  if (property == "dense") values.push_back(is_dense(tensor));
   if (property == "stride") std::ranges::copy(strides_of(tensor), std::back_inserter(values));
   if (property.empty()) values.insert(values.end(), tensor.values.begin(), tensor.values.end());
   if (property == "layout") {
-    values.push_back(is_contiguous(tensor.order) ? 0 : is_channels_last(tensor.order) ? 1 : 2);
+    values.push_back(!is_dense(tensor)                ? 2
+                     : is_contiguous(tensor.order)    ? 0
+                     : is_channels_last(tensor.order) ? 1
+                                                      : 2);
   }
 }
 
@@ -196,7 +208,9 @@ class PredicateParser {
     Scanner ahead = scanner_;
     const Quantity sign = ahead.take("-") ? -1 : 1;
     Scanner after_sign = ahead;
-    if (!find_subject(ahead.word())) {
+    const std::string_view word = ahead.word();
+    const bool is_meant_as_subject = word.find('.') != word.npos && std::isalpha(word.front()) != 0;
+    if (!is_meant_as_subject && !find_subject(word)) {
       return [value = read_value(left)](const Case&) { return Quantities{value}; };
     }
     scanner_ = after_sign;

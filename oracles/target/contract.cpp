@@ -88,8 +88,11 @@ std::optional<Objection> Contract::objection(const Case& call,
   if (!promises(STRIDEWISE_TAKES_MISALIGNED) && is_misaligned(call)) return Objection::Misaligned;
   if (has_view(call)) {
     if (!promises(STRIDEWISE_TAKES_STRIDES)) return Objection::View;
-    // An out may lie between the elements of a view.
-    if (call.spec->reads_storage || outs_meet) return Objection::Storage;
+    // An out may lie between the elements of a view, and so may those of another large view.
+    const bool is_unsure =
+        expectation.rule == kSelfOverlap && !expectation.is_valid() &&
+        any_tensor(call, [](const Tensor& t) { return 2 * t.numel() > kMostListedElements; });
+    if (call.spec->reads_storage || outs_meet || is_unsure) return Objection::Storage;
   }
   if (!promises(STRIDEWISE_TAKES_ANY_BOOL) && any_tensor(call, has_other_trues))
     return Objection::OtherTrue;

@@ -65,7 +65,8 @@ TEST(Restrictions, CompareAnArgumentWithASizeAndNameAnyFeature) {
       {"self.size[-1] == 5", true},        {"self.size[2] > 0", false},
       {"out.size[dim] == end", true},      {"self.stride[-1] != 1", false},
       {"expanded and negative_dim", true}, {"inner_start or empty", false},
-      {"dim < -self.rank", false},
+      {"dim < -self.rank", false},         {"self.dense == false", true},
+      {"out.dense == false", false},       {"self.layout == contiguous", false},
   };
   for (const auto& [when, holds] : examples) {
     EXPECT_EQ(Restriction::parse("aten::slice_copy.Tensor", when, built_in()).covers(call), holds)

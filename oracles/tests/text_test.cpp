@@ -62,11 +62,12 @@ TEST(CaseText, ErrorsNameTheColumnAndWhatWasExpected) {
       {"clone self=half[1]:values[0x10000]", "27: 0x10000 does not fit float16"},
       {"clone self=int8[2]:strides[0]:values[1,2]",
        "12: the values differ where the strides repeat an element"},
-      {"clone self=int8[2]:strides[-1]", "28: expected 0 to 2147483647, found -1"},
+      {"clone self=int8[2]:strides[-1]", "28: negative strides are not supported"},
       {"clone self=int8[2]:strides[1,1]",
        "27: expected a stride for each of the sizes [2], found 2"},
       {"gather index=int64[2]:fill[rounding,1]",
-       "28: unknown family 'rounding'; this tensor takes random, ascending"},
+       "28: unknown family 'rounding'; this tensor takes random, ascending, or for one value "
+       ":values[0]"},
       {"copy_ self=int8[1] src=int8[1] out=int8[1]", "32: copy_ works in place, and takes no out"},
       {"copy self=int8[4] src=int16[1]:at[self]",
        "34: inputs that share a storage must be data of one dtype, a whole number of elements "

@@ -44,7 +44,9 @@ class RareFaults(CommandTest):
                     run = self.hunt(seed, "--fail-fast", *words)
                     self.assertEqual(run.status, 1, run.out[-600:])
                     finding = run.findings[0]
-                    print(fault, seed, f"{run.report['seconds']:.1f} s", finding["case"], flush=True)
+                    print(
+                        fault, seed, f"{run.report['seconds']:.1f} s", finding["case"], flush=True
+                    )
                     self.assertEqual(self.replay_status(finding), 1, finding["replay"])
                     del os.environ["STRIDEWISE_FAULT"]
                     self.assertEqual(self.replay_status(finding), 0, finding["replay"])

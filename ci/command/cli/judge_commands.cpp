@@ -140,7 +140,7 @@ void save_findings(const Registry& registry, const GateResult& result, const fs:
       }
       cases.append(concat(kSequenceMark, ": ", finding.id,
                           symptom.sequence.needs_variant && !finding.variant.empty()
-                              ? ", with --variant " + printable(finding.variant)
+                              ? concat(kVariantRemark, printable(finding.variant))
                               : ""));
       for (const Case& call : symptom.sequence.calls) cases.append(to_text(call));
       cases.append("");

@@ -105,6 +105,19 @@ std::string last_lines(std::string_view output) {
 
 void add_output(Failure& failure, std::string_view output) {
   if (failure.log.empty()) failure.log = last_lines(output);
+  // The C library aborts when it finds its own guards overwritten.
+  for (const char* sign :
+       {"*** stack smashing detected", "*** buffer overflow detected",
+        "malloc(): ", "free(): ", "realloc(): ", "double free or corruption",
+        "corrupted size vs. prev_size", "corrupted double-linked list", "munmap_chunk(): "}) {
+    const std::string last_line = failure.log.substr(failure.log.rfind('\n') + 1);
+    if (failure.effect != kAbortEffect || !last_line.starts_with(sign)) continue;
+    failure.kind = failure.family = Kind::MemoryError;
+    failure.message = "corrupted its stack or heap: " + last_line;
+    failure.effect = "corrupts its stack or heap";
+    failure.site.says = kWriteSays;
+    failure.costly = true;
+  }
   // An abort or an exit has no other message. A Rust panic ends in advice that is always the same.
   if (failure.family != Kind::Crash || failure.is_from_sanitizer || failure.site != Site{}) return;
   for (const std::string_view line : lines_of(output)) {

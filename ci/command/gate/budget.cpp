@@ -32,6 +32,12 @@ constexpr Seconds kEnoughLimitTime{3};
 // Spread over more operators than this, they would reach too little to be worth their time.
 constexpr int64_t kFewOperators = 10;
 
+// A twentieth of a run that is long enough, and far less of a short one, which should stay short.
+int64_t limit_cases_in(int64_t cases) {
+  constexpr int64_t kLongEnough = 20 * kEnoughLimitCases;
+  return cases >= kLongEnough ? cases / 20 : cases * cases / kLongEnough / 20;
+}
+
 }  // namespace
 
 Budget::Budget(const Run& run, Clock::time_point start)
@@ -75,7 +81,7 @@ Allowance Budget::allowance_for(Stage stage) const {
   } else if (is_limits_among_others) {
     const int64_t enough = kEnoughLimitCases * kFewOperators /
                            std::max<int64_t>(std::ssize(run_.specs), kFewOperators);
-    allowance.most_cases = std::min(*options.cases / 20, enough + *options.cases / 2000);
+    allowance.most_cases = std::min(limit_cases_in(*options.cases), enough + *options.cases / 2000);
   } else {
     allowance.most_cases = std::llround(static_cast<double>(*options.cases - cases_run_) * share);
   }

@@ -132,6 +132,7 @@ bool judge_target(const GateOptions& options, const Baseline& baseline, const Co
 
   read_counters(run, result);
   known.write_findings(result);
+  note_if_nothing_is_refused(result);
   if (came_to_its_end) note_masked_classes(result);
   for (Finding& finding : result.findings) {
     finding.source_file = declaration.source_file_of(finding.call().spec->schema.name);

@@ -110,6 +110,19 @@ void read_counters(const Run& run, GateResult& result) {
   result.has_every_operator = run.specs == run.contract.specs();
 }
 
+void note_if_nothing_is_refused(GateResult& result) {
+  const auto is_of_invalid_call = [](const Finding& each) {
+    return each.status == Status::New && !expect(each.call()).is_valid();
+  };
+  if (result.total().refused > 0 || !contains(result.stages, Stage::Survey) ||
+      std::ranges::none_of(result.findings, is_of_invalid_call))
+    return;
+  result.notices.emplace_back(
+      "the target refused no call; if it checks nothing, pass --valid-only or declare "
+      "STRIDEWISE_VALID_CALLS_ONLY, and if it checks by assertion, declare "
+      "STRIDEWISE_ABORT_IS_REFUSAL");
+}
+
 void note_masked_classes(GateResult& result) {
   if (!contains(result.stages, Stage::Survey) || !result.shard.is_whole()) return;
   for (const OperatorResult& each : result.operators) {

@@ -9,6 +9,9 @@ namespace stridewise::suite {
 // Fills in the operators and variants of `result`.
 void read_counters(const Run& run, GateResult& result);
 
+// Points to the declarations for kernels that have no checks, if the target seems to lack one.
+void note_if_nothing_is_refused(GateResult& result);
+
 // Notes the classes of input in which every case failed, since a further bug there cannot show.
 void note_masked_classes(GateResult& result);
 

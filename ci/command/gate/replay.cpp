@@ -12,6 +12,14 @@ namespace {
 constexpr int64_t kCasesPerBatch = 256;
 constexpr int64_t kCasesPerShardedBatch = 32;
 
+std::optional<size_t> variant_asked_for(const Contract& contract, std::string_view mark) {
+  const auto& variants = contract.declaration().variants;
+  const auto found =
+      std::ranges::find(variants, variant_in_mark(mark), &Declaration::Variant::name);
+  if (found == variants.end()) return std::nullopt;
+  return found - variants.begin();
+}
+
 // The worker may end in here, and its successor then comes back to the same case.
 void begin_batch(StageWorker& stage_worker, bool has_run_any, ReplayCursor& cursor) {
   if (cursor.claimed_batch <= cursor.batch) cursor.claimed_batch = stage_worker.claim();
@@ -36,6 +44,7 @@ void run_replay(StageWorker& stage_worker, ReplayCursor& cursor) {
       const std::string_view line = file.line();
       if (opens_sequence(line) || (cursor.is_in_sequence && closes_sequence(line))) {
         cursor.is_in_sequence = opens_sequence(line);
+        cursor.variant = variant_asked_for(stage_worker.contract(), line);
         cursor.room = 0;
       }
       std::optional<Case> read = file.parse();
@@ -51,10 +60,11 @@ void run_replay(StageWorker& stage_worker, ReplayCursor& cursor) {
       cursor.in_hand.text.set(without_blanks(line.substr(0, line.find('#'))));
       stage_worker.set_origin(cursor.in_hand.origin.get());
       has_run_any = true;
-      stage_worker.judge(call, expect(call), Plan::All);
+      stage_worker.judge(call, expect(call), Plan::All, cursor.variant);
     }
     cursor.position = {};
     cursor.is_in_sequence = false;
+    cursor.variant.reset();
     cursor.room = 0;
   }
 }

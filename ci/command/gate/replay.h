@@ -11,6 +11,7 @@ struct ReplayCursor {
   size_t file = 0;
   CaseFile::Position position;
   bool is_in_sequence = false;
+  std::optional<size_t> variant;  // that the sequence asks for
 
   // Workers claim batches: a sequence, or some consecutive cases of one file.
   int64_t batch = -1;

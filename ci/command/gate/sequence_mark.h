@@ -18,6 +18,14 @@ constexpr bool opens_sequence(std::string_view line) {
   return without_blanks(line.substr(0, line.find(':'))) == kSequenceMark;
 }
 
+// A remark may end in this and a name, if the sequence fails only when run in that variant alone.
+constexpr std::string_view kVariantRemark = ", with --variant ";
+
+constexpr std::string_view variant_in_mark(std::string_view line) {
+  const size_t start = line.rfind(kVariantRemark);
+  return start == line.npos ? "" : without_blanks(line.substr(start + kVariantRemark.size()));
+}
+
 constexpr bool closes_sequence(std::string_view line) { return without_blanks(line).empty(); }
 
 }  // namespace stridewise::suite

@@ -148,7 +148,7 @@ StageWorker::Judged StageWorker::judge_with(const Case& call, const Expectation&
   Judged judged{.ran = true, .classes = reached_by(*call.spec, features, profile.is_valid())};
   to_text(call, text_);
   const uint64_t hash = plan.hash = hash_text(text_);
-  plan.only_variant = run_.variant;
+  if (run_.variant) plan.only_variant = run_.variant;
 
   // A case that somebody stored, or that is worth every variant, is always run.
   SkipPolicy::Suspicion suspicion;
@@ -166,7 +166,7 @@ StageWorker::Judged StageWorker::judge_with(const Case& call, const Expectation&
   }
   count_reach(profile, judged.classes, 1);
   hand_over(call, text_, limit_for(profile), worker_.mailbox());
-  worker_.mailbox().runs_every_variant = plan.breadth != Plan::One && !run_.variant;
+  worker_.mailbox().runs_every_variant = plan.breadth != Plan::One && !plan.only_variant;
   add_one(run_.counters.run);
   heard_unsupported_ = false;
 
@@ -266,8 +266,8 @@ std::optional<size_t> StageWorker::explain_by_shrinking(const FailingCase& seen)
 }
 
 StageWorker::Judged StageWorker::judge(const Case& call, const Expectation& expectation,
-                                       Plan::Breadth breadth) {
-  return judge_with(call, expectation, {breadth});
+                                       Plan::Breadth breadth, std::optional<size_t> only_variant) {
+  return judge_with(call, expectation, {breadth, only_variant});
 }
 
 StageWorker::Judged StageWorker::judge_seed(const Case& call, const Expectation& expectation) {

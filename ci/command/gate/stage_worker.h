@@ -73,7 +73,8 @@ class StageWorker : public Subject {
   [[noreturn]] void restart() const { worker_.leave(kStaleNote); }
 
   // `call` must have its outs. These return only if it passed, or failed in a known way.
-  Judged judge(const Case& call, const Expectation& expectation, Plan::Breadth breadth);
+  Judged judge(const Case& call, const Expectation& expectation, Plan::Breadth breadth,
+               std::optional<size_t> only_variant = std::nullopt);
   bool judge(const Case& call) override;
   bool judge(const Case& call, const Contents& inputs, Contents& results) override;
 

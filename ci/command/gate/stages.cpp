@@ -16,6 +16,10 @@ namespace {
 
 constexpr int kTrialsPerBatch = 16;
 
+// One of the largest cases could take longer than all the rest of a short run.
+constexpr int64_t kFirstLimitCases = 200;
+constexpr int64_t kFirstLimitBytes = int64_t{8} << 20;
+
 bool has_reached_all(const Run& run, const Spec& spec) {
   const Counters::Operator& counts = run.counters.operators[spec.number];
   for (size_t i = 0; i < std::min(spec.all_rules.size(), kMaxRules); ++i) {
@@ -90,7 +94,8 @@ void run_survey(StageWorker& stage_worker) {
     const Spec& spec = *run.specs[item % std::ssize(run.specs)];
     const int64_t position = item / std::ssize(run.specs);
     if (position >= survey_length(spec)) continue;
-    const bool is_thinned = stage_worker.has_had_survey(spec, position) && !has_untaken_path(run);
+    const bool is_thinned = !is_first_of_its_pair(position) &&
+                            stage_worker.has_had_survey(spec, position) && !has_untaken_path(run);
     if (is_thinned) run.counters.operators[spec.number].survey_was_thinned = true;
     if (is_thinned && has_reached_all(run, spec)) continue;
     const Case call = survey_case(spec, position, run.contract.draw_options());
@@ -130,11 +135,13 @@ void run_enumeration(StageWorker& stage_worker, std::span<EnumerationCursor> cur
 
 void run_limits(StageWorker& stage_worker) {
   const Run& run = stage_worker.run();
-  const int64_t most_bytes = std::min(run.options.host.max_case_bytes, kDefaultMaxCaseBytes);
   for (;;) {
     const int64_t item = stage_worker.claim();
     const Spec& spec = *run.specs[item % std::ssize(run.specs)];
     if (stage_worker.is_ahead(spec)) continue;
+    const int64_t most_bytes =
+        std::min(run.options.host.max_case_bytes,
+                 item < kFirstLimitCases ? kFirstLimitBytes : kDefaultMaxCaseBytes);
     if (const auto call = limit_case(spec, item / std::ssize(run.specs), search_seed(run),
                                      run.contract.draw_options(), most_bytes)) {
       stage_worker.judge(*call, expect(*call), Plan::One);
