@@ -8,7 +8,7 @@
 namespace stridewise::suite {
 namespace {
 
-constexpr int64_t kPositionsPerRound = 128;
+constexpr int64_t kPositionsPerRound = 96;
 constexpr int64_t kPastInt32 = int64_t{1} << 31;
 constexpr int kLargeRounds = 20;
 

@@ -7,7 +7,7 @@
 namespace stridewise::suite {
 
 // A valid case at a position of an endless run. Most have some thousands of elements, a quarter a
-// size or a product of sizes at 2^15 or 2^16, and one in 128 one at 2^24. Nothing if the draws
+// size or a product of sizes at 2^15 or 2^16, and one in 96 one at 2^24. Nothing if the draws
 // found none within `most_bytes`.
 std::optional<Case> limit_case(const Spec& spec, int64_t position, uint64_t seed,
                                const DrawOptions& options, int64_t most_bytes);

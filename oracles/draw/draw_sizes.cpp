@@ -12,6 +12,11 @@ constexpr int64_t kSmallElements = 200;
 constexpr int64_t kVectorElements[] = {1200, 400, 4400, 20000};
 constexpr int64_t kLeastGrownElements = 1500;
 constexpr int64_t kVectorWidths[] = {4, 8, 16, 32, 64, 128};
+
+// Cases at such a limit are few, so each is made to show the most: one size well past the limit
+// puts every product that it is part of there too.
+constexpr int64_t kCostlyLimit = 1 << 20;
+
 constexpr int64_t kHugeSizes[] = {65536, 32768, 46341, (1 << 30) + 1, INT32_MAX};
 
 }  // namespace
@@ -33,12 +38,14 @@ void Draw::settle_at_limit(int64_t limit, int64_t most_growth, int64_t most_byte
   limit_ = limit;
   growth_left_ = limit_growth_ = most_growth;
   most_bytes_ = most_bytes;
-  limit_is_on_index_ = call_.spec->index_bound != nullptr && limit <= INT32_MAX && maybe();
+  limit_is_on_index_ = call_.spec->index_bound != nullptr && limit <= INT32_MAX &&
+                       maybe(limit < kCostlyLimit ? 2 : 4);
   spares_large_dims_ = maybe();
 }
 
 // Most faults lie at and past a limit, and a few just before it.
 int64_t Draw::count_at_limit() {
+  if (limit_ >= kCostlyLimit && !maybe(4)) return limit_ + between(limit_ / 16, limit_ / 4);
   switch (weighted({3, 2, 1, 6})) {
     case 0:
       return limit_;
@@ -64,7 +71,7 @@ Ints Draw::small_sizes(int64_t rank, int64_t room) {
 // one that an argument names do.
 Ints Draw::sizes_at_limit(int64_t rank) {
   if (limit_is_on_index_) return small_sizes(rank, 4 * limit_growth_);
-  const bool is_shared = rank > 1 && (limit_ > INT32_MAX || maybe());
+  const bool is_shared = rank > 1 && (limit_ > INT32_MAX || maybe(limit_ < kCostlyLimit ? 2 : 4));
   const int64_t length = is_shared ? between(2, rank) : 1;
   const int64_t first = position(0, rank - length);
   Ints sizes =
@@ -229,6 +236,7 @@ int64_t Draw::index_count(int64_t size) {
   if (size == 0) return 0;
   if (is_exhaustive()) return between(0, scope_->size - 1);
   if (limit_is_on_index_) return count_at_limit();
+  if (size >= kCostlyLimit && sizing_ == Sizing::Limit && !maybe(4)) return between(64, 4096);
   const int64_t wanted = maybe(3) ? size * factor() : part(size + 1);
   return std::min(wanted, sizing_ == Sizing::Limit ? int64_t{INT32_MAX} : kMaxListEntries);
 }

@@ -27,9 +27,9 @@ class Harnesses(CommandTest):
 
     def test_each_operator_has_seeds_and_a_harness_whose_inputs_are_its_cases(self):
         names = [line.split()[0] for line in self.run_command("list").out.splitlines()]
-        self.assertGreaterEqual(len(names), 41)
+        self.assertGreaterEqual(len(names), 42)
         for name in names:
-            stem = name.lstrip("_").replace(".", "_")
+            stem = name.lstrip("_").replace(".", "_") + ("in_place" if name.endswith("_") else "")
             with self.subTest(name):
                 seeds = ROOT / f"corpus/seeds/{stem}.cases"
                 self.assertEqual(self.run_harness(stem, "--replay", seeds).returncode, 0)

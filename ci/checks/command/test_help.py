@@ -37,18 +37,14 @@ class Help(CommandTest):
             (("corpus", "minimise", "."), "minimize"),
             (("gate", "--stage", "propertis"), "properties"),
             (("list", "--op", "slice"), "slice_copy"),
-            (("list", "--op", "aten::slice_copy.Tensor_out"), "slice_copy"),
+            (("list", "--op", "aten::slice_cpy"), "slice_copy"),
             (("explain", "torch.ops.aten.permute_copy.default self=int8[]"), "permute_copy"),
             (("explain", CASE.replace("dims", "dim")), "dims"),
         ]:
             self.assert_status(self.run_command(*words), 2, f"did you mean '{meant}'?")
 
-    def test_a_namespace_is_pointed_out(self):
-        self.assert_status(
-            self.run_command("explain", f"aten::{CASE}"),
-            2,
-            "'aten::permute_copy'; names are written without a namespace; did you mean 'permute_",
-        )
+    def test_a_runtimes_name_is_taken(self):
+        self.assert_status(self.run_command("explain", f"aten::{CASE}"), 0, "must be accepted")
 
     def test_a_count_of_one_is_not_plural(self):
         run = self.replay(

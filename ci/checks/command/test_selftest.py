@@ -64,7 +64,9 @@ class SelfTest(CommandTest):
     def test_an_engine_that_cannot_reach_a_fault_has_no_time(self):
         run = self.judge("selftest", "--seed", 1, "--budget", "1s", "cat_17_tensors")
         engines = run.report["planted"][0]["engines"]
-        self.assertEqual(list(engines), ["survey", "enumeration", "properties", "fuzzing"])
+        self.assertEqual(
+            list(engines), ["survey", "enumeration", "properties", "limits", "fuzzing"]
+        )
         self.assertIsNotNone(engines["survey"])
         self.assertIsNone(engines["enumeration"])
 

@@ -111,6 +111,11 @@ class Verbs(CommandTest):
         words = CASE.replace("[1,0]", "[1,1]").split()
         self.assert_status(self.run_command("explain", *words), 0, "dims.duplicate: dims names no")
 
+    def test_generated_cases_have_views_on_request(self):
+        words = ("generate", "--count", 100, "--seed", 1)
+        self.assertNotIn(":strides", self.run_command(*words).out)
+        self.assertIn(":strides", self.run_command(*words, "--views").out)
+
     def test_generated_cases_follow_the_seed_and_replay(self):
         first, again, other = (
             self.run_command("generate", "--count", 300, "--seed", seed).out for seed in (1, 1, 2)

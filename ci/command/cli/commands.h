@@ -43,6 +43,7 @@ struct Request {
   bool json = false;
   int64_t count = 10;
   bool valid_only = false;
+  bool views = false;
   double hunt_seconds = 10;
   bool gate_only = false;
   bool list_faults = false;

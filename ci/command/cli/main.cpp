@@ -45,7 +45,7 @@ void add_case_limit(CLI::App& verb, Request& request) {
 }
 
 void add_host(CLI::App& verb, Request& request) {
-  verb.add_option("--target", request.target, 
+  verb.add_option("--target", request.target,
                   "native (default), executorch, pytorch, a shared library or a server")
       ->type_name("NAME_OR_PATH");
   verb.add_option("--runner", request.runner, "Start the target, a server, through this command")
@@ -221,6 +221,7 @@ void add_other_verbs(const Verbs& verbs, Request& request) {
                                  "generate --op repeat --count 5 --seed 1", generate_command);
   add_number(generate, "--count", request.count, 0, uint64_t{1} << 50, "How many (default: 10)");
   generate.add_flag("--valid", request.valid_only, "Only cases that must be accepted");
+  generate.add_flag("--views", request.views, "Also views, and bools other than 0 and 1");
   add_operators(generate, request);
   add_seed(generate, request);
 

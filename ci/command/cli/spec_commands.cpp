@@ -113,12 +113,10 @@ int generate_command(const Request& request) {
   const uint64_t seed = request.seed_or_random();
   if (!request.seed) tell("seed {}\n", seed);
   SeededChoices choices(seed);
-  // Few targets take views or any bool, so those are kept rare.
-  const DrawOptions all;
-  const DrawOptions dense{
-      .promises = all.promises & ~uint32_t{STRIDEWISE_TAKES_STRIDES | STRIDEWISE_TAKES_ANY_BOOL}};
+  DrawOptions options;
+  if (!request.views)
+    options.promises &= ~uint32_t{STRIDEWISE_TAKES_STRIDES | STRIDEWISE_TAKES_ANY_BOOL};
   for (int64_t printed = 0; printed < request.count;) {
-    const DrawOptions& options = choices.below(16) == 0 ? all : dense;
     const Case call = draw_case(*specs[printed % std::ssize(specs)], choices, options);
     if (request.valid_only && !expect(call).is_valid()) continue;
     fmt::print("{}\n", to_text(call));

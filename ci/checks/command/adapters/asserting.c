@@ -13,7 +13,7 @@ static StridewiseAnswer call(StridewiseCall* made) {
   const StridewiseTensor* self = made->arguments[0].tensors;
   char ranks[2];
   if (FAULT == kSmashesStack && self->rank > 2) {
-    char* volatile start = ranks;
+    volatile char* volatile start = ranks;
     for (size_t i = 0; i < 12; ++i) start[i] = (char)self->rank;
     return STRIDEWISE_REFUSED;
   }

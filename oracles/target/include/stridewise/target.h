@@ -19,6 +19,13 @@ extern "C" {
 #define STRIDEWISE_MAX_RANK 16
 #define STRIDEWISE_MESSAGE_BYTES 256
 
+/* Marks a field that a C++ initialiser may leave out without a warning. */
+#if defined(__cplusplus) && __cplusplus >= 201402L
+#define STRIDEWISE_OR_ZERO = {}
+#else
+#define STRIDEWISE_OR_ZERO
+#endif
+
 /* PyTorch's dtype codes. */
 enum {
   STRIDEWISE_UINT8 = 0,
@@ -61,7 +68,7 @@ typedef struct StridewiseTensor {
   size_t dim_order_count;   /* equals `rank` unless the tensor is malformed */
   int64_t capacity;         /* elements that `data` has room for */
   bool dynamic;             /* may take other sizes of the same rank within its capacity */
-  void* reserved[4];
+  void* reserved[4] STRIDEWISE_OR_ZERO;
 } StridewiseTensor;
 
 typedef enum StridewiseArgumentKind {
@@ -85,9 +92,9 @@ typedef struct StridewiseArgument {
   size_t count;
   const int64_t* ints;
   const StridewiseTensor* tensors;
-  const double* reals;
-  const char* text;
-  void* reserved[4];
+  const double* reals STRIDEWISE_OR_ZERO;
+  const char* text STRIDEWISE_OR_ZERO;
+  void* reserved[4] STRIDEWISE_OR_ZERO;
 } StridewiseArgument;
 
 /* One call. It and all that it points to live until the target returns. */
@@ -105,9 +112,10 @@ typedef struct StridewiseCall {
   char message[STRIDEWISE_MESSAGE_BYTES]; /* why the call was refused */
 
   /* For stridewise_return(). */
-  void (*take_result)(struct StridewiseCall* call, const StridewiseTensor* result);
-  void* caller;
-  void* reserved[8];
+  void (*take_result)(struct StridewiseCall* call,
+                      const StridewiseTensor* result) STRIDEWISE_OR_ZERO;
+  void* caller STRIDEWISE_OR_ZERO;
+  void* reserved[8] STRIDEWISE_OR_ZERO;
 } StridewiseCall;
 
 typedef enum StridewiseAnswer {
