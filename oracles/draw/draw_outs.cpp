@@ -22,7 +22,7 @@ void draw_dynamism(Draw& draw, Tensor& out) {
   enum { Static, Exact, Larger, Flat, Reused };
   const size_t kind = draw.weighted({50, 12, 16, 10, 12});
   out.dynamic = kind != Static;
-  if (kind == Static || kind == Exact || out.rank() == 0) return;
+  if (kind == Static || kind == Exact || out.rank() == 0 || out.numel() > INT32_MAX / 2) return;
   const int64_t numel = wrapped(out.numel());
   const int64_t dim = draw.dim(out.rank());
   if (kind == Larger && numel > 0) {

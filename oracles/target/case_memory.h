@@ -56,7 +56,7 @@ class CaseMemory {
   int64_t placed_count_ = 0;  // of the first tensors
   bool has_alias_ = false;
   std::deque<GuardedBuffer> buffers_;
-  std::vector<Use> uses_;  // of the first buffers
+  std::vector<Use> uses_;      // of the first buffers
   std::vector<Block> blocks_;  // of the same
   std::vector<std::byte*> data_;
   std::vector<const int64_t*> ints_;

@@ -77,6 +77,7 @@ TEST(LargeCases, OfEveryOperatorFitInEightGibibytes) {
       const std::optional<Case> call =
           large_case(spec, position, 1, {.promises = 0}, int64_t{8} << 30);
       ASSERT_TRUE(call.has_value()) << spec.schema.name;
+      EXPECT_EQ(parse_case(to_text(call.value())), call);
       EXPECT_TRUE(std::ranges::max(call.value().tensors, {}, &Tensor::numel).numel() > INT32_MAX)
           << to_text(call.value());
     }

@@ -1,6 +1,6 @@
 """Faults that small, dense, single calls do not show: each is found with no corpus, and replays.
 
-STRIDEWISE_SEEDS lists the seeds. With STRIDEWISE_LARGE set, those past 2^31 elements are hunted too.
+STRIDEWISE_SEEDS lists the seeds. STRIDEWISE_LARGE adds the faults past 2^31 elements.
 """
 
 import ast
