@@ -57,7 +57,7 @@ std::string Case::tensor_name(int64_t number) const {
   }
   const size_t position = owner_of(*this, number);
   const Parameter& parameter = schema->parameters[position];
-  if (parameter.role != Role::TensorList) return std::string(parameter.name);
+  if (parameter.role != Role::TensorList) return parameter.name;
   return concat(parameter.name, ".", number - tensors_before(position));
 }
 

@@ -150,8 +150,10 @@ bool Comparison::list_stretches_of_result(Place place) {
       step += stretch.count;
       place.position += stretch.count;
     }
-    for (size_t i = order.size(); i-- > 1 && ++at[order[i - 1]] == sizes[order[i - 1]];)
-      at[order[i - 1]] = 0;
+    for (int64_t i = std::ssize(order) - 2; i >= 0; --i) {
+      if (++at[order[i]] < sizes[order[i]]) break;
+      at[order[i]] = 0;
+    }
   }
   return true;
 }

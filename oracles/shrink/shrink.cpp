@@ -78,8 +78,8 @@ class Shrinker {
   Shrinker(FailingCase start, const Probe& probe, const std::function<bool()>& should_stop)
       : probe_(probe),
         should_stop_(should_stop),
-        most_bytes_(start.call.bytes() +
-                    std::clamp<Wide>(3 * start.call.bytes(), kMaxDrawnBytes, 16 * kMaxDrawnBytes)) {
+        most_bytes_(start.call.bytes() + std::clamp<Wide>(3 * start.call.bytes(), kMaxDrawnBytes,
+                                                          Wide{16} * kMaxDrawnBytes)) {
     adopt(std::move(start));
   }
 

@@ -13,8 +13,8 @@ namespace stridewise::suite {
 class Registry final : public Operators {
  public:
   Registry() = default;
-  Registry(Registry&&) =
-      default;  // NOLINT(performance-noexcept-move-constructor): a deque's may throw
+  // NOLINTNEXTLINE(performance-noexcept-move-constructor): a deque's may throw.
+  Registry(Registry&&) = default;
 
   // Throws InputError if there is an operator of that name.
   void add(Spec spec);

@@ -43,9 +43,9 @@ bool is_held_to(std::string_view rule, uint32_t promises) {
   const SharedRule* shared = shared_rule(rule);
   if (shared == nullptr) return true;
   const bool needs_outs = shared->about == About::Out || shared->about == About::Result;
-  return (promises & shared->needs_promise) == shared->needs_promise &&
-         !(needs_outs && (promises & STRIDEWISE_RETURNS_RESULTS) != 0) &&
-         !(shared == &kResultStrideLimit && (promises & STRIDEWISE_WIDE_SIZES) != 0);
+  if (needs_outs && (promises & STRIDEWISE_RETURNS_RESULTS) != 0) return false;
+  if (shared == &kResultStrideLimit && (promises & STRIDEWISE_WIDE_SIZES) != 0) return false;
+  return (promises & shared->needs_promise) == shared->needs_promise;
 }
 
 std::vector<Rule> list_rules(const Spec& spec) {

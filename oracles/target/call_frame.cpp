@@ -53,11 +53,12 @@ void CallFrame::take_result(const StridewiseTensor& result) {
   Index at(dense.rank());
   for (size_t to = 0; to < taken.storage.size(); to += width) {
     std::memcpy(&taken.storage[to], element, width);
-    for (auto dim = out.order.rbegin(); dim != out.order.rend(); ++dim) {
-      const bool carries = ++at[*dim] == taken.sizes[*dim];
-      element += wrapped(Wide{carries ? 1 - taken.sizes[*dim] : 1} * taken.strides[*dim] * width);
+    for (size_t level = out.order.size(); level-- > 0;) {
+      const int64_t dim = out.order[level];
+      const bool carries = ++at[dim] == taken.sizes[dim];
+      element += wrapped(Wide{carries ? 1 - taken.sizes[dim] : 1} * taken.strides[dim] * width);
       if (!carries) break;
-      at[*dim] = 0;
+      at[dim] = 0;
     }
   }
 }

@@ -65,9 +65,9 @@ Contract::Contract(Declaration declaration, const Registry& registry)
 }
 
 bool Contract::must_reach(const Feature& feature) const {
-  return feature.holds && feature.reach != Feature::Optional && promises(feature.needs_promise) &&
-         !(feature.reach == Feature::ByAnyCall && promises(STRIDEWISE_VALID_CALLS_ONLY)) &&
-         !(feature.is_about_outs && promises(STRIDEWISE_RETURNS_RESULTS));
+  if (feature.reach == Feature::ByAnyCall && promises(STRIDEWISE_VALID_CALLS_ONLY)) return false;
+  if (feature.is_about_outs && promises(STRIDEWISE_RETURNS_RESULTS)) return false;
+  return feature.holds && feature.reach != Feature::Optional && promises(feature.needs_promise);
 }
 
 std::optional<Objection> Contract::objection(const Case& call,

@@ -20,7 +20,7 @@ rc::Gen<bool> one_in(int64_t count) {
 
 // One of `values`. It shrinks towards the first, where gen::element would not shrink.
 template <class Entry>
-rc::Gen<Entry> pick_from(std::vector<Entry> values) {
+rc::Gen<Entry> pick_from(const std::vector<Entry>& values) {
   return gen::map(between(0, std::ssize(values) - 1), [values](int64_t i) { return values[i]; });
 }
 

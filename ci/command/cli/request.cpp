@@ -18,7 +18,7 @@ namespace {
 std::optional<std::string> built_target(const std::string& name) {
   if (name.find('/') != std::string::npos) return std::nullopt;
   for (const char* ending : {".so", ""}) {
-    const std::filesystem::path file = home_folder() / "targets" / (name + ending);
+    std::filesystem::path file = home_folder() / "targets" / (name + ending);
     if (std::error_code error; std::filesystem::is_regular_file(file, error)) return file;
   }
   return std::nullopt;

@@ -183,7 +183,7 @@ class SequenceSearch {
   }
 
   // A step that ran once is several calls when it is replayed, and may do the work of others too.
-  bool adopt_part_as_replayed(Steps steps) {
+  bool adopt_part_as_replayed(const Steps& steps) {
     if (adopt_as_replayed(steps)) return true;
     if (steps.size() > kCoarseParts) return false;
     for (size_t count = 2; count < steps.size(); ++count) {

@@ -165,7 +165,7 @@ void SymptomTable::fold(size_t old, size_t number) {
 }
 
 size_t SymptomTable::add(const FailingCase& minimal, Extent extent, Occurrence occurrence,
-                         std::optional<Extent> seen) {
+                         const std::optional<Extent>& seen) {
   const size_t number = append({symptom_of(minimal, seen.value_or(extent)),
                                 Identity(minimal, extent), std::move(occurrence)});
   Record& added = records_.back();

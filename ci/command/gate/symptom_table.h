@@ -76,7 +76,7 @@ class SymptomTable {
   // For the supervisor. These give the record's number. A record stands for all of `extent`, even
   // if it was `seen` to fail in only a part of that, and the rest was not tried.
   size_t add(const FailingCase& minimal, Extent extent, Occurrence occurrence,
-             std::optional<Extent> seen = std::nullopt);
+             const std::optional<Extent>& seen = std::nullopt);
   size_t add_sequence(Sequence sequence, Failure failure, Occurrence occurrence);
   size_t add_flaky(const FailingCase& seen, Occurrence occurrence);
   void pin(size_t number) { records_[number].pinned = true; }

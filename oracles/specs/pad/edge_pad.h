@@ -67,9 +67,9 @@ inline void draw_edge_pad(Draw& draw, Edge edge, int64_t padded) {
 }
 
 template <Edge kEdge, int64_t kPadded>
-Spec edge_pad_spec(Schema schema) {
+Spec edge_pad_spec(const char* schema) {
   Spec spec{
-      .schema = std::move(schema),
+      .schema = schema,
       .rules = {{"padding.length", "padding has a pair for each padded dimension"},
                 {"self.rank", "self has channels, the padded dimensions and at most a batch"},
                 {"self.empty", "no size of self but the batch's is 0"},
