@@ -52,7 +52,7 @@ StridewiseArgumentKind kind_of(const suite::Argument& argument, suite::Role role
 
 }  // namespace
 
-Buffers::Buffers(const suite::Case& call) : case_(call) {
+Buffers::Buffers(suite::Case call) : case_(std::move(call)) {
   sizes_and_strides_.reserve(2 * case_.tensors.size());
   place(case_.inputs(), out_bytes(case_), inputs_);
   place(case_.outs(), 0, outs_);

@@ -15,7 +15,7 @@ class Buffers {
  public:
   /// Lays the inputs out one after another and fills them; likewise the outs, cleared. Each tensor
   /// starts on a cache line unless the case misaligns it.
-  explicit Buffers(const suite::Case& call);
+  explicit Buffers(suite::Case call);
   Buffers(const Buffers&) = delete;
   Buffers& operator=(const Buffers&) = delete;
 

@@ -30,7 +30,7 @@ rc::Gen<int64_t> sizes_with(std::initializer_list<int64_t> rare) {
   for (int64_t size = 1; size <= 5; ++size) sizes.insert(sizes.end(), 12, size);
   sizes.insert(sizes.end(), 5, 0);
   sizes.insert(sizes.end(), rare);
-  return pick_from(std::move(sizes));
+  return pick_from(sizes);
 }
 
 rc::Gen<int64_t> any_sizes() {
