@@ -29,7 +29,7 @@ constexpr int64_t kShortSurveyDraws = 100'000;
 constexpr int64_t kEnoughLimitCases = 3000;
 constexpr Seconds kEnoughLimitTime{3};
 
-// Spread over more operators than this, they would reach too little to be worth their time.
+// Spread over more operators than this, they reach ever less, and get ever less time.
 constexpr int64_t kFewOperators = 10;
 
 // A twentieth of a run that is long enough, and far less of a short one, which should stay short.
@@ -79,8 +79,9 @@ Allowance Budget::allowance_for(Stage stage) const {
         is_limits_among_others ? std::min(kEnoughLimitTime, options.budget / 8) : Seconds{};
     allowance.deadline = from_now(std::max<Seconds>((deadline_ - Clock::now()) * share, least));
   } else if (is_limits_among_others) {
-    const int64_t enough = kEnoughLimitCases * kFewOperators /
-                           std::max<int64_t>(std::ssize(run_.specs), kFewOperators);
+    const int64_t operators = std::max<int64_t>(std::ssize(run_.specs), kFewOperators);
+    const int64_t enough =
+        kEnoughLimitCases * kFewOperators * kFewOperators / (operators * operators);
     allowance.most_cases = std::min(limit_cases_in(*options.cases), enough + *options.cases / 2000);
   } else {
     allowance.most_cases = std::llround(static_cast<double>(*options.cases - cases_run_) * share);
