@@ -183,8 +183,7 @@ std::optional<size_t> Triage::file_confirmed(const FailingCase& failing,
   if (!sure) return std::nullopt;
   if (const auto owner = owner_of(*sure)) return owner;
   Measured measured = measure_within_budget(*sure);
-  const size_t number =
-      symptoms_.add(*sure, std::move(measured.extent), occurrence, std::move(measured.seen));
+  const size_t number = symptoms_.add(*sure, std::move(measured.extent), occurrence, measured.seen);
   if (sweeps_) unswept_.push_back(number);
   return number;
 }
