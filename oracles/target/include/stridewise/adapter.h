@@ -5,7 +5,7 @@
 //   }
 #pragma once
 
-#include <stridewise/adapter/unpack.h>
+#include "adapter/unpack.h"
 
 #include <cstdio>
 #include <cstdlib>

@@ -1,7 +1,7 @@
 // What a function of <stridewise/adapter.h> returns: its results, or why it has none.
 #pragma once
 
-#include <stridewise/adapter/parameters.h>
+#include "parameters.h"
 
 #include <algorithm>
 #include <string>

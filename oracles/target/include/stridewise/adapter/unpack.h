@@ -1,7 +1,7 @@
 // Turns a boxed call into the parameters of a typed function, or says why they do not match.
 #pragma once
 
-#include <stridewise/adapter/answer.h>
+#include "answer.h"
 
 #include <functional>
 #include <memory>
