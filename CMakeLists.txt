@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 include(lib/cmake/version.cmake)
 project(stridewise VERSION ${STRIDEWISE_VERSION} LANGUAGES C CXX
-  DESCRIPTION "Tensor kernels that move data, and a suite that verifies such kernels")
+  DESCRIPTION "A suite that verifies tensor kernels, and kernels that move data")
 
 include(lib/cmake/options.cmake)
 option(STRIDEWISE_ADAPTER "Build the library as a target for the suite" OFF)
@@ -40,6 +40,7 @@ if(STRIDEWISE_SUITE)
   add_subdirectory(ci/targets/planted)
   if(STRIDEWISE_TESTS)
     add_subdirectory(ci/targets/faulty)
+    add_subdirectory(ci/targets/numeric)
     add_subdirectory(ci/targets/paired)
     add_subdirectory(ci/targets/rare)
     add_subdirectory(ci/checks/command)

@@ -4,11 +4,13 @@
 #include "oracles/case/print.h"
 #include "oracles/draw/break_rule.h"
 #include "oracles/draw/draw_inputs.h"
+#include "oracles/draw/draw_numbers.h"
 #include "oracles/draw/draw_outs.h"
 #include "oracles/draw/generate.h"
 #include "oracles/draw/perturb.h"
 #include "oracles/shrink/dimensions.h"
 #include "oracles/shrink/refit.h"
+#include "oracles/spec/facts.h"
 #include "oracles/spec/outs.h"
 #include "oracles/spec/shared_rules.h"
 
@@ -30,7 +32,7 @@ bool is_worth_its_time(const Case& call, Choices& choices) {
 
 void set_data_dtype(Case& call, Dtype dtype) {
   for (int64_t number = 0; number < call.input_count(); ++number) {
-    if (!call.is_index(number)) call.tensors[number].dtype = dtype;
+    if (is_data(call, number)) call.tensors[number].dtype = dtype;
     call.tensors[number].offset_bytes = 0;
   }
 }
@@ -56,11 +58,16 @@ void resize_a_dim(Draw& draw, Case& call) {
 std::optional<Case> mutated(Case call, Choices& choices, const DrawOptions& options) {
   if (!expect_of_inputs(call).is_valid()) return draw_case(*call.spec, choices, options);
   Draw draw(*call.spec, choices, options);
-  enum { Perturb, Resize, Relayout, Retype, Break, NewOuts };
-  const size_t edit = draw.weighted({25, 30, 15, 12, 10, 8});
+  enum { Perturb, Resize, Relayout, Retype, Break, NewOuts, Revalue };
+  const size_t edit = draw.weighted({25, 30, 15, 12, 10, 8, call.spec->computes ? 80U : 0U});
+  if (edit == Revalue) {
+    perturb_numbers(draw, call);
+    mend_attributes(call);
+    return call;
+  }
   if (edit == Perturb) perturb(draw, call);
   if (edit == Resize) resize_a_dim(draw, call);
-  if (edit == Retype) set_data_dtype(call, draw.other_dtype());
+  if (edit == Retype) set_data_dtype(call, draw.data_dtype());
   if (edit == Relayout) {
     for (Tensor& input : call.inputs()) {
       input.strides.clear();

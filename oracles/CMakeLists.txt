@@ -6,12 +6,16 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS specs/table.inc)
 set(STRIDEWISE_SPEC_STEMS ${stems} PARENT_SCOPE)
 
 file(GLOB sources CONFIGURE_DEPENDS
-  case/*.cpp spec/*.cpp draw/*.cpp target/*.cpp judge/*.cpp shrink/*.cpp)
+  case/*.cpp interval/*.cpp spec/*.cpp draw/*.cpp target/*.cpp judge/*.cpp shrink/*.cpp)
 file(GLOB_RECURSE specs CONFIGURE_DEPENDS specs/*.cpp)
 add_library(stridewise_oracles STATIC ${sources} ${specs})
 stridewise_suite_code(stridewise_oracles)
 set_source_files_properties(${specs} PROPERTIES UNITY_GROUP specs)
-target_compile_options(stridewise_oracles PRIVATE -O2)  # it sets the rate of cases
+list(FILTER specs INCLUDE REGEX /arithmetic/)
+set_source_files_properties(${specs} PROPERTIES UNITY_GROUP arithmetic)
+target_compile_options(stridewise_oracles PRIVATE
+  -O2  # it sets the rate of cases
+  -ffp-contract=off)  # fills and bounds are the same on every machine
 target_include_directories(stridewise_oracles PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(stridewise_oracles PUBLIC stridewise::target ${CMAKE_DL_LIBS})
 

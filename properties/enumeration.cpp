@@ -50,11 +50,4 @@ std::optional<Enumerated> enumerate_next(const Spec& spec, Spec::Scope scope, Od
   return {{std::move(draw.call()), choices.key()}};
 }
 
-Case with_data_in(Case call, Dtype dtype) {
-  for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
-    if (!call.is_index(number)) call.tensors[number].dtype = dtype;
-  }
-  return call;
-}
-
 }  // namespace stridewise::suite

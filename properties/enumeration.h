@@ -23,7 +23,4 @@ struct Enumerated {
 std::optional<Enumerated> enumerate_next(const Spec& spec, Spec::Scope scope, Odometer& odometer,
                                          uint64_t seed = 0);
 
-// An enumerated call with all its data in another dtype.
-Case with_data_in(Case call, Dtype dtype);
-
 }  // namespace stridewise::suite

@@ -12,6 +12,9 @@ constexpr int64_t kPositionsPerRound = 96;
 constexpr int64_t kPastInt32 = int64_t{1} << 31;
 constexpr int kLargeRounds = 20;
 
+// A bound costs as much as comparing a hundred copies.
+constexpr int kMostComputedBits = 18;
+
 using Suits = std::function<bool(const Case&, const Expectation&)>;
 
 // `edit` comes before the question whether a case suits.
@@ -114,17 +117,17 @@ std::optional<Case> limit_case(const Spec& spec, int64_t position, uint64_t seed
   const uint64_t own_seed = mix(seed, hash_text(spec.schema.name));
   const uint64_t place = position + own_seed % (kPositionsPerRound << 16);
   SeededChoices choices(mix(own_seed, position));
-  if (spec.converts && place % 4 == 1)
+  if (spec.converts && !spec.computes && place % 4 == 1)
     return conversion_case(spec, place / 4, choices, options, most_bytes);
 
   const bool is_largest = place % kPositionsPerRound == 0;
-  const int bits = is_largest       ? 24
+  const int bits = is_largest       ? (spec.computes ? kMostComputedBits : 24)
                    : place % 8 == 2 ? 15
                    : place % 8 == 6 ? 16
                                     : 12 + static_cast<int>(choices.below(3));
   const int64_t limit = int64_t{1} << bits;
   const auto aim = [&](Draw& draw) {
-    if (is_largest) draw.settle(narrowest_dtype(options));
+    if (is_largest && !spec.computes) draw.settle(narrowest_dtype(options));
     draw.settle_at_limit(limit, is_largest ? 2 : 4, most_bytes);
   };
   const Suits is_large = has_elements(limit - 1);

@@ -2,6 +2,8 @@
 
 #include "oracles/draw/draw_outs.h"
 #include "oracles/draw/generate.h"
+#include "oracles/spec/facts.h"
+#include "oracles/spec/outs.h"
 
 namespace stridewise::suite {
 namespace {
@@ -36,8 +38,9 @@ Case mixed_case(const Spec& spec, const Mixture& mixture, Choices& choices,
   const bool is_empty = mixture.is_empty;
   const Dtype first = kDtypes[mixture.pair % std::ssize(kDtypes)].dtype;
   const Dtype second = kDtypes[mixture.pair / std::ssize(kDtypes)].dtype;
-  const bool can_have_two = spec.schema.parameters[0].role == Role::TensorList ||
-                            spec.schema.parameters[1].role == Role::Tensor;
+  const auto& parameters = spec.schema.parameters;
+  const bool can_have_two = parameters[0].role == Role::TensorList ||
+                            (parameters.size() > 1 && parameters[1].role == Role::Tensor);
   const auto aim = [=](Draw& draw) {
     draw.settle(is_empty ? Draw::Sizing::Empty : Draw::Sizing::Small);
     draw.settle(Draw::Layout::Contiguous);
@@ -49,7 +52,7 @@ Case mixed_case(const Spec& spec, const Mixture& mixture, Choices& choices,
         (is_empty ? most > 0 : call.inputs().back().numel() < kElementsToConvert)) {
       return false;
     }
-    for (Tensor& input : call.inputs()) input.dtype = first;
+    for (Tensor& input : call.inputs().subspan(lead_of(call))) input.dtype = first;
     if (mixes_inputs) call.inputs().back().dtype = second;
     for (Tensor& out : call.outs()) out.dtype = first;
     draw_outs(draw, call);
@@ -59,10 +62,28 @@ Case mixed_case(const Spec& spec, const Mixture& mixture, Choices& choices,
     for (Tensor& tensor : call.tensors) {
       tensor.offset_bytes = is_misaligned && !tensor.null ? draw.between(1, 7) : 0;
       tensor.alias.reset();
-      tensor.fill.reset();
+      if (!spec.computes) tensor.fill.reset();
     }
     return true;
   });
+}
+
+constexpr std::array kNarrowDtypes{Dtype::Float16, Dtype::BFloat16, Dtype::Int8, Dtype::UInt8,
+                                   Dtype::Int16};
+
+bool is_on_single_elements(const Spec& spec) {
+  return spec.computes && spec.row_dims == nullptr && !spec.broadcasts;
+}
+
+// The plainest call, on each value of a dtype in turn.
+Case every_value_case(const Spec& spec, Dtype dtype, const DrawOptions& options) {
+  TapeChoices plainest;
+  Case call = draw_valid(spec, plainest, options);
+  if (!contains(options.dtypes(spec), dtype)) return call;
+  call.tensors = {Tensor::of(dtype, {int64_t{1} << (8 * element_bytes(dtype))})};
+  call.tensors[0].fill = {Fill::Ascending};
+  call.has_out = false;
+  return with_default_outs(std::move(call));
 }
 
 }  // namespace
@@ -73,6 +94,8 @@ Case survey_case(const Spec& spec, int64_t position, DrawOptions options) {
   if (position == 0) return draw_valid(spec, plainest, options);
   SeededChoices choices(mix(hash_text(spec.schema.name), position));
   if (position >= kSurveyDraws) return mixed_case(spec, mixture_at(position), choices, options);
+  if (position <= std::ssize(kNarrowDtypes) && is_on_single_elements(spec))
+    return every_value_case(spec, kNarrowDtypes[position - 1], options);
   if (position % kDrawsPerLongTensor != 0) return draw_case(spec, choices, options);
   return draw_steered(
       spec, choices, options, [](Draw& draw) { draw.settle_at_limit(1 << 16, 2, kMaxDrawnBytes); },

@@ -22,7 +22,8 @@ constexpr int64_t kLongestSurvey = kSurveyWithPairs + std::ssize(kDtypeOfEachKin
 
 inline int64_t survey_length(const Spec& spec) {
   if (spec.converts && spec.schema.parameters[0].role == Role::TensorList) return kLongestSurvey;
-  return spec.converts || spec.may_convert_to_outs ? kSurveyWithPairs : kSurveyDraws;
+  return spec.converts || (spec.may_convert_to_outs && !spec.computes) ? kSurveyWithPairs
+                                                                       : kSurveyDraws;
 }
 
 // Whether a case is the first of its pair of dtypes. A survey that is short of time keeps those.

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "ci/bench/workload.h"
-#include "oracles/judge/inputs.h"
+#include "oracles/spec/inputs.h"
 
 namespace stridewise::bench {
 namespace {

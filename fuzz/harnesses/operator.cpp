@@ -1,4 +1,5 @@
-// The harness of one operator, on the target that it is linked with. Its input is case text.
+// The harness of one operator or family, on the target that it is linked with. Its input is case
+// text.
 #include "fuzz/engine.h"
 #include "fuzz/harnesses/harness.h"
 #include "oracles/case/print.h"
@@ -8,7 +9,7 @@
 #include "oracles/specs/table.h"
 #include "oracles/target/library_executor.h"
 
-// The stem of the operator's spec. It is all that differs between the operators' harnesses.
+// The stem of the file of its specs. It is all that differs between the operators' harnesses.
 extern "C" const char stridewise_fuzzed_spec[];
 
 namespace stridewise::suite {
@@ -17,11 +18,11 @@ namespace {
 class OperatorHarness {
  public:
   OperatorHarness() {
-    const auto spec =
-        std::ranges::find(registry_.specs(), stridewise_fuzzed_spec, &Spec::file_stem);
-    require(spec != registry_.specs().end() && contract_.supports(*spec),
-            "the target has the operator");
-    use_mutator({registry_, {&*spec}, contract_.draw_options()});
+    std::vector<const Spec*> specs = contract_.specs();
+    std::erase_if(specs,
+                  [](const Spec* spec) { return spec->file_stem != stridewise_fuzzed_spec; });
+    require(!specs.empty(), "the target has the operator");
+    use_mutator({registry_, specs, contract_.draw_options()});
   }
 
   // Returns whether the input held any case to judge.

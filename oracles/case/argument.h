@@ -58,6 +58,9 @@ struct Argument {
   static Argument of_bool(bool value) { return {.kind = Kind::Bool, .integer = value}; }
   static Argument of_real(double value) { return {.kind = Kind::Real, .real = value}; }
   static Argument of_ints(Ints values) { return {.kind = Kind::Ints, .ints = std::move(values)}; }
+  static Argument of_text(std::string_view value) {
+    return {.kind = Kind::String, .text = std::string(value)};
+  }
 
   bool operator==(const Argument& other) const {
     const auto bits = [](double value) { return std::bit_cast<uint64_t>(value); };
@@ -74,6 +77,8 @@ struct Parameter {
   bool is_optional = false;
   bool may_list_none = false;  // among its tensors
   bool holds_indices = false;  // in its tensors
+  bool is_mask = false;
+  bool is_updated = false;  // an input that the call writes, beside its outs
 };
 
 }  // namespace stridewise::suite

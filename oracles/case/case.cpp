@@ -51,9 +51,21 @@ bool Case::is_index(int64_t number) const {
   return number < input_count() && schema->parameters[owner_of(*this, number)].holds_indices;
 }
 
+bool Case::is_mask(int64_t number) const {
+  return number < input_count() && schema->parameters[owner_of(*this, number)].is_mask;
+}
+
+Ints Case::updated_inputs() const {
+  Ints numbers;
+  for (size_t position = 0; position < arguments.size(); ++position) {
+    if (schema->parameters[position].is_updated) numbers.push_back(tensors_before(position));
+  }
+  return numbers;
+}
+
 std::string Case::tensor_name(int64_t number) const {
   if (number >= input_count()) {
-    return schema->out_is_list ? concat("out.", number - input_count()) : "out";
+    return schema->has_several_outs() ? concat("out.", number - input_count()) : "out";
   }
   const size_t position = owner_of(*this, number);
   const Parameter& parameter = schema->parameters[position];
@@ -107,6 +119,14 @@ Address address_of(const Case& call, int64_t number) {
     address = {alias->tensor, address.offset_bytes + alias->offset_bytes};
   }
   return address;
+}
+
+std::optional<ByteRange> range_from(const Case& call, int64_t origin, int64_t tensor, Wide bytes) {
+  const Address from = address_of(call, origin);
+  const Address own = address_of(call, tensor);
+  if (from.root != own.root) return std::nullopt;
+  const Wide start = own.offset_bytes - from.offset_bytes;
+  return ByteRange{wrapped(start), wrapped(start + bytes)};
 }
 
 void mend_attributes(Case& call) {

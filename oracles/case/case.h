@@ -48,6 +48,12 @@ struct Case {
   // Whether tensors[number] holds indices rather than data.
   bool is_index(int64_t number) const;
 
+  // Whether it holds truths that choose among the data.
+  bool is_mask(int64_t number) const;
+
+  // The positions of the inputs that the call writes, beside its outs.
+  Ints updated_inputs() const;
+
   // "self", "tensors.1", "out" or "out.0".
   std::string tensor_name(int64_t number) const;
 
@@ -91,6 +97,15 @@ struct Address {
   Wide offset_bytes;
 };
 Address address_of(const Case& call, int64_t number);
+
+struct ByteRange {
+  int64_t start;
+  int64_t end;
+};
+
+// Where the first `bytes` of one tensor's storage lie, counted from another's; nothing if they do
+// not share a buffer.
+std::optional<ByteRange> range_from(const Case& call, int64_t origin, int64_t tensor, Wide bytes);
 
 // After an edit, drops or adjusts the attributes that no longer make sense (index values of
 // another count, an alias of a tensor that is gone), so that the case can be written as text.

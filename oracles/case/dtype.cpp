@@ -14,16 +14,7 @@ constexpr std::pair<std::string_view, Dtype> kAliases[] = {
     {"cfloat", Dtype::Complex64}, {"cdouble", Dtype::Complex128}, {"chalf", Dtype::Complex32},
 };
 
-constexpr auto kFactsByCode = [] {
-  std::array<DtypeFacts, 256> table{};
-  for (DtypeFacts& entry : table) entry.bytes = 1;
-  for (const DtypeFacts& entry : kDtypes) table[static_cast<uint8_t>(entry.dtype)] = entry;
-  return table;
-}();
-
 }  // namespace
-
-const DtypeFacts& facts(Dtype dtype) { return kFactsByCode[static_cast<uint8_t>(dtype)]; }
 
 std::string dtype_name(Dtype dtype) {
   if (category(dtype) == Category::Unknown) return concat("dtype", static_cast<int>(dtype));

@@ -66,13 +66,26 @@ inline constexpr std::array<DtypeFacts, 20> kDtypes{{
     {Dtype::Float8E4M3FNUZ, "float8_e4m3fnuz", 1, Category::Float},
 }};
 
+inline constexpr auto kFactsByCode = [] {
+  std::array<DtypeFacts, 256> table{};
+  for (DtypeFacts& entry : table) entry.bytes = 1;
+  for (const DtypeFacts& entry : kDtypes) table[static_cast<uint8_t>(entry.dtype)] = entry;
+  return table;
+}();
+
 // An unknown dtype has one byte and Category::Unknown.
-const DtypeFacts& facts(Dtype dtype);
+inline const DtypeFacts& facts(Dtype dtype) { return kFactsByCode[static_cast<uint8_t>(dtype)]; }
 
 inline int64_t element_bytes(Dtype dtype) { return facts(dtype).bytes; }
 inline Category category(Dtype dtype) { return facts(dtype).category; }
 inline bool is_integer(Dtype dtype) {
   return category(dtype) == Category::Signed || category(dtype) == Category::Unsigned;
+}
+
+// Whether the suite can bound what is computed in it. It cannot for the float8s and complex32.
+inline bool has_arithmetic(Dtype dtype) {
+  return dtype != Dtype::Complex32 &&
+         (category(dtype) != Category::Float || element_bytes(dtype) > 1);
 }
 
 // An unknown dtype is named by its code, as in "dtype12".

@@ -13,7 +13,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
 // A floating-point format narrower than float32.
@@ -51,14 +50,15 @@ SmallFloat small_float(Dtype dtype) {
 }
 
 double small_float_value(const SmallFloat& format, uint64_t bits) {
-  const uint64_t rest = bits % format.sign_bit();
+  const uint64_t rest = bits & (format.sign_bit() - 1);
   const double sign = bits == rest ? 1 : -1;
-  if (format.style == SmallFloat::Ieee && rest == format.largest() + 1) return sign * kInfinity;
+  if (format.style == SmallFloat::Ieee && rest == format.largest() + 1) return sign * HUGE_VAL;
   if (bits == format.nan() || rest > format.largest()) return kNan;
-  const auto exponent = static_cast<int>(rest / format.one_exponent());
-  const uint64_t units = rest % format.one_exponent() + (exponent > 0 ? format.one_exponent() : 0);
-  return sign * std::ldexp(static_cast<double>(units),
-                           std::max(exponent, 1) - format.bias - format.fraction_bits);
+  const auto exponent = static_cast<int>(rest >> format.fraction_bits);
+  const uint64_t units =
+      (rest & (format.one_exponent() - 1)) + (exponent > 0 ? format.one_exponent() : 0);
+  return sign * static_cast<double>(units) *
+         power_of_two(std::max(exponent, 1) - format.bias - format.fraction_bits);
 }
 
 // Rounds to the nearest, and ties to even.
@@ -67,9 +67,10 @@ uint64_t small_float_bits(const SmallFloat& format, double value) {
   const uint64_t sign = std::signbit(value) ? format.sign_bit() : 0;
   uint64_t rest = format.largest() + 1;
   if (std::isfinite(value)) {
-    const int exponent = value == 0 ? 1 : std::max(std::ilogb(value) + format.bias, 1);
-    const double units =
-        std::nearbyint(std::ldexp(std::fabs(value), format.bias + format.fraction_bits - exponent));
+    const int exponent = std::max(exponent_of(value) + format.bias, 1);
+    const double scaled =
+        std::fabs(value) * power_of_two(format.bias + format.fraction_bits - exponent);
+    const double units = scaled + 0x1p52 - 0x1p52;
     rest = (exponent - 1) * format.one_exponent() + static_cast<uint64_t>(units);
   }
   if (rest > format.largest()) {
@@ -77,13 +78,6 @@ uint64_t small_float_bits(const SmallFloat& format, double value) {
     return sign + format.largest() + (format.style == SmallFloat::Ieee ? 1 : 0);
   }
   return rest == 0 && format.style == SmallFloat::NoInfinityOrNegativeZero ? 0 : sign + rest;
-}
-
-double load_float(Dtype dtype, const std::byte* bytes) {
-  const uint64_t bits = load_bits(dtype, bytes);
-  if (dtype == Dtype::Float64) return std::bit_cast<double>(bits);
-  if (dtype == Dtype::Float32) return std::bit_cast<float>(static_cast<uint32_t>(bits));
-  return small_float_value(small_float(dtype), bits);
 }
 
 template <class Float>
@@ -137,13 +131,24 @@ Dtype part_dtype(Dtype dtype) {
 }
 
 uint64_t load_bits(Dtype dtype, const std::byte* bytes) {
-  uint64_t bits = 0;
-  for (int64_t i = 0; i < element_bytes(dtype); ++i) bits |= uint64_t(bytes[i]) << (8 * i);
-  return bits;
+  const auto load = [=](auto word) -> uint64_t {
+    std::memcpy(&word, bytes, sizeof word);
+    return word;
+  };
+  const int64_t width = element_bytes(dtype);
+  return width == 4   ? load(uint32_t{})
+         : width == 2 ? load(uint16_t{})
+         : width == 1 ? load(uint8_t{})
+                      : load(uint64_t{});
 }
 
 void store_bits(uint64_t bits, Dtype dtype, std::byte* bytes) {
-  for (int64_t i = 0; i < element_bytes(dtype); ++i) bytes[i] = std::byte(bits >> (8 * i));
+  const auto store = [=](auto word) { std::memcpy(bytes, &word, sizeof word); };
+  const int64_t width = element_bytes(dtype);
+  width == 4   ? store(static_cast<uint32_t>(bits))
+  : width == 2 ? store(static_cast<uint16_t>(bits))
+  : width == 1 ? store(static_cast<uint8_t>(bits))
+               : store(bits);
 }
 
 uint64_t nearest_bits(double value, Dtype dtype) {
@@ -168,6 +173,13 @@ double largest_finite(Dtype dtype) {
 
 bool has_infinity(Dtype dtype) {
   return element_bytes(dtype) > 1 || small_float(dtype).style == SmallFloat::Ieee;
+}
+
+double load_float(Dtype dtype, const std::byte* bytes) {
+  const uint64_t bits = load_bits(dtype, bytes);
+  if (dtype == Dtype::Float64) return std::bit_cast<double>(bits);
+  if (dtype == Dtype::Float32) return std::bit_cast<float>(static_cast<uint32_t>(bits));
+  return small_float_value(small_float(dtype), bits);
 }
 
 Number decode(Dtype dtype, const std::byte* bytes) {

@@ -1,6 +1,7 @@
 // The value that an element's bytes stand for, and PyTorch's conversions between dtypes.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 
 #include "oracles/case/dtype.h"
@@ -20,6 +21,16 @@ struct Number {
   }
 };
 
+// For an exponent of a normal double.
+constexpr double power_of_two(int exponent) {
+  return std::bit_cast<double>(static_cast<uint64_t>(exponent + 1023) << 52);
+}
+
+// That of the highest bit of a normal double; less than any such for 0 and the subnormals.
+constexpr int exponent_of(double value) {
+  return static_cast<int>(std::bit_cast<uint64_t>(value) >> 52 & 0x7ff) - 1023;
+}
+
 // A complex element has two parts of a floating-point dtype. Any other is its own one part.
 Dtype part_dtype(Dtype dtype);
 inline int64_t part_count(Dtype dtype) { return category(dtype) == Category::Complex ? 2 : 1; }
@@ -30,6 +41,9 @@ void store_bits(uint64_t bits, Dtype dtype, std::byte* bytes);
 
 // Those of the number of a floating-point dtype that is nearest to `value`.
 uint64_t nearest_bits(double value, Dtype dtype);
+
+// The value of one part of a floating-point dtype.
+double load_float(Dtype dtype, const std::byte* bytes);
 
 // Any nonzero bool is 1.
 Number decode(Dtype dtype, const std::byte* bytes);

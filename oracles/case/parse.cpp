@@ -65,7 +65,9 @@ class Parser {
     scanner_.need("=", "after an argument's name");
 
     if (name == "out") {
-      call_.set_outs(read_tensors(position, TensorUse::Out, schema.out_is_list, false));
+      call_.set_outs(read_tensors(position, TensorUse::Out, schema.has_several_outs(), false));
+      if (!schema.out_is_list && std::ssize(call_.outs()) != schema.out_count)
+        Scanner::fail_at(start, concat(schema.name, " takes ", schema.out_count, " outs"));
     } else if (!is_tensor(parameter->role)) {
       call_.set(name, scan_argument(scanner_, *parameter));
     } else if (!parameter->is_optional || !scanner_.take_word("none")) {

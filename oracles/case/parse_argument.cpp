@@ -48,7 +48,7 @@ Argument scan_argument(Scanner& scanner, const Parameter& parameter) {
     case Role::Dtype:
       return Argument::of_int(static_cast<int64_t>(scan_dtype(scanner)));
     case Role::String:
-      return {.kind = Argument::Kind::String, .text = std::string(scanner.quoted())};
+      return Argument::of_text(scanner.quoted());
     case Role::Bools:
       scanner.need("[", "to open a list of flags");
       scanner.list("]", [&] { list.ints.push_back(scan_flag(scanner)); });

@@ -85,7 +85,7 @@ void to_text(const Case& call, std::string& text) {
   }
   if (call.has_out && !call.schema->is_in_place) {
     text += " out=";
-    add_tensors(text, call, call.outs(), call.schema->out_is_list);
+    add_tensors(text, call, call.outs(), call.schema->has_several_outs());
   }
 }
 

@@ -32,7 +32,8 @@ Role refined(Role role, std::string_view name) {
   const bool names_dims = is_one_of({"dim", "dims", "dim0", "dim1", "dim2", "dimension"});
   if (role == Role::Int && names_dims) return Role::Dim;
   if (role == Role::Ints && names_dims) return Role::Dims;
-  if (role == Role::Ints && is_one_of({"size", "stride", "repeats"})) return Role::Sizes;
+  if (role == Role::Ints && is_one_of({"size", "stride", "repeats", "normalized_shape"}))
+    return Role::Sizes;
   if (role == Role::Ints && name == "dim_order") return Role::Order;
   return role == Role::Tensor && is_one_of({"index", "indices"}) ? Role::IndexTensor : role;
 }
@@ -50,11 +51,11 @@ void read_parameter(Scanner& scanner, Schema& schema) {
   const size_t start = scanner.position();
   const auto* type = std::ranges::find(kSchemaTypes, scanner.word(), &SchemaType::name);
   if (type == std::end(kSchemaTypes)) Scanner::fail_at(start, "expected a parameter's type");
-  if (take_written(scanner)) {
-    if (!schema.parameters.empty()) Scanner::fail_at(start, "only the first may be written");
-    schema.is_in_place = true;
-  }
-  Parameter parameter{.role = type->single, .is_optional = scanner.take("?")};
+  const bool is_written = take_written(scanner);
+  schema.is_in_place |= is_written && schema.parameters.empty();
+  Parameter parameter{.role = type->single,
+                      .is_optional = scanner.take("?"),
+                      .is_updated = is_written && !schema.parameters.empty()};
   if (type->listed && scanner.take("[")) {
     scanner.word();  // the usual length
     scanner.need("]");
@@ -65,6 +66,7 @@ void read_parameter(Scanner& scanner, Schema& schema) {
   parameter.role = refined(parameter.role, parameter.name);
   parameter.holds_indices =
       is_tensor(parameter.role) && refined(Role::Tensor, parameter.name) == Role::IndexTensor;
+  parameter.is_mask = parameter.name == "mask" || parameter.name == "condition";
   if (scanner.take("=")) parameter.fallback = scan_argument(scanner, parameter);
   if (schema.parameters.size() == kMaxParameters) Scanner::fail_at(start, "too many parameters");
   schema.parameters.push_back(std::move(parameter));
@@ -86,18 +88,31 @@ Schema::Schema(const char* text, std::string_view short_name) {
     if (!scanner.take("*")) read_parameter(scanner, *this);
   });
   scanner.need("->");
-  out_is_list = scanner.take("(");
-  scanner.need_word("the result's type");
-  take_written(scanner);
-  out_is_list |= scanner.take("[");
+  const auto read_result = [&] {
+    scanner.need_word("the result's type");
+    take_written(scanner);
+    out_is_list = scanner.take("[");
+  };
+  if (!scanner.take("(")) {
+    read_result();
+    return;
+  }
+  out_count = 0;
+  scanner.list(")", [&] {
+    read_result();
+    scanner.word();  // its name
+    ++out_count;
+  });
 }
 
 std::vector<std::string> Schema::spellings() const {
   std::vector<std::string> endings{overload.empty() ? "" : "." + overload};
   if (overload.empty()) endings.emplace_back(".default");
   if (!overload.empty() && !is_in_place) endings.push_back(concat(".", overload, "_out"));
-  if (!overload.empty() && name == base) endings.emplace_back();
-  if (!is_in_place && (overload.empty() || overload == "Tensor" || name == base)) {
+  if (overload == "Tensor" || (!overload.empty() && name == base)) endings.emplace_back();
+  if (!out_overload.empty()) {
+    endings.push_back("." + out_overload);
+  } else if (!is_in_place && (overload.empty() || overload == "Tensor" || name == base)) {
     endings.emplace_back(".out");
   }
   std::vector<std::string> all{name};

@@ -69,25 +69,6 @@ int64_t scan_part(Scanner& scanner, Dtype part, bool is_index) {
   return wrapped(*value);
 }
 
-// The fewest digits that read back as the same bits.
-void append_float(std::string& text, uint64_t bits, Dtype part) {
-  const double value = number_of_bits(bits, part).real;
-  char digits[40] = {};
-  if (nearest_bits(std::isnan(value) ? NAN : value, part) != bits) {
-    std::snprintf(digits, sizeof digits, "0x%llx", static_cast<unsigned long long>(bits));
-  } else if (std::isnan(value)) {
-    return append(text, "nan");
-  } else if (value == std::trunc(value) && std::fabs(value) < 1e15) {
-    std::snprintf(digits, sizeof digits, value == 0 && bits != 0 ? "%.1f" : "%.0f", value);
-  } else {
-    for (int count = 1; count == 1 || nearest_bits(std::strtod(digits, nullptr), part) != bits;
-         ++count) {
-      std::snprintf(digits, sizeof digits, "%.*g", count, value);
-    }
-  }
-  text += digits;
-}
-
 int64_t value_count(const Tensor& tensor) {
   return std::ssize(tensor.values) / part_count(tensor.values_dtype);
 }
@@ -145,6 +126,24 @@ void scan_values(Scanner& scanner, bool is_index, Tensor& tensor) {
     Scanner::fail_at(start, concat("expected one value, or a value for each element of ",
                                    tensor.sizes, ", found ", value_count(tensor)));
   }
+}
+
+void append_float(std::string& text, uint64_t bits, Dtype part) {
+  const double value = number_of_bits(bits, part).real;
+  char digits[40] = {};
+  if (nearest_bits(std::isnan(value) ? NAN : value, part) != bits) {
+    std::snprintf(digits, sizeof digits, "0x%llx", static_cast<unsigned long long>(bits));
+  } else if (std::isnan(value)) {
+    return append(text, "nan");
+  } else if (value == std::trunc(value) && std::fabs(value) < 1e15) {
+    std::snprintf(digits, sizeof digits, value == 0 && bits != 0 ? "%.1f" : "%.0f", value);
+  } else {
+    for (int count = 1; count == 1 || nearest_bits(std::strtod(digits, nullptr), part) != bits;
+         ++count) {
+      std::snprintf(digits, sizeof digits, "%.*g", count, value);
+    }
+  }
+  text += digits;
 }
 
 void append_values(std::string& text, const Tensor& tensor) {

@@ -18,7 +18,11 @@ void append_values(std::string& text, const Tensor& tensor);
 // Gives a tensor the values of these elements of its dtype.
 void set_values(Tensor& tensor, std::span<const std::byte> elements);
 
-// The element at a row-major position of a well-formed input that has values or a fill.
+// The fewest digits that read back as the same bits of a floating-point dtype.
+void append_float(std::string& text, uint64_t bits, Dtype part);
+
+// The element at a row-major position of a well-formed input that has values, or a fill that is one
+// run.
 void write_element(const Tensor& tensor, int64_t position, std::byte* bytes);
 
 // The same for an index tensor into `bound` positions, which holds zeros if it has neither.

@@ -163,8 +163,10 @@ constexpr std::pair<const SharedRule*, void (*)(Operand)> kWaysToBreak[] = {
     {&kOutRank, [](Operand it) { break_rank(it.draw, it.tensor()); }},
     {&kOutDtype,
      [](Operand it) {
-       break_dtype(it.draw, *it.call.spec, result_dtype(it.call, expect_of_inputs(it.call)),
-                   it.tensor());
+       break_dtype(
+           it.draw, *it.call.spec,
+           result_dtype(it.call, expect_of_inputs(it.call), it.number - it.call.input_count()),
+           it.tensor());
      }},
     {&kOutSizes, [](Operand it) { break_static_sizes(it.draw, it.tensor(), it.wanted()); }},
     {&kOutCapacity, [](Operand it) { break_capacity(it.draw, it.tensor(), it.wanted()); }},

@@ -16,17 +16,24 @@ std::vector<Dtype> DrawOptions::dtypes() const {
   return list;
 }
 
+std::vector<Dtype> DrawOptions::dtypes(const Spec& spec) const {
+  std::vector<Dtype> list = dtypes();
+  std::erase_if(list, std::not_fn(spec.has_dtype));
+  return list.empty() ? DrawOptions().dtypes(spec) : list;
+}
+
 Draw::Draw(const Spec& spec, Choices& choices, const DrawOptions& options,
            std::optional<Spec::Scope> scope)
     : choices_(choices), options_(options), scope_(scope), call_(call_of(spec)) {
+  if (!spec.has_dtype(dtype_)) dtype_ = Dtype::Int32;
   if (is_exhaustive()) return;
   sizing_ = static_cast<Sizing>(weighted({620, 120, 160, 50, 50, 2}));
   layout_ = static_cast<Layout>(options.favours_contiguous      ? weighted({75, 8, 7, 10})
                                 : options.favours_channels_last ? weighted({50, 10, 10, 30})
                                                                 : weighted({36, 30, 14, 20}));
-  dtype_ = maybe(3) ? Dtype::Float32 : other_dtype();
+  dtype_ = maybe(3) ? dtype_ : data_dtype();
   if (!options.favoured_dtypes.empty() && !contains(options.favoured_dtypes, Dtype::Float32)) {
-    dtype_ = other_dtype();
+    dtype_ = data_dtype();
   }
   mixes_dtypes_ = spec.converts && maybe(3);
   negative_forms_ = maybe(3);
@@ -156,6 +163,35 @@ Dtype Draw::other_dtype() {
   return maybe(16) ? Dtype::Complex128 : one_of(kDtypes).dtype;
 }
 
+Dtype Draw::data_dtype() {
+  const Spec& spec = *call_.spec;
+  Dtype dtype = other_dtype();
+  if (!spec.computes) return dtype;
+  // Most faults of arithmetic are in floating point, and most dtypes are integers.
+  if (category(dtype) != Category::Float) dtype = other_dtype();
+  return spec.has_dtype(dtype) ? dtype : one_of(options_.dtypes(spec));
+}
+
+Argument Draw::number(bool may_be_real) {
+  if (is_exhaustive()) return Argument::of_int(2);
+  switch (weighted({8, 2, may_be_real ? 6U : 0U, may_be_real ? 3U : 0U, 3})) {
+    case 0:
+      return Argument::of_int(one_of({2, 3, 1, -1, 0, -2, -3, 4, 7}));
+    case 1:
+      return Argument::of_int(between(-70, 70));
+    case 2:
+      return Argument::of_real(
+          one_of(std::array{0.5, -0.5, 2.0, 0.1, 2.5, -1.5, 1.0 / 3, 1e-3, 6.0}));
+    case 3: {
+      const double fraction = static_cast<double>(between(-99'999, 99'999)) / 1e5;
+      return Argument::of_real(std::ldexp(fraction, static_cast<int>(between(-8, 12))));
+    }
+    default:
+      const Argument any = scalar();
+      return may_be_real || any.kind == Argument::Kind::Int ? any : Argument::of_int(1);
+  }
+}
+
 // The last value that the first tensor's dtype can hold, at either end, or its neighbour outside.
 Argument Draw::scalar_at_a_limit() {
   const Dtype dtype = call_.tensors.empty() ? dtype_ : call_.tensors.front().dtype;
@@ -208,7 +244,7 @@ void Draw::place(Tensor& tensor) {
 }
 
 Tensor Draw::operand(Ints sizes) {
-  Tensor tensor{.dtype = mixes_dtypes_ && maybe() ? other_dtype() : dtype_,
+  Tensor tensor{.dtype = mixes_dtypes_ && maybe() ? data_dtype() : dtype_,
                 .sizes = std::move(sizes)};
   tensor.order = order(tensor.rank());
   place(tensor);
@@ -219,6 +255,12 @@ void Draw::tensor(std::string_view name, Ints sizes) {
   Pooled<Tensor> list;
   list.push_back(operand(std::move(sizes)));
   call_.set_tensors(name, std::move(list));
+}
+
+void Draw::mask(std::string_view name, Ints sizes) {
+  Tensor tensor = operand(std::move(sizes));
+  tensor.dtype = Dtype::Bool;
+  call_.set_tensors(name, {std::move(tensor)});
 }
 
 void Draw::tensors(std::string_view name, const std::vector<Ints>& sizes) {

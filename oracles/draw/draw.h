@@ -23,6 +23,9 @@ struct DrawOptions {
   // The favoured dtypes, or else all. The plainest comes first.
   std::vector<Dtype> dtypes() const;
 
+  // Of those, the ones that an operator has; or else all that it has.
+  std::vector<Dtype> dtypes(const Spec& spec) const;
+
   bool has(uint32_t promise) const { return (promises & promise) != 0; }
 };
 
@@ -71,6 +74,9 @@ class Draw {
   // a product at a limit.
   Ints sizes(int64_t rank) { return sizes_not_empty_at(rank, {}); }
   Ints sizes_not_empty_at(int64_t rank, const Ints& dims);
+
+  // Now and then makes one of `dims` long, as the rows of real models are, and the others short.
+  void lengthen(Ints& sizes, const Ints& dims);
 
   // How many times larger than the sizes drawn so far the result may become.
   int64_t growth_left() const { return growth_left_; }
@@ -143,8 +149,14 @@ class Draw {
   Dtype dtype() const { return dtype_; }
   Dtype other_dtype();
 
+  // Any that the operator has.
+  Dtype data_dtype();
+
   // A Scalar that most dtypes can hold; now and then one at the edge of some dtype.
   Argument scalar();
+
+  // A Scalar to compute with. It is an integer unless `may_be_real`.
+  Argument number(bool may_be_real);
 
   // Whether this case is meant to break `rule`. The shared edits break most rules unaided; a spec
   // asks only about one that they seldom reach.
@@ -169,6 +181,8 @@ class Draw {
   void set(std::string_view name, Argument value) { call_.set(name, std::move(value)); }
   void tensor(std::string_view name, Ints sizes);
   void tensors(std::string_view name, const std::vector<Ints>& sizes);
+
+  void mask(std::string_view name, Ints sizes);
 
   // Sets a dim argument, in either sign, and returns the dimension that it names.
   int64_t set_dim(std::string_view name, int64_t rank);

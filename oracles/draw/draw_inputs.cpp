@@ -1,5 +1,6 @@
 #include "oracles/draw/draw_inputs.h"
 
+#include "oracles/draw/draw_numbers.h"
 #include "oracles/spec/facts.h"
 #include "oracles/spec/overlap.h"
 
@@ -94,13 +95,15 @@ void pad_rows(Tensor& tensor, int64_t dim, int64_t step, int64_t gap) {
 void draw_storages(Draw& draw, Case& call) {
   const bool has_views =
       draw.options().has(STRIDEWISE_TAKES_STRIDES) && !call.spec->reads_storage && draw.rarely(3);
-  const bool shares = call.input_count() > 1 && draw.rarely(has_views ? 4 : 12);
+  const Ints updated = call.updated_inputs();
+  const bool shares = call.input_count() > 1 && updated.empty() && draw.rarely(has_views ? 4 : 12);
   if ((!has_views && !shares) ||
       !std::ranges::all_of(call.inputs(), [](auto& t) { return t.null || can_be_view(t); }))
     return;
   for (int64_t number = 0; has_views && number < call.input_count(); ++number) {
     Tensor& input = call.tensors[number];
-    if (input.null || (call.input_count() > 1 && draw.maybe(3))) continue;
+    if (input.null || contains(updated, number) || (call.input_count() > 1 && draw.maybe(3)))
+      continue;
     draw_view(draw, input, number == 0 && call.schema->is_in_place);
   }
   mend_attributes(call);
@@ -112,6 +115,7 @@ void draw_storages(Draw& draw, Case& call) {
 }
 
 void draw_contents(Draw& draw, Case& call) {
+  if (call.spec->computes) return draw_numbers(draw, call);
   const bool has_any_trues = draw.options().has(STRIDEWISE_TAKES_ANY_BOOL) &&
                              any_tensor(call, [](auto& t) { return t.dtype == Dtype::Bool; }) &&
                              draw.rarely(2);

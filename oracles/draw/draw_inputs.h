@@ -8,7 +8,7 @@ namespace stridewise::suite {
 // Now and then makes inputs views, or has two share a storage. A valid call stays valid.
 void draw_storages(Draw& draw, Case& call);
 
-// Now and then gives the data of a call that has its outs a fill.
+// Gives the data of a call that has its outs a fill: now and then, or always if it computes.
 void draw_contents(Draw& draw, Case& call);
 
 // Makes an input a view with gaps between its rows, along each dimension from `dim` outwards.

@@ -80,10 +80,12 @@ Tensor draw_out(Draw& draw, const Case& call, const Expectation& expectation, co
 Dtype draw_out_dtype(Draw& draw, const Case& call, const Expectation& expectation) {
   if (call.inputs().empty()) return draw.dtype();
   const Dtype natural = result_dtype(call, expectation);
-  if (call.spec->may_convert_to_outs && draw.rarely(12)) return draw.other_dtype();
-  if (call.spec->out_takes == same_dtype || !draw.rarely(2)) return natural;
+  if (call.spec->may_convert_to_outs && draw.rarely(12)) return draw.data_dtype();
+  if (call.spec->out_takes == same_dtype || !draw.rarely(call.spec->computes ? 8 : 2))
+    return natural;
   const Dtype other = draw.other_dtype();
-  return call.spec->out_takes(natural, other) ? other : natural;
+  const bool has_meaning = !call.spec->computes || has_arithmetic(other);
+  return has_meaning && call.spec->out_takes(natural, other) ? other : natural;
 }
 
 // Puts an out right before or right after an earlier tensor.
@@ -104,7 +106,9 @@ void draw_outs_of_invalid_call(Draw& draw, Case& call, const Expectation& expect
   const Dtype dtype = call.inputs().empty() ? draw.dtype() : result_dtype(call, expectation);
   Tensor out = roomy_out(call, dtype, rank);
   out.order = draw.order(out.rank());
-  call.set_outs(Pooled<Tensor>(has_outs ? call.outs().size() : 1, out));
+  call.set_outs(Pooled<Tensor>(has_outs ? call.outs().size() : call.schema->out_count, out));
+  for (int64_t number = call.input_count(); number < std::ssize(call.tensors); ++number)
+    call.tensors[number].dtype = fixed_dtype(call, number).value_or(out.dtype);
 }
 
 }  // namespace
@@ -117,7 +121,9 @@ void draw_outs(Draw& draw, Case& call) {
     Pooled<Tensor> outs;
     outs.reserve(expectation.results.size());
     for (const Result& result : expectation.results) {
-      outs.push_back(draw_out(draw, call, expectation, result, dtype));
+      const bool has_its_own = !outs.empty() && !call.schema->out_is_list;
+      outs.push_back(draw_out(draw, call, expectation, result,
+                              has_its_own ? result_dtype(call, expectation, outs.size()) : dtype));
     }
     call.set_outs(std::move(outs));
     if (!call.outs().empty() && draw.rarely(16)) draw_adjacency(draw, call);

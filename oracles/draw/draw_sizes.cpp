@@ -153,6 +153,17 @@ Ints Draw::sizes_not_empty_at(int64_t rank, const Ints& dims) {
   return sizes;
 }
 
+void Draw::lengthen(Ints& sizes, const Ints& dims) {
+  const bool is_ordinary = sizing_ == Sizing::Small || sizing_ == Sizing::Vector;
+  if (!is_ordinary || sizes.empty() || dims.empty() || !rarely(10)) return;
+  // Blocks end at powers of two. Short rows cost less, and so come more often.
+  const int64_t power = int64_t{64} << weighted({3, 3, 4, 4, 3, 3, 3, 2, 1});
+  const int64_t length = maybe(3) ? between(power, 2 * power) : power + one_of({1, 0, -1, 1, 3});
+  sizes = small_sizes(std::ssize(sizes), power < 1024 && maybe() ? 4 : maybe(4) ? 2 : 1);
+  sizes[one_of(dims)] = length;
+  growth_left_ = std::min<int64_t>(growth_left_, 4);
+}
+
 int64_t Draw::extra_dims() {
   return is_exhaustive() ? between(0, 1) : static_cast<int64_t>(weighted({14, 4, 2}));
 }

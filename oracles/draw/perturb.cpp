@@ -227,6 +227,10 @@ void perturb(Draw& draw, Case& call, std::string_view rule) {
     argument.integer = 1 - argument.integer;
   } else if (parameter.role == Role::Scalar) {
     argument = draw.scalar();
+  } else if (parameter.role == Role::Dtype) {
+    argument = Argument::of_int(static_cast<int64_t>(draw.other_dtype()));
+  } else if (parameter.role == Role::String) {
+    argument = Argument::of_text(draw.one_of(std::array{"", "Floor", "tan", "truncate"}));
   } else if (parameter.role == Role::MemoryFormat) {
     argument = Argument::of_int(draw.between(0, std::ssize(kMemoryFormatNames) - 1));
   }

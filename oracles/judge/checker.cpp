@@ -1,7 +1,7 @@
 #include "oracles/judge/checker.h"
 
-#include "oracles/judge/inputs.h"
 #include "oracles/judge/severity.h"
+#include "oracles/spec/inputs.h"
 
 namespace stridewise::suite {
 namespace {
@@ -29,13 +29,6 @@ void put_worst_first(std::vector<Failure>& failures, bool valid) {
   });
 }
 
-// A call that is refused, or whose results are empty, shows nothing more with other contents.
-bool moves_data(const Expectation& expectation) {
-  return expectation.is_valid() && std::ranges::any_of(expectation.results, [](auto& result) {
-           return result.source && product(result.sizes) > 0;
-         });
-}
-
 void copy_results(const Expectation& expectation, const Observation& observation,
                   Contents& results) {
   for (const Observation::Out& out : observation.outs) {
@@ -52,8 +45,10 @@ Pooled<Setting> Plan::settings(const Contract& contract, const Case& call) const
   const size_t variants = contract.declaration().variants.size();
   if (breadth == One) {
     // Reads and writes run off the end far more often than off the start.
-    return {{only_variant.value_or(hash / 4 % variants),
-             hash % 4 == 0 ? Placement::AtStart : Placement::AtEnd}};
+    const Setting one{only_variant.value_or(hash / 4 % variants),
+                      hash % 4 == 0 ? Placement::AtStart : Placement::AtEnd};
+    if (!call.spec->computes || !(repeats || mix(hash) % 32 == 0)) return {one};
+    return {one, {one.variant, one.placement, true}};
   }
   constexpr Wide kLargeBytes = 1 << 20;
   const bool alternates =
@@ -63,6 +58,7 @@ Pooled<Setting> Plan::settings(const Contract& contract, const Case& call) const
     if (variant != only_variant.value_or(variant)) continue;
     if (!alternates || (variant + hash) % 2 == 0) list.push_back({variant, Placement::AtEnd});
     if (!alternates || (variant + hash) % 2 == 1) list.push_back({variant, Placement::AtStart});
+    if (call.spec->computes) list.push_back({variant, list.back().placement, true});
   }
   return list;
 }
@@ -70,10 +66,13 @@ Pooled<Setting> Plan::settings(const Contract& contract, const Case& call) const
 Outcome Checker::check(const Case& call, const Expectation& expectation, const Plan& plan) {
   Outcome outcome;
   if (contract_.objection(call, expectation)) return outcome;
-  comparison_.begin(call, expectation);
+  comparison_.begin(call, expectation, contract_.manner_of(*call.spec));
   const Pooled<Setting> settings = plan.settings(contract_, call);
   const Contents& inputs = plan.inputs != nullptr ? *plan.inputs : inputs_;
-  const int passes = plan.inputs == nullptr && moves_data(expectation) ? fill_passes(call) : 1;
+  // A call that is refused, or whose results are empty, shows nothing more with other contents.
+  const int passes = plan.inputs == nullptr && expectation.is_valid() && expectation.has_elements()
+                         ? fill_passes(call)
+                         : 1;
   for (int pass = 0; pass < passes && (pass == 0 || outcome.answer == Outcome::Accepted); ++pass) {
     if (plan.inputs == nullptr) fill_inputs(call, pass, inputs_);
     for (const Setting setting : settings) {
@@ -83,6 +82,7 @@ Outcome Checker::check(const Case& call, const Expectation& expectation, const P
       };
       if (outcome.is_costly || std::ranges::any_of(outcome.failures, has_died)) continue;
       const Observation observation = executor_.run(call, inputs, setting);
+      comparison_.set_repeating(setting.is_repeat);
       Outcome latest = judge(call, expectation, contract_, inputs, observation, comparison_);
       if (plan.results != nullptr && latest.answer == Outcome::Accepted &&
           latest.failures.empty()) {
@@ -101,6 +101,7 @@ Outcome Checker::check(const Case& call, const Expectation& expectation, const P
       outcome.is_costly = latest.is_costly;
     }
   }
+  outcome.tally = comparison_.tally();
   put_worst_first(outcome.failures, expectation.is_valid());
   return outcome;
 }

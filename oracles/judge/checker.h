@@ -22,6 +22,9 @@ struct Plan {
   const Contents* inputs = nullptr;
   Contents* results = nullptr;
 
+  // A call that computes is made twice in a row now and then, and always if this is set.
+  bool repeats = false;
+
   Pooled<Setting> settings(const Contract& contract, const Case& call) const;
 };
 

@@ -85,7 +85,8 @@ int64_t longest_run(int64_t most, IsInLine is_in_line) {
 
 }  // namespace
 
-void Comparison::begin(const Case& call, const Expectation& expectation) {
+void Comparison::begin(const Case& call, const Expectation& expectation, const Manner& manner) {
+  bounds_.begin(manner);
   call_ = &call;
   expectation_ = &expectation;
   starts_at_first_ = false;
@@ -201,8 +202,10 @@ void Comparison::compare(const Stretch& stretch, const Observation::Out& out,
   });
 }
 
-std::optional<Failure> Comparison::differences(std::span<const Observation::Out> outs,
-                                               const Contents& inputs) {
+std::optional<Failure> Comparison::differences(const Observation& seen, const Contents& inputs) {
+  if (expectation_->formula)
+    return bounds_.differences({*call_, *expectation_, inputs, seen}, is_repeat_);
+  const std::span<const Observation::Out> outs = seen.outs;
   if (!starts_at_first_) list_stretches_from({});
   Wrong wrong;
   int64_t compared = 0;

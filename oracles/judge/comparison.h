@@ -1,21 +1,25 @@
-// Compares every element of the outs with its source, and says where they differ.
+// Compares every element of the outs with its source or its bound, and says where they differ.
 #pragma once
 
-#include "oracles/spec/expectation.h"
-#include "oracles/target/executor.h"
+#include "oracles/judge/bounds.h"
 
 namespace stridewise::suite {
 
 // It asks the spec where each element comes from once, for all the runs of a call.
 class Comparison {
  public:
-  // Both must last while it is asked about them.
-  void begin(const Case& call, const Expectation& expectation);
+  // All must last while it is asked about them.
+  void begin(const Case& call, const Expectation& expectation, const Manner& manner);
 
-  // `outs` have the sizes of the results. Gives nothing if all are right; otherwise a failure that
-  // says, for example, "out[0,1] holds self[0,1], expected self[1,0]; 4 of 6 elements differ".
-  std::optional<Failure> differences(std::span<const Observation::Out> outs,
-                                     const Contents& inputs);
+  // Says that the next run is in all things like the last.
+  void set_repeating(bool is_repeat) { is_repeat_ = is_repeat; }
+
+  // Of the computed elements of one run.
+  const Tally& tally() const { return bounds_.tally(); }
+
+  // The outs have the sizes of the results. Gives nothing if all are right; otherwise a failure
+  // that says, for example, "out[0,1] holds self[0,1], expected self[1,0]; 4 of 6 elements differ".
+  std::optional<Failure> differences(const Observation& seen, const Contents& inputs);
 
  private:
   static constexpr int32_t kFill = -1;
@@ -50,6 +54,8 @@ class Comparison {
 
   const Case* call_ = nullptr;
   const Expectation* expectation_ = nullptr;
+  BoundsCheck bounds_;
+  bool is_repeat_ = false;
 
   // They take a bounded room. If that is too little for all, the rest are listed as they are
   // needed.

@@ -85,7 +85,7 @@ struct Checks {
         return Failure{Kind::WrongShape,
                        concat(name(), " has sizes ", out.sizes, ", expected ", sizes)};
       }
-      if (expectation.results[i].source &&
+      if (expectation.has_data(expectation.results[i]) &&
           std::ssize(out.storage) < product(sizes) * element_bytes(out.dtype)) {
         return Failure{.kind = Kind::WrongShape,
                        .message = concat(name(), " has null data"),
@@ -215,7 +215,7 @@ Outcome judge(const Case& call, const Expectation& expectation, const Contract& 
   if (outcome.answer == Outcome::Refused) passes(checks.refusal());
   // Writes that miss the result are likely why it is wrong.
   if (passes(checks.surroundings(has_results)) && has_results) {
-    passes(comparison.differences(observation.outs, inputs));
+    passes(comparison.differences(observation, inputs));
   }
   return outcome;
 }

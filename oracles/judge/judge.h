@@ -16,6 +16,8 @@ struct Outcome {
 
   bool is_costly = false;  // the process cannot go on, even if nothing failed
 
+  Tally tally;  // of the computed elements
+
   std::string why_unsupported;  // in the target's words, if it gave any
 };
 

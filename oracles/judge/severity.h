@@ -23,6 +23,7 @@ constexpr Severity severity_of(Kind family, bool valid) {
       return Severity::Critical;
     case Kind::SideEffect:
       return valid ? Severity::Critical : Severity::Medium;
+    case Kind::Imprecise:
     case Kind::Crash:
     case Kind::Timeout:
       return valid ? Severity::High : Severity::Medium;

@@ -38,8 +38,8 @@ Profile Profile::of(const Case& call, const Expectation& expectation, Traits tra
     const Dtype dtype = call.tensors[number].dtype;
     (number < call.input_count() ? profile.reorders_input : profile.reorders_out) |=
         !is_contiguous(call.tensors[number].order);
-    if (number == 0) profile.dtype.add(dtype);
-    if (dtype != call.tensors[0].dtype && !call.is_index(number)) profile.other_dtypes.add(dtype);
+    if (number == lead_of(call)) profile.dtype.add(dtype);
+    if (is_of_other_dtype(call, number)) profile.other_dtypes.add(dtype);
   }
   return profile;
 }

@@ -39,7 +39,7 @@ std::optional<Case> completed_like(Case edited, const Case& model, Suits suits) 
 std::optional<Case> retyped_by(const Case& call, const std::function<Dtype(Dtype)>& other) {
   Case edited = call;
   for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
-    if (call.is_index(number)) continue;
+    if (!is_data(call, number)) continue;
     Tensor& tensor = edited.tensors[number];
     const auto rescale = [&](int64_t& bytes, Dtype unit) {
       if (bytes % element_bytes(unit) != 0) return;
@@ -92,8 +92,8 @@ int64_t max_rank_of(Case call, const std::function<bool(const Case&)>& fails) {
 }  // namespace
 
 std::optional<Case> in_dtype(const Case& call, Dtype dtype) {
-  if (call.tensors.empty() || call.tensors[0].dtype == dtype) return call;
-  return exchanged(call, call.tensors[0].dtype, dtype);
+  if (call.tensors.empty() || dtype_of(call) == dtype) return call;
+  return exchanged(call, dtype_of(call), dtype);
 }
 
 std::vector<Case> in_every_dtype(const Case& call) {
@@ -103,7 +103,7 @@ std::vector<Case> in_every_dtype(const Case& call) {
     if (retyped) calls.push_back(*retyped);
     for (const Dtype partner : Profile::of(call).other_dtypes.list()) {
       for (const DtypeFacts& second : kDtypes) {
-        const Dtype own = call.tensors[0].dtype;
+        const Dtype own = dtype_of(call);
         std::optional<Case> pair = retyped_by(call, [&](Dtype dtype) {
           return dtype == own ? first.dtype : dtype == partner ? second.dtype : dtype;
         });

@@ -12,31 +12,30 @@ constexpr int kRepairsTried = 3;
 constexpr uint64_t kBreakingsTried = 6;
 
 // How a refitted out differs from its result.
-struct Manner {
+struct Fit {
   enum Sizes { Exact, Larger, Smaller } sizes;
   int64_t dropped_dim;     // which of the old out's dimensions went, if its rank fell by one
   size_t first_model = 0;  // how many of the old outs went from the front of the list
 };
 
 Tensor refitted_out(const Case& call, const Expectation& expectation, const Result& result,
-                    Tensor out, Manner manner) {
+                    Tensor out, Fit fit) {
   const Tensor exact = exact_out(call, expectation, result);
   if (!call.spec->may_convert_to_outs && !call.spec->out_takes(exact.dtype, out.dtype)) {
     out.dtype = exact.dtype;
   }
-  const bool one_went = out.rank() == exact.rank() + 1 && manner.dropped_dim >= 0;
-  out.order = order_at_rank(one_went ? order_without(out.order, manner.dropped_dim) : out.order,
-                            exact.rank());
+  const bool one_went = out.rank() == exact.rank() + 1 && fit.dropped_dim >= 0;
+  out.order =
+      order_at_rank(one_went ? order_without(out.order, fit.dropped_dim) : out.order, exact.rank());
   if (expectation.order && !same_layout(exact.sizes, *expectation.order, out.order)) {
     out.order = exact.order;
   }
   out.sizes = exact.sizes;
   out.spare = 0;
-  if (manner.sizes != Manner::Exact && out.dynamic && out.rank() > 0) {
+  if (fit.sizes != Fit::Exact && out.dynamic && out.rank() > 0) {
     const int64_t numel = wrapped(exact.numel());
-    out.sizes =
-        with_replaced(Ints(out.rank(), 1), 0, manner.sizes == Manner::Larger ? numel + 1 : 1);
-    if (manner.sizes == Manner::Smaller) out.spare = std::max<int64_t>(numel - 1, 0);
+    out.sizes = with_replaced(Ints(out.rank(), 1), 0, fit.sizes == Fit::Larger ? numel + 1 : 1);
+    if (fit.sizes == Fit::Smaller) out.spare = std::max<int64_t>(numel - 1, 0);
   }
   if (out.capacity() > 0) out.null = false;
   if (out.alias && out.alias->tensor < std::ssize(call.tensors)) {
@@ -72,23 +71,23 @@ Case with_dtypes_of(Case call, std::span<const Tensor> old_outs) {
 bool offer_with_fitting_outs(const Case& call, const Expectation& expectation,
                              std::string_view rule, const Offer& offer) {
   const auto old = call.outs();
-  std::vector<Manner> manners{{Manner::Exact, -1}};
+  std::vector<Fit> fits{{Fit::Exact, -1}};
   if (!old.empty() && !expectation.results.empty() && !is_contiguous(old[0].order) &&
       old[0].rank() == std::ssize(expectation.results[0].sizes) + 1) {
-    for (const int64_t dim : ascending(old[0].rank())) manners.push_back({Manner::Exact, dim});
+    for (const int64_t dim : ascending(old[0].rank())) fits.push_back({Fit::Exact, dim});
   }
   if (std::ranges::any_of(old, &Tensor::dynamic)) {
-    manners.insert(manners.end(), {{Manner::Larger, -1}, {Manner::Smaller, -1}});
+    fits.insert(fits.end(), {{Fit::Larger, -1}, {Fit::Smaller, -1}});
   }
   if (old.size() > expectation.results.size()) {
-    manners.push_back({Manner::Exact, -1, old.size() - expectation.results.size()});
+    fits.push_back({Fit::Exact, -1, old.size() - expectation.results.size()});
   }
-  for (const Manner manner : manners) {
+  for (const Fit fit : fits) {
     Pooled<Tensor> outs;
     for (const Result& result : expectation.results) {
       const Tensor model =
-          old.empty() ? Tensor{} : old[std::min(manner.first_model + outs.size(), old.size() - 1)];
-      outs.push_back(refitted_out(call, expectation, result, model, manner));
+          old.empty() ? Tensor{} : old[std::min(fit.first_model + outs.size(), old.size() - 1)];
+      outs.push_back(refitted_out(call, expectation, result, model, fit));
     }
     Case refitted = call;
     refitted.set_outs(std::move(outs));
@@ -167,6 +166,8 @@ bool offer_with_guessed_outs(const Case& call, const Case& before, const Offer& 
     for (const Tensor& guess : {like_input, out}) {
       Case guessed = call;
       guessed.set_outs(Pooled<Tensor>(call.outs().size(), guess));
+      for (int64_t number = call.input_count(); number < std::ssize(call.tensors); ++number)
+        guessed.tensors[number].dtype = fixed_dtype(call, number).value_or(guess.dtype);
       if (offer(std::move(guessed))) return true;
     }
   }

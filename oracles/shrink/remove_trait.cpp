@@ -1,8 +1,11 @@
 // Takes one trait away from all the operands of a call together.
+#include "oracles/case/values.h"
 #include "oracles/shrink/dimensions.h"
 #include "oracles/shrink/edits.h"
 #include "oracles/shrink/storage.h"
 #include "oracles/spec/facts.h"
+#include "oracles/spec/inputs.h"
+#include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
 namespace {
@@ -37,12 +40,12 @@ Case with_orders(Case call, Change change) {
 Case with_dtype(Case call, Dtype dtype, bool of_indices = false) {
   for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
     Tensor& tensor = call.tensors[number];
-    if (call.is_index(number) == of_indices) {
+    if (of_indices ? call.is_index(number) : is_data(call, number)) {
       if (tensor.alias && number < call.input_count()) {
         int64_t& distance = tensor.alias->offset_bytes;
         distance = wrapped(Wide{distance} / element_bytes(tensor.dtype) * element_bytes(dtype));
       }
-      tensor.dtype = dtype;
+      tensor.dtype = fixed_dtype(call, number).value_or(dtype);
     }
     if (tensor.offset_bytes % element_bytes(tensor.dtype) != 0 && !is_misaligned(call)) {
       tensor.offset_bytes = element_bytes(tensor.dtype);
@@ -55,7 +58,7 @@ bool offer_usual_dtype(const Case& call, const Offer& offer) {
   Case plain = with_dtype(call, Dtype::Float32);
   if (offer(plain)) return true;
   // The fault may depend on the number of bytes, and not on the dtype.
-  const int64_t ratio = call.inputs().empty() ? 0 : element_bytes(call.tensors[0].dtype) / 4;
+  const int64_t ratio = call.inputs().empty() ? 0 : element_bytes(dtype_of(call)) / 4;
   for (int64_t dim = 0; ratio > 1 && dim < call.tensors[0].rank(); ++dim) {
     const int64_t size = wrapped(Wide{call.tensors[0].sizes[dim]} * ratio);
     if (offer_resized(plain, 0, dim, size, offer)) return true;
@@ -144,12 +147,43 @@ bool offer_not_negative(const Case& call, const Parameter& negative, const Offer
 }
 
 bool offer_usual_argument(Case call, const Parameter& parameter, const Offer& offer) {
-  if (parameter.role != Role::Bool && parameter.role != Role::MemoryFormat) {
+  if (is_int(parameter.role) || is_int_list(parameter.role) || parameter.holds_indices) {
     return offer_not_negative(call, parameter, offer);
   }
-  call.set(parameter.name,
-           parameter.role == Role::Bool ? Argument::of_bool(false) : Argument::none());
+  if (is_tensor(parameter.role)) {
+    for (Tensor& tensor : call.tensors) tensor.alias.reset();
+    call.set_tensors(parameter.name, {});
+  }
+  call.set(parameter.name, parameter.role == Role::Bool
+                               ? Argument::of_bool(false)
+                               : parameter.fallback.value_or(Argument::none()));
   return offer(std::move(call));
+}
+
+// Each input takes the sizes of the result, with the values that it stood for; or else one element.
+bool offer_not_broadcast(const Case& call, const Offer& offer) {
+  const Expectation expectation = expect_of_inputs(call);
+  const auto with_sizes = [&](const Ints& sizes) {
+    Case alike = call;
+    for (int64_t number = 0; number < call.input_count(); ++number) {
+      const Tensor& old = call.tensors[number];
+      if (old.sizes == sizes) continue;
+      Tensor& input = alike.tensors[number];
+      input.sizes = sizes;
+      input.order = order_at_rank(old.order, input.rank());
+      if (old.values.empty() || old.rank() > input.rank() || input.numel() > kMostSpelledElements)
+        continue;
+      Bytes elements(static_cast<size_t>(input.numel() * element_bytes(old.dtype)));
+      Index at(input.rank());
+      for (size_t start = 0; start < elements.size();
+           start += element_bytes(old.dtype), at.advance(sizes))
+        write_element(old, at.folded_into(old.sizes).position_in(old.sizes), &elements[start]);
+      set_values(input, elements);
+    }
+    return alike;
+  };
+  return (expectation.is_valid() && offer(with_sizes(expectation.results[0].narrow_sizes()))) ||
+         offer(with_sizes({1}));
 }
 
 bool offer_not_expanded(const Case& call, const Offer& offer) {
@@ -225,6 +259,8 @@ bool offer_without_trait(const Case& call, Trait trait, const Offer& offer) {
       return offer_not_empty(call, offer);
     case Trait::RankLimit:
       return false;  // it goes a dimension at a time, among the simplifiers
+    case Trait::Broadcast:
+      return offer_not_broadcast(call, offer);
     case Trait::RankZero:
       return offer_with_extra_dim(call, offer);
     default:

@@ -1,4 +1,5 @@
 #include "oracles/shrink/shrink.h"
+#include "oracles/judge/outside_bound.h"
 
 #include <bit>
 #include <tuple>
@@ -9,8 +10,10 @@
 #include "oracles/draw/generate.h"
 #include "oracles/shrink/dimensions.h"
 #include "oracles/shrink/edits.h"
+#include "oracles/shrink/numbers.h"
 #include "oracles/shrink/refit.h"
 #include "oracles/spec/facts.h"
+#include "oracles/spec/inputs.h"
 #include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
@@ -37,28 +40,40 @@ struct Weight {
   Wide integers = 0;
   Wide out_sizes = 0;
   int64_t dtypes = 0;
+  int64_t exponents = 0;
 
   bool operator<(const Weight& other) const {
     const auto key = [](const Weight& w) {
       return std::tie(w.invalid, w.traits, w.dimensions, w.input_sizes, w.fills, w.integers,
-                      w.out_sizes, w.dtypes);
+                      w.out_sizes, w.dtypes, w.exponents);
     };
     return key(*this) < key(other);
   }
 };
 
-Weight weigh(const Case& call, bool valid, Traits traits) {
+// A wrong number is plainest beside the values that it came from. Any other failure is with none.
+int64_t weigh_contents(const Tensor& input, bool wants_values) {
+  if (wants_values) return input.values.empty() ? 1 : 0;
+  return input.fill ? 2 : input.values.empty() ? 0 : 1;
+}
+
+Weight weigh(const Case& call, bool valid, Traits traits, Kind family) {
+  const bool is_about_numbers = family == Kind::WrongValues || family == Kind::Imprecise;
   Weight weight{.invalid = !valid, .traits = std::popcount(traits.bits())};
   for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
     const Tensor& tensor = call.tensors[number];
     const bool is_input = number < call.input_count();
     Wide& sizes = is_input ? weight.input_sizes : weight.out_sizes;
     sizes += tensor.capacity() + (tensor.is_view() ? tensor.numel() : 0);
-    weight.fills += tensor.fill ? 1 : 0;
+    weight.fills += call.spec->computes && is_input ? weigh_contents(tensor, is_about_numbers)
+                    : tensor.fill                   ? 1
+                                                    : 0;
     for (const int64_t size : tensor.sizes) sizes += magnitude(size);
     (is_input ? weight.dimensions : weight.dtypes) += 1 + tensor.rank();
+    if (fixed_dtype(call, number) == tensor.dtype) continue;
     weight.dtypes += std::ranges::find(kDtypes, tensor.dtype, &DtypeFacts::dtype) - kDtypes.begin();
   }
+  if (call.spec->computes) weight.exponents = sum_of_exponents(call);
   for (const Argument& argument : call.arguments) weight.dimensions += std::ssize(argument.ints);
   for_each_integer(call,
                    [&](int64_t value, const Parameter&) { weight.integers += magnitude(value); });
@@ -94,8 +109,12 @@ class Shrinker {
 
   bool step() {
     const bool is_small = weight_.dimensions <= kFewDimensions;
-    return turn_valid() || remove_a_trait(is_small) || simplify(false) ||
-           (!is_small && remove_a_trait(true)) || simplify(true);
+    const bool is_long = weight_.input_sizes > kMostSpelledElements;
+    // A fill gives other values in other sizes.
+    return take_one(offer_without_contents, false) || take_one(offer_spelled_out, false) ||
+           (is_long && take_one(offer_stretches, false)) || turn_valid() ||
+           remove_a_trait(is_small) || simplify(false) || (!is_small && remove_a_trait(true)) ||
+           simplify(true);
   }
 
   void adopt(FailingCase better) {
@@ -103,7 +122,7 @@ class Shrinker {
     const Expectation expectation = expect(best_.call);
     rule_ = expectation.is_valid() ? "" : expectation.rule;
     traits_ = Traits::of(best_.call, expectation);
-    weight_ = weigh(best_.call, rule_.empty(), traits_);
+    weight_ = weigh(best_.call, rule_.empty(), traits_, best_.failure.family);
     text_ = to_text(best_.call);
     volume_ = longest_loop(best_.call, expectation);
   }
@@ -113,7 +132,7 @@ class Shrinker {
     if ((removing_ == Trait::Adjacent || removing_ == Trait::Shared) &&
         failure.family == Kind::MemoryError)
       return true;
-    return failure.is_like(best_.failure);
+    return failure.is_like(best_.failure) || has_plainer_inputs(failure, best_.failure);
   }
 
   // Probes a complete case if it would be a step forward, and adopts it if it still fails.
@@ -132,7 +151,7 @@ class Shrinker {
         longest_loop(call, expectation) < std::min(volume_, kEndlessVolume)) {
       return false;
     }
-    const Weight weight = weigh(call, rule.empty(), traits);
+    const Weight weight = weigh(call, rule.empty(), traits, best_.failure.family);
     if (weight_ < weight) return false;
     const std::string text = to_text(call);
     if (!(weight < weight_) && std::pair(text.size(), std::string_view(text)) >=
@@ -210,15 +229,16 @@ class Shrinker {
     return false;
   }
 
+  bool take_one(Simplifier simplifier, bool repair) {
+    const Case before = best_.call;
+    return simplifier(before, completing(before, {rule_, repair}));
+  }
+
   // Takes each simplifier as far as it goes, since the one that just worked is the likeliest to.
   bool simplify(bool repair) {
-    const auto take_one = [&](Simplifier simplifier) {
-      const Case before = best_.call;
-      return simplifier(before, completing(before, {rule_, repair}));
-    };
     bool simpler = false;
     for (const Simplifier simplifier : simplifiers()) {
-      while (take_one(simplifier)) simpler = true;
+      while (take_one(simplifier, repair)) simpler = true;
       if (simpler && repair) break;
     }
     return simpler;

@@ -3,6 +3,7 @@
 
 #include "oracles/shrink/dimensions.h"
 #include "oracles/shrink/edits.h"
+#include "oracles/shrink/numbers.h"
 #include "oracles/shrink/storage.h"
 #include "oracles/spec/facts.h"
 
@@ -115,7 +116,7 @@ bool offer_smaller_sizes(const Case& call, const Offer& offer) {
 bool offer_last_outs(const Case& call, const Offer& offer) {
   const int64_t first = call.input_count();
   const int64_t dropped = std::ssize(call.outs()) - 2;
-  if (dropped <= 0) return false;
+  if (dropped <= 0 || !call.schema->out_is_list) return false;
   Case last = call;
   last.tensors.erase(last.tensors.begin() + first, last.tensors.begin() + first + dropped);
   for (Tensor& out : last.outs()) {
@@ -211,10 +212,14 @@ bool offer_plainer_tensor(const Case& call, int64_t number, const Offer& offer) 
       offer_changed([](Tensor& t) { t.null = false; })) {
     return true;
   }
+  const std::optional<Dtype> fixed = fixed_dtype(call, number);
+  if (fixed && offer_changed([&](Tensor& t) { t.dtype = *fixed; })) return true;
   for (size_t i = 0; i < kDtypes.size() && kDtypes[i].dtype != tensor.dtype; ++i) {
     Case plainer = call;
-    for (Tensor& other : plainer.tensors) {
-      if (other.dtype == tensor.dtype) other.dtype = kDtypes[i].dtype;
+    for (int64_t other = 0; other < std::ssize(call.tensors); ++other) {
+      if (call.tensors[other].dtype == tensor.dtype &&
+          is_data(call, other) == is_data(call, number))
+        plainer.tensors[other].dtype = kDtypes[i].dtype;
     }
     if (offer(plainer) || offer_changed([&](Tensor& t) { t.dtype = kDtypes[i].dtype; }))
       return true;
@@ -244,11 +249,12 @@ bool offer_plainer_tensors(const Case& call, const Offer& offer) {
 
 std::span<const Simplifier> simplifiers() {
   static constexpr Simplifier kAll[] = {
-      offer_all_small,         offer_zero_indices,   offer_fewer_dims,
-      offer_shorter_lists,     offer_smaller_sizes,  offer_later_contents,
-      offer_plainer_contents,  offer_tighter_views,  offer_last_outs,
-      offer_smaller_overflow,  offer_merged_dims,    offer_smaller_integers,
-      offer_plainer_arguments, offer_plainer_tensors};
+      offer_all_small,        offer_stretches,         offer_zero_indices,
+      offer_fewer_dims,       offer_shorter_lists,     offer_smaller_sizes,
+      offer_later_contents,   offer_plainer_contents,  offer_tighter_views,
+      offer_last_outs,        offer_smaller_overflow,  offer_merged_dims,
+      offer_smaller_integers, offer_plainer_arguments, offer_plainer_tensors,
+      offer_plainer_numbers};
   return kAll;
 }
 

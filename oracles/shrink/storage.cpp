@@ -3,12 +3,14 @@
 #include "oracles/case/values.h"
 #include "oracles/draw/draw_inputs.h"
 #include "oracles/shrink/dimensions.h"
+#include "oracles/spec/inputs.h"
+#include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
 namespace {
 
 // A fill of up to so many elements is spelled out.
-constexpr Wide kMostSpelledElements = 32;
+constexpr Wide kFewElementsToSpell = 32;
 
 bool offer_tighter_view(const Case& call, int64_t input, const Offer& offer) {
   const auto offer_changed = [&](auto change) {
@@ -45,21 +47,6 @@ bool offer_tighter_view(const Case& call, int64_t input, const Offer& offer) {
   return false;
 }
 
-std::vector<std::byte> elements_of(const Case& call, int64_t input) {
-  const Tensor& tensor = call.tensors[input];
-  const int64_t width = element_bytes(tensor.dtype);
-  std::vector<std::byte> elements(static_cast<size_t>(tensor.numel() * width));
-  for (int64_t position = 0; position < tensor.numel(); ++position) {
-    if (call.is_index(input)) {
-      store_bits(index_at(tensor, position, call.spec->index_bound(call)), tensor.dtype,
-                 &elements[position * width]);
-    } else {
-      write_element(tensor, position, &elements[position * width]);
-    }
-  }
-  return elements;
-}
-
 }  // namespace
 
 void restride(Tensor& view, int64_t gap) {
@@ -86,7 +73,7 @@ bool offer_later_contents(const Case& call, const Offer& offer) {
   for (int64_t input = 0; input < call.input_count(); ++input) {
     const Tensor& tensor = call.tensors[input];
     const auto outer = std::ranges::find_if(tensor.sizes, [](int64_t size) { return size > 1; });
-    if (!tensor.fill || outer == tensor.sizes.end()) continue;
+    if (!tensor.fill || tensor.fill->is_in_rows() || outer == tensor.sizes.end()) continue;
     const Wide dropped = tensor.numel() / *outer * (*outer / 2);
     Case later = call;
     later.tensors[input].fill->seed = wrapped((tensor.fill->seed + dropped) & INT64_MAX);
@@ -99,14 +86,14 @@ bool offer_later_contents(const Case& call, const Offer& offer) {
 bool offer_plainer_contents(const Case& call, const Offer& offer) {
   for (int64_t input = 0; input < call.input_count(); ++input) {
     const Tensor& tensor = call.tensors[input];
-    if (!tensor.has_contents()) continue;
+    if (!tensor.has_contents() || call.spec->computes) continue;
     Case plainer = call;
     Tensor& edited = plainer.tensors[input];
     edited.values.clear();
     edited.fill.reset();
     if (offer(plainer)) return true;
-    if (tensor.rank() > kMaxRank ||
-        tensor.numel() > (tensor.fill ? kMostSpelledElements : kMaxListEntries))
+    if (!metadata_fault(tensor).empty() || tensor.null ||
+        tensor.numel() > (tensor.fill ? kFewElementsToSpell : kMaxListEntries))
       continue;
     const std::vector<std::byte> elements = elements_of(call, input);
     const auto width = static_cast<size_t>(element_bytes(tensor.dtype));

@@ -27,9 +27,13 @@ inline Shape shape_of(const Ints& sizes) { return {sizes.begin(), sizes.end()}; 
 // Where each element of a result comes from. It is asked only about results within the limits.
 using Source = std::function<Element(const Index&)>;
 
+// Puts every element of every result of an operator that computes: see evaluation.h.
+class Evaluation;
+using Formula = std::function<void(Evaluation&)>;
+
 struct Result {
   Shape sizes;
-  Source source;  // empty if the operator writes no data
+  Source source;  // empty if the operator computes its results, or writes no data
 
   // The sizes of a result that is within the limits.
   Ints narrow_sizes() const { return {sizes.begin(), sizes.end()}; }
@@ -45,8 +49,19 @@ struct Expectation {
   std::optional<Dtype> dtype;  // the result's, if not the first input's
   std::optional<Ints> order;   // the layout that the out must have
   Number fill;
+  Formula formula;  // empty where the values are undefined
 
   bool is_valid() const { return verdict != Verdict::Refuse; }
+  bool has_data(const Result& result) const { return result.source || formula; }
+  bool has_elements() const {
+    return std::ranges::any_of(results, [&](const Result& result) {
+      return has_data(result) && product(result.sizes) > 0;
+    });
+  }
+
+  Expectation&& computed_by(Formula value) && {
+    return formula = std::move(value), std::move(*this);
+  }
 
   Expectation&& of_dtype(Dtype value) && { return dtype = value, std::move(*this); }
   Expectation&& in_order(Ints value) && { return order = std::move(value), std::move(*this); }
@@ -57,6 +72,16 @@ struct Expectation {
     if (doubtful && verdict == Verdict::Accept) {
       verdict = Verdict::Either;
       rule = why;
+    }
+    return std::move(*this);
+  }
+
+  // The same, and a call that is accepted may give any values.
+  Expectation&& undefined_if(bool is_undefined, std::string_view why) && {
+    if (is_undefined && is_valid() && rule != kNoMeaning) {
+      verdict = Verdict::Either;
+      rule = why;
+      formula = nullptr;
     }
     return std::move(*this);
   }

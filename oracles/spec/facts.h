@@ -18,11 +18,37 @@ bool any_tensor(const Case& call, Predicate predicate) {
   return std::ranges::any_of(call.tensors, predicate);
 }
 
-// Whether any input or out, other than an index tensor, satisfies `predicate`.
+// The dtype that a tensor has whatever the data's is, if it is an out and has one.
+inline std::optional<Dtype> fixed_dtype(const Case& call, int64_t number) {
+  const int64_t out = number - call.input_count();
+  const auto& dtypes = call.spec->fixed_dtypes;
+  return out >= 0 && out < std::ssize(dtypes) ? dtypes[out] : std::nullopt;
+}
+
+// Indices and masks are not data, nor are outs of truths and indices.
+inline bool is_data(const Case& call, int64_t number) {
+  if (!call.spec->computes) return !call.is_index(number);
+  return !call.is_mask(number) && fixed_dtype(call, number) != call.tensors[number].dtype;
+}
+
+// The position of the tensor whose dtype counts as the call's: the first that is no mask.
+inline int64_t lead_of(const Case& call) { return call.schema->parameters[0].is_mask ? 1 : 0; }
+inline Dtype dtype_of(const Case& call) { return call.tensors[lead_of(call)].dtype; }
+
+// Whether a tensor is data of another dtype than the call's, or an out of truths that is not bool.
+inline bool is_of_other_dtype(const Case& call, int64_t number) {
+  const Dtype dtype = call.tensors[number].dtype;
+  if (!call.spec->fixed_dtypes.empty()) {
+    if (const auto fixed = fixed_dtype(call, number)) return dtype != fixed;
+  }
+  return dtype != dtype_of(call) && is_data(call, number);
+}
+
+// Whether any input or out that is data satisfies `predicate`.
 template <class Predicate>
 bool any_data_tensor(const Case& call, Predicate predicate) {
   for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
-    if (predicate(call.tensors[number]) && !call.is_index(number)) return true;
+    if (predicate(call.tensors[number]) && is_data(call, number)) return true;
   }
   return false;
 }
@@ -58,8 +84,9 @@ inline Wide volume_of(const Case& call, const Expectation& expectation) {
 }
 
 inline bool has_mixed_dtypes(const Case& call) {
-  return any_data_tensor(
-      call, [&](const Tensor& tensor) { return tensor.dtype != call.tensors[0].dtype; });
+  return any_tensor(call, [&](const Tensor& tensor) {
+    return is_of_other_dtype(call, &tensor - call.tensors.data());
+  });
 }
 
 // Whether the tensors are neither all contiguous nor all channels-last, nor all in one dim order.

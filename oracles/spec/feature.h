@@ -34,15 +34,16 @@ enum class Trait {
   Empty,
   RankLimit,
   RankZero,
-  Argument,  // plus its position: an integer is negative, a flag true, or a memory format given
+  Broadcast,
+  Argument,  // plus its position: an integer is negative, a flag true, or an option given
   LargeArgument = Argument + kMaxParameters,  // plus its position
 };
 
 constexpr size_t kMaxTraits = 64;
 static_assert(static_cast<size_t>(Trait::LargeArgument) + kMaxParameters <= kMaxTraits);
 
-// An operator has some 55 features besides its traits, and up to 2 for each parameter.
-constexpr size_t kMaxFeatures = 160;
+// An operator has some 70 features besides its traits, and up to 2 for each parameter.
+constexpr size_t kMaxFeatures = 176;
 using FeatureSet = std::bitset<kMaxFeatures>;
 
 struct Feature {
@@ -54,7 +55,8 @@ struct Feature {
   Reach reach = ByValidCall;
   uint32_t needs_promise = 0;  // only a target with this promise of target.h is sent such cases
   bool is_about_outs = false;
-  std::string phrase;  // of a trait, for the titles and the ids of findings
+  std::optional<Dtype> needs_dtype;  // only a target that declares it must reach the feature
+  std::string phrase;                // of a trait, for the titles and the ids of findings
 };
 
 }  // namespace stridewise::suite

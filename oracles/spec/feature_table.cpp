@@ -3,6 +3,7 @@
 #include "oracles/case/values.h"
 #include "oracles/spec/facts.h"
 #include "oracles/spec/features.h"
+#include "oracles/spec/inputs.h"
 
 namespace stridewise::suite {
 namespace {
@@ -56,8 +57,12 @@ bool is_resized(const Case& call, const Expectation& expectation) {
 
 bool is_empty(const Case& call, const Expectation& expectation) {
   const auto has_zero = [](const auto& each) { return contains(each.sizes, 0); };
+  // Batch norm has two results that are empty unless it trains.
+  const size_t results = call.schema->out_count > 1
+                             ? std::min<size_t>(expectation.results.size(), 1)
+                             : expectation.results.size();
   return std::ranges::any_of(call.inputs(), has_zero) ||
-         std::ranges::any_of(expectation.results, has_zero);
+         std::ranges::any_of(std::span(expectation.results).first(results), has_zero);
 }
 
 bool is_at_rank_limit(const Case& call) {
@@ -79,11 +84,29 @@ bool has_other_index_dtype(const Case& call) {
   });
 }
 
+bool is_broadcast(const Case& call) {
+  return std::ranges::any_of(call.inputs(),
+                             [&](auto& t) { return t.sizes != call.tensors[0].sizes; });
+}
+
+// A 16-bit sum of so many ones has gone wrong.
+bool has_long_row(const Case& call) {
+  constexpr int64_t kLongRow = 2049;
+  const auto is_long = [](const Tensor& input) { return input.numel() > kLongRow; };
+  const auto input = std::ranges::find_if(call.inputs(), is_long);
+  if (input == call.inputs().end()) return false;
+  const Ints dims = row_dims_of(call, input - call.inputs().begin());
+  Wide length = 1;
+  for (int64_t dim = 0; dim < input->rank(); ++dim)
+    length *= contains(dims, dim) ? input->sizes[dim] : 1;
+  return length > kLongRow;
+}
+
 class FeatureTable {
  public:
   explicit FeatureTable(const Spec& spec) : spec_(spec), rows_(kMaxTraits) {
     for (const Parameter& parameter : spec.schema.parameters) {
-      if (!is_tensor(parameter.role) || parameter.holds_indices) continue;
+      if (!is_tensor(parameter.role) || parameter.holds_indices || parameter.is_mask) continue;
       data_inputs_ += parameter.role == Role::TensorList ? 2 : 1;
     }
     add_layouts();
@@ -93,6 +116,10 @@ class FeatureTable {
     add_outs();
     add_dtypes();
     add_placement();
+    if (spec.computes) add_numbers();
+    for (Feature& feature : rows_) {
+      if (contains(spec.lacks, feature.name)) feature.reach = Optional;
+    }
   }
 
   std::vector<Feature> rows() && { return std::move(rows_); }
@@ -118,7 +145,11 @@ class FeatureTable {
          Optional});
     add({"mixed-orders", the_call(has_mixed_orders), reach_if(data_inputs_ > 0)});
     add({"all-reordered", [](const Case& call, auto&) {
-           return !any_data_tensor(call, [](auto& t) { return is_contiguous(t.order); });
+           // A weight, or the result of a reduction, may have no other order.
+           return !any_data_tensor(call, [&](const Tensor& t) {
+             return is_contiguous(t.order) &&
+                    (t.rank() > 1 || !call.spec->computes || &t == call.tensors.data());
+           });
          }});
     add_about_outs({"equivalent-order", some_out([](const Tensor& out, const Shape& result) {
                       return !is_contiguous(out.order) && out.rank() == std::ssize(result) &&
@@ -150,14 +181,34 @@ class FeatureTable {
          STRIDEWISE_TAKES_STRIDES});
     add(Trait::Shared, "inputs share a storage",
         {"shared-storage", the_call(has_shared_inputs), reach_if(data_inputs_ > 1)});
+    add({"any-bool", some_tensor(has_other_trues),
+         reach_if(data_inputs_ > 0 && spec_.has_dtype(Dtype::Bool)), STRIDEWISE_TAKES_ANY_BOOL});
+    if (spec_.computes) rows_.back().needs_dtype = Dtype::Bool;
+    // A wrong number says itself what is unusual about the inputs that it was made of.
+    if (spec_.computes) return;
     add(Trait::Contents, "the data has certain values",
         {"given-contents",
          [](const Case& call, auto&) {
            return any_data_tensor(call, std::mem_fn(&Tensor::has_contents));
          },
          Optional});
-    add({"any-bool", some_tensor(has_other_trues), reach_if(data_inputs_ > 0),
-         STRIDEWISE_TAKES_ANY_BOOL});
+  }
+
+  void add_numbers() {
+    const bool has_rows = spec_.row_dims != nullptr;
+    for (const Fill::Family family :
+         has_rows ? std::vector{Fill::Sparse, Fill::Special, Fill::Offset, Fill::Ties, Fill::Logits}
+                  : std::vector{Fill::Edges, Fill::Wide, Fill::Near}) {
+      add({concat("values-", Fill::kNames[family]),
+           some_tensor([=](const Tensor& t) { return t.fill && t.fill->family == family; })});
+    }
+    if (has_rows) add({"long-row", the_call(has_long_row)});
+    if (!spec_.broadcasts) return;
+    add(Trait::Broadcast, "an input is broadcast", {"broadcast", the_call(is_broadcast)});
+    add({"one-element-operand", [](const Case& call, const Expectation& expectation) {
+           return std::ranges::count(call.inputs(), 1, &Tensor::numel) > 0 &&
+                  !expectation.results.empty() && product(expectation.results[0].sizes) > 1;
+         }});
   }
 
   void add_sizes() {
@@ -222,6 +273,10 @@ class FeatureTable {
           {"negative-" + name, integer([](int64_t value) { return value < 0; }),
            reach_if(role == Role::Dim || role == Role::Dims, ByAnyCall)});
       add(trait(Trait::LargeArgument), name, {"large-" + name, integer(is_huge), Optional});
+    } else if (spec_.computes && (parameter.is_optional || parameter.fallback)) {
+      add(trait(Trait::Argument), name + " is given",
+          {"given-" + name, argument([usual = parameter.fallback.value_or(Argument::none())](
+                                         auto& value) { return value != usual; })});
     } else if (role == Role::TensorList) {
       add({"empty-in-list", [name](const Case& call, auto&) {
              const auto list = call.tensor_list(name);
@@ -281,20 +336,23 @@ class FeatureTable {
           {"other-index-dtype", the_call(has_other_index_dtype), Optional});
     }
     for (const DtypeFacts& entry : kDtypes) {
-      add({std::string(entry.name), [dtype = entry.dtype](const Case& call, auto&) {
-             return !call.tensors.empty() && call.tensors[0].dtype == dtype;
-           }});
+      add({std::string(entry.name),
+           [dtype = entry.dtype](const Case& call, auto&) {
+             return !call.tensors.empty() && dtype_of(call) == dtype;
+           },
+           reach_if(spec_.has_dtype(entry.dtype))});
+      if (spec_.computes) rows_.back().needs_dtype = entry.dtype;
     }
     if (data_inputs_ == 0) return;
     for (const bool equal : {true, false}) {
       add({equal ? "mixed-dtypes-of-one-width" : "mixed-widths",
            [equal](const Case& call, auto&) {
              return any_data_tensor(call, [&](const Tensor& t) {
-               const Dtype first = call.tensors[0].dtype;
+               const Dtype first = dtype_of(call);
                return t.dtype != first && (element_bytes(t.dtype) == element_bytes(first)) == equal;
              });
            },
-           reach_if(spec_.converts, ByAnyCall), 0, !spec_.converts});
+           reach_if(spec_.converts, spec_.computes ? Optional : ByAnyCall), 0, !spec_.converts});
     }
   }
 

@@ -2,12 +2,14 @@
 
 #include "oracles/case/scanner.h"
 #include "oracles/case/text.h"
+#include "oracles/spec/facts.h"
 #include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
 
 Tensor exact_out(const Case& call, const Expectation& expectation, const Result& result) {
-  Tensor out = Tensor::of(result_dtype(call, expectation), result.narrow_sizes());
+  Tensor out = Tensor::of(result_dtype(call, expectation, &result - expectation.results.data()),
+                          result.narrow_sizes());
   if (expectation.order) out.order = *expectation.order;
   return out;
 }
@@ -32,11 +34,12 @@ int64_t likely_out_rank(const Case& call) {
 Case with_default_outs(Case call) {
   if (call.has_out) return call;
   const Expectation expectation = expect_of_inputs(call);
-  const Dtype dtype = result_dtype(call, expectation);
   Pooled<Tensor> outs;
-  if (!expectation.is_valid()) outs.push_back(roomy_out(call, dtype, likely_out_rank(call)));
+  const auto dtype = [&] { return result_dtype(call, expectation, outs.size()); };
+  while (!expectation.is_valid() && std::ssize(outs) < call.schema->out_count)
+    outs.push_back(roomy_out(call, dtype(), likely_out_rank(call)));
   for (const Result& result : expectation.results) {
-    Tensor out = roomy_out(call, dtype, std::ssize(result.sizes));
+    Tensor out = roomy_out(call, dtype(), std::ssize(result.sizes));
     if (limit_fault(result).empty()) {
       Tensor exact = exact_out(call, expectation, result);
       out.order = exact.order;
@@ -45,6 +48,17 @@ Case with_default_outs(Case call) {
     outs.push_back(std::move(out));
   }
   call.set_outs(std::move(outs));
+  return call;
+}
+
+Case with_data_in(Case call, Dtype dtype) {
+  for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
+    if (is_data(call, number)) call.tensors[number].dtype = dtype;
+  }
+  if (!call.spec->computes) return call;
+  const Expectation expectation = expect_of_inputs(call);
+  for (size_t out = 0; out < call.outs().size(); ++out)
+    call.outs()[out].dtype = result_dtype(call, expectation, out);
   return call;
 }
 

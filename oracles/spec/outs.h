@@ -19,6 +19,9 @@ int64_t likely_out_rank(const Case& call);
 // The call itself if it has outs; otherwise with exact outs, or roomy ones if it is invalid.
 Case with_default_outs(Case call);
 
+// The call with its data in one dtype, and its outs in those that follow from that.
+Case with_data_in(Case call, Dtype dtype);
+
 // with_default_outs(), throwing InputError if the tensors need more than `max_bytes`, or there
 // would be too many.
 Case ready_to_run(Case call, Wide max_bytes = kDefaultMaxCaseBytes);

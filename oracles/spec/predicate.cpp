@@ -2,6 +2,7 @@
 
 #include "oracles/case/parse_argument.h"
 #include "oracles/case/text.h"
+#include "oracles/spec/facts.h"
 #include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
@@ -79,7 +80,7 @@ Ints integers_of(const Case& call, const Subject& subject) {
   if (subject.operand.empty()) {
     Ints values;
     for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
-      if (subject.property == "dtype" && call.is_index(number)) continue;
+      if (subject.property == "dtype" && !is_data(call, number)) continue;
       add_property(values, call.tensors[number], subject.property);
     }
     return values;
@@ -143,6 +144,8 @@ Quantities values_of(const Case& call, const Subject& subject) {
 }
 
 bool role_has(Role role, std::string_view property) {
+  // "dtype" is the property, and an argument of that name shows in that of the out.
+  if (role == Role::Dtype || role == Role::String) return false;
   if (property.empty()) return role == Role::IndexTensor || !is_tensor(role);
   return is_tensor(role) || (property == "length" && is_int_list(role)) ||
          (property == "layout" && role == Role::Order);
@@ -180,6 +183,7 @@ class PredicateParser {
   Predicate read_condition() {
     if (scanner_.take_word("always")) return [](const Case&) { return true; };
     if (std::optional<Predicate> feature = take_feature()) return *feature;
+    if (std::optional<Predicate> condition = take_string_condition()) return *condition;
     const Subject subject = read_subject();
     Side right;
     auto compare = kComparisons[0].second;
@@ -237,6 +241,23 @@ class PredicateParser {
     return [rows](const Case& call) {
       const auto row = rows.find(call.spec);
       return row != rows.end() && row->second->holds(call, expect(call));
+    };
+  }
+
+  // Such as rounding_mode == "floor".
+  std::optional<Predicate> take_string_condition() {
+    Scanner ahead = scanner_;
+    const std::string name(ahead.word());
+    const auto has_it = [name](const Spec* spec) {
+      return std::ranges::any_of(spec->schema.parameters, [&](const Parameter& parameter) {
+        return parameter.name == name && parameter.role == Role::String;
+      });
+    };
+    if (std::ranges::none_of(specs_, has_it)) return std::nullopt;
+    scanner_ = ahead;
+    scanner_.need("==");
+    return [=, text = std::string(scanner_.quoted())](const Case& call) {
+      return has_it(call.spec) && call.argument(name).text == text;
     };
   }
 
@@ -322,16 +343,7 @@ Restriction Restriction::parse(std::string_view operators, std::string_view when
                                const Registry& registry) {
   Restriction restriction;
   try {
-    Scanner names(operators);
-    do {
-      if (names.take("*")) {
-        for (const Spec& spec : registry.specs()) restriction.specs.push_back(&spec);
-      } else {
-        std::string name(names.need_word("an operator's name or '*'"));
-        while (names.take("::")) name += concat("::", names.word());
-        restriction.specs.push_back(&registry.named(name));
-      }
-    } while (!names.at_end());
+    restriction.specs = registry.all_named(operators);
     restriction.when = parse_predicate(when, restriction.specs);
   } catch (const InputError& error) {
     throw InputError(concat("in the restriction \"", printable(when), "\": ", error.what()));

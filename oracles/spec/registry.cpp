@@ -26,6 +26,21 @@ const Spec* Registry::find(std::string_view name) const {
   return found == by_spelling_.end() ? nullptr : found->second;
 }
 
+std::vector<const Spec*> Registry::all_named(std::string_view names) const {
+  std::vector<const Spec*> found;
+  Scanner scanner(names);
+  do {
+    if (scanner.take("*")) {
+      for (const Spec& spec : specs_) found.push_back(&spec);
+    } else {
+      std::string name(scanner.need_word("an operator's name or '*'"));
+      while (scanner.take("::")) name += concat("::", scanner.word());
+      found.push_back(&named(name));
+    }
+  } while (!scanner.at_end());
+  return found;
+}
+
 const Spec& Registry::named(std::string_view name) const {
   if (const Spec* spec = find(name)) return *spec;
   std::vector<std::string_view> known;

@@ -26,6 +26,10 @@ class Registry final : public Operators {
   // the others throw InputError.
   const Spec* find(std::string_view name) const;
   const Spec& named(std::string_view name) const;
+
+  // `names` are separated by spaces, and "*" stands for all.
+  std::vector<const Spec*> all_named(std::string_view names) const;
+
   Case call_named(std::string_view name) const override { return call_of(named(name)); }
 
  private:

@@ -53,7 +53,9 @@ std::vector<Rule> list_rules(const Spec& spec) {
   for (const SharedRule* rule : kSharedRules) {
     const bool suits =
         rule->about == About::Tensor || (rule->about == About::Self) == spec.schema.is_in_place;
-    if (suits && (rule->applies == nullptr || rule->applies(*rule, spec))) rules.push_back(*rule);
+    if (suits && !contains(spec.lacks, rule->name) &&
+        (rule->applies == nullptr || rule->applies(*rule, spec)))
+      rules.push_back(*rule);
   }
   return rules;
 }
@@ -61,6 +63,7 @@ std::vector<Rule> list_rules(const Spec& spec) {
 std::string_view demand_of(const Spec& spec, std::string_view rule) {
   const auto own = std::ranges::find(spec.rules, rule, &Rule::name);
   if (own != spec.rules.end()) return own->demand;
+  if (rule == kNoMeaning) return kNoMeaning.demand;
   const SharedRule* shared = shared_rule(rule);
   return shared != nullptr ? shared->demand : "PyTorch both accepts and refuses such calls";
 }

@@ -105,6 +105,13 @@ inline constexpr const SharedRule* kSharedRules[] = {
     &kOutRank,     &kOutDtype,        &kOutSizes,        &kOutCapacity,       &kOutOrder,
     &kOutOverlap,  &kSelfOverlap};
 
+// The one rule about what data holds, which the draws of contents must know.
+inline constexpr Rule kNoZeroDivisor{"other.zero", "no integer is divided by zero"};
+
+// Not a rule, but why a call that PyTorch takes is sent to no target.
+inline constexpr Rule kNoMeaning{"no.meaning",
+                                 "the suite has no bound for such a call, and does not make it"};
+
 // Null for an operator's own rule.
 const SharedRule* shared_rule(std::string_view name);
 About about(std::string_view rule);

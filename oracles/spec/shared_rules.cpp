@@ -1,5 +1,6 @@
 #include "oracles/spec/shared_rules.h"
 
+#include "oracles/spec/facts.h"
 #include "oracles/spec/outs.h"
 #include "oracles/spec/overlap.h"
 
@@ -12,7 +13,8 @@ std::string_view out_fault(const Case& call, const Expectation& expectation, con
   const Ints sizes = result.narrow_sizes();
   if (out.rank() != std::ssize(sizes)) return kOutRank;
   if (!call.spec->may_convert_to_outs &&
-      !call.spec->out_takes(result_dtype(call, expectation), out.dtype)) {
+      !call.spec->out_takes(result_dtype(call, expectation, &result - expectation.results.data()),
+                            out.dtype)) {
     return kOutDtype;
   }
   if (!fits_int32(sizes, out.order)) return kResultStrideLimit;
@@ -45,6 +47,16 @@ bool has_out_of_another_dtype(const Case& call, const Expectation& expectation) 
   return std::ranges::any_of(call.outs(), [=](const Tensor& out) { return out.dtype != dtype; });
 }
 
+// What an input that is updated shares with another would change while it is read.
+bool lacks_meaning(const Case& call) {
+  for (int64_t number = 0; number < call.input_count(); ++number) {
+    if (!call.spec->has_dtype(call.tensors[number].dtype) && is_data(call, number)) return true;
+  }
+  return std::ranges::any_of(call.updated_inputs(), [&](int64_t number) {
+    return call.tensors[number].is_view() || has_shared_inputs(call);
+  });
+}
+
 }  // namespace
 
 std::string_view metadata_fault(const Tensor& tensor) {
@@ -62,9 +74,12 @@ std::string_view limit_fault(const Result& result) {
   return fits ? "" : kResultSizeLimit.name;
 }
 
-Dtype result_dtype(const Case& call, const Expectation& expectation) {
+Dtype result_dtype(const Case& call, const Expectation& expectation, size_t result) {
+  const auto& fixed = call.spec->fixed_dtypes;
+  if (result < fixed.size() && fixed[result] && (result > 0 || !expectation.dtype))
+    return *fixed[result];
   if (expectation.dtype) return *expectation.dtype;
-  return call.inputs().empty() ? Dtype::Float32 : call.inputs().front().dtype;
+  return call.inputs().empty() ? Dtype::Float32 : dtype_of(call);
 }
 
 Expectation expect_of_inputs(const Case& call) {
@@ -73,6 +88,8 @@ Expectation expect_of_inputs(const Case& call) {
     if (input.null && input.numel() > 0) return refuse(kTensorNull);
   }
   Expectation expectation = call.spec->expect(call);
+  if (call.spec->computes)
+    return std::move(expectation).undefined_if(lacks_meaning(call), kNoMeaning);
   if (!call.schema->is_in_place || !expectation.is_valid()) return expectation;
   const InPlaceOverlap overlap = in_place_overlap(call);
   if (overlap == InPlaceOverlap::Harmful) return refuse(kSelfOverlap);
@@ -93,6 +110,8 @@ Expectation expect(const Case& call) {
     expectation.rule = fault;
     return expectation;
   }
+  if (call.spec->computes && !std::ranges::all_of(call.outs(), has_arithmetic, &Tensor::dtype))
+    return std::move(expectation).undefined_if(true, kNoMeaning);
   if (call.spec->may_convert_to_outs && has_out_of_another_dtype(call, expectation)) {
     return std::move(expectation).or_refuse_if(true, kOutDtype);
   }

@@ -18,6 +18,6 @@ std::string_view metadata_fault(const Tensor& tensor);
 // The rule that a result breaks by its rank or sizes alone, or "".
 std::string_view limit_fault(const Result& result);
 
-Dtype result_dtype(const Case& call, const Expectation& expectation);
+Dtype result_dtype(const Case& call, const Expectation& expectation, size_t result = 0);
 
 }  // namespace stridewise::suite

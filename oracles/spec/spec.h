@@ -11,6 +11,7 @@ namespace stridewise::suite {
 
 class Draw;
 
+inline bool every_dtype(Dtype /*dtype*/) { return true; }
 inline bool same_dtype(Dtype result, Dtype out) { return result == out; }
 inline bool any_dtype(Dtype /*result*/, Dtype /*out*/) { return true; }
 
@@ -19,10 +20,10 @@ struct Spec {
   std::vector<Rule> rules;  // the operator's own; see rules.h for the rest
 
   // The operator's meaning. It is given only well-formed inputs, and does not look at the outs.
-  Expectation (*expect)(const Case& call) = nullptr;
+  std::function<Expectation(const Case& call)> expect;
 
   // Draws the input sizes and the arguments of a valid call.
-  void (*draw)(Draw& draw) = nullptr;
+  std::function<void(Draw& draw)> draw;
 
   // The ranks that the first input, or else the result, can have in a valid call.
   struct Ranks {
@@ -50,7 +51,7 @@ struct Spec {
 
   bool (*out_takes)(Dtype result, Dtype out) = same_dtype;
 
-  // PyTorch converts to outs of another dtype, though not for its like: a target may do either.
+  // An out of another dtype may be refused, or converted to.
   bool may_convert_to_outs = false;
   bool converts = false;              // a valid call may mix dtypes
   bool input_layout_matters = false;  // the inputs' dim order is part of the meaning
@@ -62,7 +63,24 @@ struct Spec {
   // about each. A test holds the specs to this.
   bool has_straight_runs = false;
 
-  std::string_view file_stem;  // of a built-in spec
+  // Its results come from a formula, within a bound, and are not elements of its inputs.
+  bool computes = false;
+  bool broadcasts = false;  // its inputs to one another
+
+  // The dtypes of the data that are drawn. A valid call in another has no meaning here.
+  bool (*has_dtype)(Dtype dtype) = every_dtype;
+
+  // For each out, the dtype that it has whatever the data's is: bool for truths, int64 for indices.
+  std::vector<std::optional<Dtype>> fixed_dtypes;
+
+  // The dimensions of an input whose elements go into one result together. It may be asked about an
+  // invalid call. An elementwise operator has none.
+  Ints (*row_dims)(const Case& call, int64_t input) = nullptr;
+
+  // The shared rules and the features that no call of it can reach.
+  std::vector<std::string_view> lacks;
+
+  std::string_view file_stem;  // of a built-in spec, or of its family
 
   // Set by the registry.
   size_t number = 0;

@@ -12,6 +12,19 @@ inline bool broadcasts_to(const Ints& sizes, const Ints& target) {
                     [](int64_t size, int64_t wanted) { return size == wanted || size == 1; });
 }
 
+// The least sizes that all the tensors broadcast to, if there are any.
+inline std::optional<Ints> broadcast_sizes(std::span<const Tensor> tensors) {
+  Ints sizes;
+  for (const Tensor& tensor : tensors) {
+    sizes = with_leading_ones(std::move(sizes), tensor.rank());
+    for (auto common = sizes.end() - tensor.rank(); const int64_t size : tensor.sizes) {
+      if (*common == 1) *common = size;
+      if (*common++ != size && size != 1) return std::nullopt;
+    }
+  }
+  return sizes;
+}
+
 inline Expectation accept_broadcast(const Tensor& tensor, const Ints& target) {
   return accept(shape_of(target), [&tensor](const Index& at) {
     return element(tensor, at.folded_into(tensor.sizes));

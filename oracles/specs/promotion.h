@@ -1,4 +1,5 @@
-// PyTorch's rules for the dtype in which tensors are joined, and for the outs that can take it.
+// PyTorch's rules for the dtype in which tensors are joined or combined, and for the outs that can
+// take it.
 #pragma once
 
 #include "oracles/spec/spec.h"
@@ -45,5 +46,45 @@ inline std::optional<Dtype> common_dtype(std::span<const Tensor> tensors) {
   }
   return common;
 }
+
+// That of an elementwise result. Tensors with dimensions come before those of rank 0, and those
+// before Scalars: a later sort counts only where it is of a higher kind.
+class Promotion {
+ public:
+  void add(const Tensor& tensor) { add(tensor.rank() > 0 ? 0 : 1, tensor.dtype); }
+
+  void add(const Argument& scalar) {
+    add(2, scalar.kind == Argument::Kind::Real   ? Dtype::Float32
+           : scalar.kind == Argument::Kind::Bool ? Dtype::Bool
+                                                 : Dtype::Int64);
+  }
+
+  // Nothing if there is no common dtype.
+  std::optional<Dtype> dtype() const {
+    std::optional<Dtype> common;
+    for (auto earlier = sorts_.rbegin(); has_common_ && earlier != sorts_.rend(); ++earlier) {
+      if (!*earlier) continue;
+      common = common ? combined(**earlier, *common) : *earlier;
+      if (!common) break;
+    }
+    return common;
+  }
+
+ private:
+  static std::optional<Dtype> combined(Dtype earlier, Dtype later) {
+    if (kind_of(later) == 3 && kind_of(earlier) < 2) return later;
+    if (kind_of(later) == 3 && kind_of(earlier) == 2) return promote(earlier, Dtype::Complex32);
+    const bool counts = earlier == Dtype::Bool || (kind_of(earlier) == 1 && kind_of(later) == 2);
+    return counts ? promote(earlier, later) : earlier;
+  }
+
+  void add(size_t sort, Dtype dtype) {
+    sorts_[sort] = sorts_[sort] ? promote(*sorts_[sort], dtype) : dtype;
+    has_common_ &= sorts_[sort].has_value();
+  }
+
+  std::array<std::optional<Dtype>, 3> sorts_;
+  bool has_common_ = true;
+};
 
 }  // namespace stridewise::suite::specs

@@ -6,8 +6,13 @@ namespace stridewise::suite {
   namespace specs::stem {     \
   Spec spec();                \
   }
+#define STRIDEWISE_FAMILY(stem) \
+  namespace specs::stem {       \
+  std::vector<Spec> specs();    \
+  }
 #include "oracles/specs/table.inc"
 #undef STRIDEWISE_SPEC
+#undef STRIDEWISE_FAMILY
 
 Registry built_in_specs() {
   Registry registry;
@@ -16,8 +21,11 @@ Registry built_in_specs() {
     registry.add(std::move(spec));
   };
 #define STRIDEWISE_SPEC(stem) add(specs::stem::spec(), #stem);
+#define STRIDEWISE_FAMILY(stem) \
+  for (Spec & spec : specs::stem::specs()) add(std::move(spec), #stem);
 #include "oracles/specs/table.inc"
 #undef STRIDEWISE_SPEC
+#undef STRIDEWISE_FAMILY
   return registry;
 }
 

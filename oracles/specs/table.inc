@@ -1,5 +1,5 @@
-// One row for each operator: the stem of its file, which is also its namespace. The build reads
-// this file too, for the sources and the fuzzers.
+// One row for each operator, or family of operators that compute: the stem of its file, which is
+// also its namespace. The build reads this file too, for the fuzzers.
 STRIDEWISE_SPEC(permute_copy)
 STRIDEWISE_SPEC(repeat)
 STRIDEWISE_SPEC(empty_dim_order)
@@ -42,3 +42,10 @@ STRIDEWISE_SPEC(replication_pad3d)
 STRIDEWISE_SPEC(index_select)
 STRIDEWISE_SPEC(gather)
 STRIDEWISE_SPEC(copy_in_place)
+STRIDEWISE_FAMILY(unary)
+STRIDEWISE_FAMILY(binary)
+STRIDEWISE_FAMILY(comparison)
+STRIDEWISE_FAMILY(reduction)
+STRIDEWISE_FAMILY(along_dim)
+STRIDEWISE_FAMILY(norm)
+STRIDEWISE_FAMILY(matmul)

@@ -6,11 +6,6 @@
 
 namespace stridewise::suite {
 
-struct ByteRange {
-  int64_t start;
-  int64_t end;
-};
-
 // The first position of `whole` outside all of `taken` that `find(range)` gives, if any.
 template <class Find>
 std::optional<int64_t> find_outside(ByteRange whole, Pooled<ByteRange> taken, Find find) {
@@ -30,17 +25,6 @@ std::optional<int64_t> find_outside(ByteRange whole, Pooled<ByteRange> taken, Fi
 inline std::optional<int64_t> find_written_in(std::span<const std::byte> bytes, ByteRange range) {
   const std::byte* written = find_written(bytes.subspan(range.start, range.end - range.start));
   return written == nullptr ? std::nullopt : std::optional<int64_t>(written - bytes.data());
-}
-
-// Where the first `bytes` of one tensor's storage lie, counted from another's; nothing if they do
-// not share a buffer.
-inline std::optional<ByteRange> range_from(const Case& call, int64_t origin, int64_t tensor,
-                                           Wide bytes) {
-  const Address from = address_of(call, origin);
-  const Address own = address_of(call, tensor);
-  if (from.root != own.root) return std::nullopt;
-  const Wide start = own.offset_bytes - from.offset_bytes;
-  return ByteRange{wrapped(start), wrapped(start + bytes)};
 }
 
 }  // namespace stridewise::suite

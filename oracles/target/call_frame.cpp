@@ -66,7 +66,9 @@ void CallFrame::take_result(const StridewiseTensor& result) {
 // What a tensor that is written in place shares with other inputs is the judge's to look at.
 std::optional<MemoryReport::Change> CallFrame::find_changed_input() const {
   const bool is_in_place = call_->schema->is_in_place;
+  const Ints updated = call_->updated_inputs();
   for (int64_t input = is_in_place ? 1 : 0; input < std::ssize(*inputs_); ++input) {
+    if (contains(updated, input)) continue;
     const std::byte* before = (*inputs_)[input].data();
     const std::byte* after = memory_.data(input);
     Pooled<ByteRange> written;
@@ -104,6 +106,14 @@ void CallFrame::observe(Observation& observation) const {
                                 boxed_.sizes(number),
                                 boxed_.strides(number),
                                 {storage, static_cast<size_t>(tensor.capacity_bytes())}});
+  }
+  for (const int64_t number : call_->updated_inputs()) {
+    const Tensor& tensor = call_->tensors[number];
+    observation.updated.push_back(
+        {tensor.dtype,
+         tensor.sizes,
+         {},
+         {memory_.data(number), static_cast<size_t>(tensor.capacity_bytes())}});
   }
   if (returns_results()) {
     for (const Returned& each : returned_) {

@@ -20,12 +20,13 @@ bool capacities_overlap(const Case& call) {
 // Whether an out says more than which dtype is wanted.
 bool is_about_outs(const Case& call, const Expectation& expectation) {
   const About subject = about(expectation.rule);
-  const bool outs_choose_dtype = call.inputs().empty() || call.spec->out_takes == any_dtype;
+  const bool outs_choose_dtype =
+      call.inputs().empty() || (call.spec->out_takes == any_dtype && !call.spec->computes);
   return subject == About::Out || subject == About::Result ||
          std::ranges::any_of(call.outs(), [&](const Tensor& out) {
            return !metadata_fault(out).empty() || (out.null && out.capacity() > 0) ||
                   (expectation.is_valid() && !outs_choose_dtype &&
-                   out.dtype != result_dtype(call, expectation));
+                   out.dtype != result_dtype(call, expectation, &out - call.outs().data()));
          });
 }
 
@@ -34,7 +35,8 @@ bool is_about_outs(const Case& call, const Expectation& expectation) {
 Contract::Contract(Declaration declaration, const Registry& registry)
     : registry_(registry),
       declaration_(std::move(declaration)),
-      spellings_(registry.specs().size()) {
+      spellings_(registry.specs().size()),
+      manners_(registry.specs().size()) {
   try {
     for (const std::string& name : declaration_.operators) {
       if (name.find("::") != std::string::npos && registry.find(name) == nullptr) continue;
@@ -43,6 +45,8 @@ Contract::Contract(Declaration declaration, const Registry& registry)
     for (const auto& restriction : declaration_.restrictions) {
       add_restriction(Restriction::parse(restriction.operators, restriction.when, registry));
     }
+    for (const auto& each : declaration_.leniencies)
+      add_leniency(Leniency::parse(each.operators, each.allows, each.reason, registry));
   } catch (const InputError& error) {
     throw TargetError(concat("the target's declaration is wrong: ", error.what()));
   }
@@ -64,15 +68,22 @@ Contract::Contract(Declaration declaration, const Registry& registry)
   }
 }
 
+void Contract::add_leniency(Leniency leniency) {
+  for (const Spec* spec : leniency.specs) leniency.loosen(manners_[spec->number]);
+  leniencies_.push_back(std::move(leniency));
+}
+
 bool Contract::must_reach(const Feature& feature) const {
   if (feature.reach == Feature::ByAnyCall && promises(STRIDEWISE_VALID_CALLS_ONLY)) return false;
   if (feature.is_about_outs && promises(STRIDEWISE_RETURNS_RESULTS)) return false;
+  if (feature.needs_dtype && !contains(draw_options_.dtypes(), *feature.needs_dtype)) return false;
   return feature.holds && feature.reach != Feature::Optional && promises(feature.needs_promise);
 }
 
 std::optional<Objection> Contract::objection(const Case& call,
                                              const Expectation& expectation) const {
   if (!supports(*call.spec)) return Objection::Operator;
+  if (expectation.rule == kNoMeaning) return Objection::NoMeaning;
   if (promises(STRIDEWISE_VALID_CALLS_ONLY) && expectation.verdict != Verdict::Accept)
     return Objection::Invalid;
   const auto is_malformed = [](const Tensor& tensor) {

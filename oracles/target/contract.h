@@ -3,6 +3,7 @@
 
 #include "oracles/draw/draw.h"
 #include "oracles/spec/expectation.h"
+#include "oracles/spec/leniency.h"
 #include "oracles/spec/predicate.h"
 #include "oracles/target/declaration.h"
 
@@ -20,9 +21,10 @@ enum class Objection {
   OtherTrue,
   Invalid,
   OutsideLimits,
-  Outs
+  Outs,
+  NoMeaning
 };
-inline constexpr std::array<std::string_view, 11> kObjections{
+inline constexpr std::array<std::string_view, 12> kObjections{
     "the target does not declare the operator",
     "the target does not promise STRIDEWISE_CHECKS_MALFORMED",
     "the target does not promise STRIDEWISE_CHECKS_OVERLAP",
@@ -33,7 +35,8 @@ inline constexpr std::array<std::string_view, 11> kObjections{
     "the target does not promise STRIDEWISE_TAKES_ANY_BOOL",
     "the target takes valid calls only",
     "the target takes only calls within its declared limits",
-    "the target returns its results, and the case is about outs"};
+    "the target returns its results, and the case is about outs",
+    "the suite has no bound for such a call"};
 
 class Contract {
  public:
@@ -44,6 +47,12 @@ class Contract {
   Contract& operator=(const Contract&) = delete;
 
   void add_restriction(Restriction restriction) { restrictions_.push_back(std::move(restriction)); }
+  void add_leniency(Leniency leniency);
+
+  const std::vector<Leniency>& leniencies() const { return leniencies_; }
+
+  // How its kernel of an operator may compute.
+  const Manner& manner_of(const Spec& spec) const { return manners_[spec.number]; }
 
   const Registry& registry() const { return registry_; }
   const Declaration& declaration() const { return declaration_; }
@@ -82,6 +91,8 @@ class Contract {
   std::vector<std::string> spellings_;  // by the number of a spec
   std::vector<const Spec*> specs_;
   std::vector<Restriction> restrictions_;
+  std::vector<Leniency> leniencies_;
+  std::vector<Manner> manners_;  // by the number of a spec
   DrawOptions draw_options_;
 };
 

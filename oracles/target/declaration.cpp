@@ -90,6 +90,13 @@ Declaration read_declaration(const StridewiseTarget* target) {
             {entry.operators, text_or_empty(entry.when), text_or_empty(entry.reason)});
       });
   read_list(
+      target->leniencies, "leniencies", kMaxEntries,
+      [](const auto& entry) { return entry.operators == nullptr; },
+      [&](const auto& entry) {
+        result.leniencies.push_back(
+            {entry.operators, text_or_empty(entry.allows), text_or_empty(entry.reason)});
+      });
+  read_list(
       target->variants, "variants", kMaxVariants,
       [](const auto& entry) { return entry.name == nullptr; },
       [&](const auto& entry) {

@@ -32,6 +32,11 @@ struct Declaration {
     std::string when;
     std::string reason;
   };
+  struct Leniency {
+    std::string operators;
+    std::string allows;
+    std::string reason;
+  };
   struct Variant {
     std::string name;
     std::vector<std::string> paths;
@@ -44,6 +49,7 @@ struct Declaration {
   int dim_orders = STRIDEWISE_ANY_DIM_ORDER;
   int64_t max_rank = STRIDEWISE_MAX_RANK;
   std::vector<Restriction> restrictions;
+  std::vector<Leniency> leniencies;
   int64_t read_padding_bytes = 0;
   std::vector<Variant> variants;  // at least one; its name is empty if none was declared
   std::vector<int64_t> sizes_of_interest;

@@ -3,20 +3,17 @@
 
 #include <stridewise/target.h>
 
-#include "oracles/case/case.h"
+#include "oracles/spec/inputs.h"
 #include "oracles/target/failure.h"
 #include "oracles/target/guarded_buffer.h"
 
 namespace stridewise::suite {
 
-// The bytes of one tensor's storage, and of several.
-using Bytes = std::vector<std::byte>;
-using Contents = std::vector<Bytes>;
-
 // One way to run a case.
 struct Setting {
   size_t variant = 0;
   Placement placement = Placement::AtEnd;
+  bool is_repeat = false;  // of the run before
 };
 
 // What a call did to memory that is no out's. Tensors are given by their positions in the case.
@@ -49,8 +46,13 @@ struct Observation {
   std::vector<Failure>
       other_failures;  // that did not end the call, and that the executor saw itself
   Pooled<Out> outs;
+  Pooled<Out> updated;  // the inputs that the call is to write
   MemoryReport memory;
   Ints addresses;  // of each tensor's storage, modulo 64
+
+  const Out& holder(int64_t result) const {
+    return result < std::ssize(outs) ? outs[result] : updated[result - std::ssize(outs)];
+  }
 };
 
 // Is told when control passes to the target and back.

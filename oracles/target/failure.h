@@ -12,6 +12,7 @@ namespace stridewise::suite {
 
 enum class Kind {
   WrongValues,
+  Imprecise,  // outside the bound, as a narrower type or cancellation would be
   WrongShape,
   AcceptedInvalid,
   RefusedValid,
@@ -22,10 +23,10 @@ enum class Kind {
   Timeout,
 };
 
-inline constexpr std::array<std::string_view, 9> kKindNames{
-    "wrong-values",       "wrong-shape", "accepted-invalid",
-    "refused-valid",      "side-effect", "memory-error",
-    "undefined-behavior", "crash",       "timeout"};
+inline constexpr std::array<std::string_view, 10> kKindNames{
+    "wrong-values",  "imprecise",   "wrong-shape",  "accepted-invalid",
+    "refused-valid", "side-effect", "memory-error", "undefined-behavior",
+    "crash",         "timeout"};
 
 constexpr std::string_view kind_name(Kind kind) { return kKindNames[static_cast<size_t>(kind)]; }
 
@@ -50,10 +51,16 @@ struct Excerpt {
 
 // What a report needs besides the case, to picture a failed call or to make it again.
 struct Scene {
+  static constexpr int64_t kMostErrors = 160;
+  static constexpr double kFarthest = 1e9;  // stands also for an error that has no size
+
   std::vector<int64_t> addresses;  // of each tensor, modulo 64; empty if nothing was recorded
   int pass = 0;                    // of fill_inputs()
   int64_t read_padding_bytes = 0;
   Excerpt excerpt;
+
+  // Of computed elements around a wrong one, in units that make the bound -1 to 1.
+  std::vector<double> errors;
 };
 
 // Where a call failed, in terms that other calls which fail there share. Whoever hosts the target
@@ -69,6 +76,9 @@ struct Site {
 // What a stray access says of itself, where that is known.
 constexpr std::string_view kReadSays = "a read";
 constexpr std::string_view kWriteSays = "a write";
+
+// What a wrong number says, if nothing is unusual about what it was made of.
+constexpr std::string_view kOnOrdinaryInputs = "on ordinary inputs";
 
 struct Failure {
   Kind kind = Kind::Crash;

@@ -5,10 +5,9 @@
 #include <cstdint>
 #include <span>
 
-namespace stridewise::suite {
+#include "oracles/spec/inputs.h"
 
-// What outs and fences hold before a call. No one-byte input element has this value.
-constexpr std::byte kPrefill{0xA5};
+namespace stridewise::suite {
 
 // The first byte that is not kPrefill, or null.
 const std::byte* find_written(std::span<const std::byte> bytes);

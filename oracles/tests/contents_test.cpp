@@ -6,7 +6,7 @@
 
 #include "oracles/case/choices.h"
 #include "oracles/case/number.h"
-#include "oracles/judge/inputs.h"
+#include "oracles/spec/inputs.h"
 #include "oracles/tests/built_in.h"
 
 namespace stridewise::suite {

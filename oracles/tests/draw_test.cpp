@@ -39,7 +39,9 @@ class EachSpec : public testing::TestWithParam<size_t> {
 
 INSTANTIATE_TEST_SUITE_P(Draws, EachSpec, testing::Range<size_t>(0, built_in().specs().size()),
                          [](const auto& test) {
-                           return std::string(built_in().specs()[test.param].file_stem);
+                           std::string name = built_in().specs()[test.param].schema.name;
+                           std::ranges::replace(name, '.', '_');
+                           return name;
                          });
 
 // Whether, along the line through `at`, a run that is left is met again.
@@ -130,7 +132,7 @@ TEST_P(EachSpec, SurveyForARestrictedTargetBreaksEachRuleSeveralTimesAndKeepsIts
   }
 }
 
-TEST_P(EachSpec, HalfToFourFifthsOfDrawsAreValidAndAllSurviveTheTextForm) {
+TEST_P(EachSpec, MostDrawsAreValidButNotAllAndAllSurviveTheTextForm) {
   constexpr int kDraws = 2000;
   SeededChoices choices(1);
   int valid = 0;
@@ -145,7 +147,7 @@ TEST_P(EachSpec, HalfToFourFifthsOfDrawsAreValidAndAllSurviveTheTextForm) {
     check_sources(expectation);
   }
   EXPECT_GE(valid, kDraws / 2);
-  EXPECT_LE(valid, kDraws * 4 / 5);
+  EXPECT_LE(valid, kDraws * (spec().computes ? 17 : 16) / 20);
 }
 
 TEST_P(EachSpec, PlainestChoicesGiveAValidCase) {
@@ -202,7 +204,7 @@ TEST(ValidDraws, ReachTheUnusualFormsOfEachArgument) {
 
 TEST(Survey, OfAnOperatorThatConvertsTakesEveryPairOfDtypesWithElementsAndWithout) {
   for (const Spec& spec : built_in().specs()) {
-    if (survey_length(spec) == kSurveyDraws) continue;
+    if (survey_length(spec) == kSurveyDraws || spec.computes) continue;
     std::set<std::tuple<Dtype, Dtype, bool>> seen;
     for (int64_t position = kSurveyDraws; position < survey_length(spec); ++position) {
       const Case call = survey_case(spec, position);

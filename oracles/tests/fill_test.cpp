@@ -1,5 +1,5 @@
 // The contents that the judge gives to inputs.
-#include "oracles/judge/inputs.h"
+#include "oracles/spec/inputs.h"
 
 #include <gtest/gtest.h>
 

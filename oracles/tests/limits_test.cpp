@@ -6,7 +6,7 @@
 #include <set>
 
 #include "oracles/case/print.h"
-#include "oracles/judge/inputs.h"
+#include "oracles/spec/inputs.h"
 #include "oracles/spec/shared_rules.h"
 #include "oracles/tests/built_in.h"
 

@@ -49,7 +49,7 @@ std::vector<Law> general_laws(const Registry& registry) {
          {spec.schema.name},
          refuses_a_broken_rule});
     if (is_tensor(spec.schema.parameters.front().role) && !spec.input_layout_matters &&
-        !spec.schema.is_in_place) {
+        !spec.schema.is_in_place && !spec.computes) {
       laws.push_back({concat(spec.schema.name, " gives the same result in every layout"),
                       {spec.schema.name},
                       ignores_layout});

@@ -16,6 +16,7 @@ struct Law {
 
 // The laws that are stated once for every operator.
 std::vector<Law> general_laws(const Registry& registry);
+std::vector<Law> arithmetic_laws(const Registry& registry);
 
 // The laws that tie particular calls together.
 std::vector<Law> permute_and_repeat_laws();
@@ -23,6 +24,7 @@ std::vector<Law> round_trip_laws();
 
 inline std::vector<Law> all_laws(const Registry& registry) {
   std::vector<Law> laws = general_laws(registry);
+  for (Law& law : arithmetic_laws(registry)) laws.push_back(std::move(law));
   for (const auto group : {permute_and_repeat_laws, round_trip_laws}) {
     for (Law& law : group()) laws.push_back(std::move(law));
   }

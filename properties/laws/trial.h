@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <variant>
 
-#include "oracles/judge/inputs.h"
+#include "oracles/spec/inputs.h"
 #include "oracles/target/contract.h"
 
 namespace stridewise::suite {
@@ -16,6 +16,7 @@ class Subject {
   virtual ~Subject() = default;
   virtual const Contract& contract() const = 0;
   virtual bool judge(const Case& call) = 0;
+  virtual bool judge_twice(const Case& call) = 0;  // in a row, in one setting
   virtual bool judge(const Case& call, const Contents& inputs, Contents& results) = 0;
 };
 
@@ -63,6 +64,9 @@ class Trial {
 
   // Runs `model`, a valid call, on these inputs, after drawing all its layouts and outs anew.
   Values call_like(const Case& model, const Values& inputs);
+
+  // Runs a call as it is, and says whether it was accepted and right.
+  bool judge(const Case& call) { return subject_.judge(calls_.emplace_back(call)); }
 
   // The inputs of a valid call, filled as the judge would fill them.
   static Values inputs_of(const Case& call);

@@ -23,6 +23,12 @@ class LinkedSubject : public Subject {
     return accepted(call, checker_.check(call, expect(call), plan_for(call)));
   }
 
+  bool judge_twice(const Case& call) override {
+    Plan plan = plan_for(call);
+    plan.repeats = true;
+    return accepted(call, checker_.check(call, expect(call), plan));
+  }
+
   bool judge(const Case& call, const Contents& inputs, Contents& results) override {
     Plan plan = plan_for(call);
     plan.inputs = &inputs;

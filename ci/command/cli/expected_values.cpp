@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "oracles/judge/outside_bound.h"
+
 namespace stridewise::suite {
 namespace {
 
@@ -29,7 +31,39 @@ std::string converted_as_json(const Number& number, Dtype dtype) {
   return real_as_json(value.real);
 }
 
+// A number that may also be NaN has no ends to give.
+std::string end_as_json(const Interval& bound, double end) {
+  if (bound.is_exact()) return bound.may_be_nan ? "null" : describe(bound);
+  return bound.is_nan() ? real_as_json(NAN) : bound.may_be_nan ? "null" : real_as_json(end);
+}
+
 }  // namespace
+
+std::vector<std::vector<BoundText>> bounds_of(const Case& call, const Expectation& expectation,
+                                              const Contents& inputs) {
+  std::vector<std::vector<BoundText>> results;
+  std::vector<Tensor> holders;
+  for (const Result& result : expectation.results) {
+    holders.push_back(holder_of(call, expectation, std::ssize(results)));
+    results.emplace_back(static_cast<size_t>(product(result.sizes)));
+  }
+  Evaluation::run(call, expectation, inputs, kUsualManner, [&](const Bound& bound) {
+    if (bound.result >= std::ssize(results)) return true;
+    const Tensor& holder = holders[bound.result];
+    BoundText& text =
+        results[bound.result][Index::at_offset(bound.offset, holder.sizes, holder.order)
+                                  .position_in(holder.sizes)];
+    const Interval& values = bound.values;
+    const BoundText part{describe(values), end_as_json(values, values.low),
+                         end_as_json(values, values.high)};
+    text = bound.part == 0 ? part
+                           : BoundText{fmt::format("({}, {})", text.words, part.words),
+                                       fmt::format("[{},{}]", text.low, part.low),
+                                       fmt::format("[{},{}]", text.high, part.high)};
+    return true;
+  });
+  return results;
+}
 
 bool has_all_values(const Case& call) {
   return std::ranges::all_of(call.inputs(), [](const Tensor& input) {

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "oracles/judge/inputs.h"
 #include "oracles/spec/expectation.h"
+#include "oracles/spec/inputs.h"
 
 namespace stridewise::suite {
 
@@ -16,5 +16,16 @@ bool has_all_values(const Case& call);
 // value is right. `inputs` are as fill_inputs() gives them.
 std::string values_as_json(const Result& result, Dtype dtype, const Case& call,
                            const Expectation& expectation, const Contents& inputs);
+
+// What one computed element may be, in words and as the JSON of its two ends.
+struct BoundText {
+  std::string words = "anything";
+  std::string low = "null";
+  std::string high = "null";
+};
+
+// For each result of a valid call that computes, in row-major order.
+std::vector<std::vector<BoundText>> bounds_of(const Case& call, const Expectation& expectation,
+                                              const Contents& inputs);
 
 }  // namespace stridewise::suite

@@ -20,6 +20,8 @@ namespace {
 constexpr std::array<std::string_view, 3> kVerdictNames{"accept", "refuse", "either"};
 constexpr int64_t kElementsShown = 24;
 
+using Bounds = std::vector<std::vector<BoundText>>;
+
 // The sources are written apart from the rest, since a JSON value for each would take gigabytes.
 void explain_as_json(const Case& typed, const Case& call, const Expectation& expectation) {
   nlohmann::ordered_json head{{"case", to_text(typed)},
@@ -29,19 +31,28 @@ void explain_as_json(const Case& typed, const Case& call, const Expectation& exp
   if (expectation.is_valid()) {
     text.back() = ',';
     text += "\"outs\":[";
-    const bool has_values = has_all_values(call);
+    const bool has_values = call.spec->computes || has_all_values(call);
     Contents inputs;
     if (has_values) fill_inputs(call, 0, inputs);
+    const auto bounds = call.spec->computes ? bounds_of(call, expectation, inputs) : Bounds();
     int64_t number = 0;
     for (const Result& result : expectation.results) {
       text += concat(text.ends_with('[') ? "" : ",", "{\"sizes\":", result.narrow_sizes());
       if (result.source) text += concat(",\"sources\":", numbered_sources(call, result));
       if (has_values) {
+        const Dtype dtype = call.tensors[call.result_tensor(number)].dtype;
         // Data that is only moved or converted is exact, so both ends are the same.
-        const Dtype dtype = call.tensors[call.result_tensor(number++)].dtype;
-        const std::string values = values_as_json(result, dtype, call, expectation, inputs);
-        text += fmt::format(R"(,"dtype":"{0}","low":{1},"high":{1})", dtype_name(dtype), values);
+        const auto ends = [&](std::string BoundText::* end) {
+          if (!call.spec->computes) return values_as_json(result, dtype, call, expectation, inputs);
+          std::string list;
+          for (const BoundText& each : bounds[number])
+            list += concat(list.empty() ? "" : ",", each.*end);
+          return concat("[", list, "]");
+        };
+        text += fmt::format(R"(,"dtype":"{}","low":{},"high":{})", dtype_name(dtype),
+                            ends(&BoundText::low), ends(&BoundText::high));
       }
+      ++number;
       text += '}';
     }
     text += "]}";
@@ -49,19 +60,22 @@ void explain_as_json(const Case& typed, const Case& call, const Expectation& exp
   fmt::print("{}\n", text);
 }
 
-void explain_result(const Case& call, const Result& result, int64_t out) {
+void explain_result(const Case& call, const Result& result, int64_t out,
+                    std::span<const BoundText> bounds) {
   const std::string name = call.tensor_name(out);
   const Ints sizes = result.narrow_sizes();
   fmt::print("  {} is {}{}\n", name, concat(dtype_name(call.tensors[out].dtype), sizes),
-             result.source ? "" : ", with no data written");
-  const int64_t count = result.source ? wrapped(product(sizes)) : 0;
+             result.source || call.spec->computes ? "" : ", with no data written");
+  const int64_t count = result.source ? wrapped(product(sizes)) : std::ssize(bounds);
   for (int64_t position = 0; position < std::min(count, kElementsShown); ++position) {
     const Index at = Index::at_position(position, sizes);
-    const Element from = result.source(at);
-    fmt::print("    {} = {}\n", concat(name, at.to_ints()),
-               from.tensor == nullptr ? "the fill value"
-                                      : concat(call.tensor_name(from.tensor - call.tensors.data()),
-                                               from.at.to_ints()));
+    const Element from = result.source ? result.source(at) : Element();
+    fmt::print(
+        "    {} = {}\n", concat(name, at.to_ints()),
+        !result.source ? bounds[position].words
+        : from.tensor == nullptr
+            ? "the fill value"
+            : concat(call.tensor_name(from.tensor - call.tensors.data()), from.at.to_ints()));
   }
   if (count > kElementsShown) fmt::print("    and {} more\n", count - kElementsShown);
 }
@@ -70,15 +84,21 @@ void explain_as_text(const Case& call, const Expectation& expectation) {
   fmt::print("{}\n", to_text(call));
   if (expectation.verdict == Verdict::Accept) {
     fmt::print("  must be accepted\n");
+  } else if (expectation.rule == kNoMeaning) {
+    fmt::print("  {}\n", kNoMeaning.demand);
   } else {
     fmt::print("  {} be refused by the rule {}: {}\n", expectation.is_valid() ? "may" : "must",
                expectation.rule, demand_of(*call.spec, expectation.rule));
   }
   if (!expectation.is_valid()) return;
-  int64_t number = 0;
-  for (const Result& result : expectation.results) {
-    explain_result(call, result, call.result_tensor(number++));
+  Bounds bounds(expectation.results.size());
+  if (call.spec->computes) {
+    Contents inputs;
+    fill_inputs(call, 0, inputs);
+    bounds = bounds_of(call, expectation, inputs);
   }
+  for (int64_t number = 0; number < std::ssize(bounds); ++number)
+    explain_result(call, expectation.results[number], call.result_tensor(number), bounds[number]);
 }
 
 std::vector<const Spec*> named_or_all(const Request& request) {

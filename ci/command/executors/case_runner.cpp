@@ -4,7 +4,7 @@
 #include "ci/command/executors/messages.h"
 #include "oracles/case/parse.h"
 #include "oracles/case/print.h"
-#include "oracles/judge/inputs.h"
+#include "oracles/spec/inputs.h"
 #include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {

@@ -91,7 +91,13 @@ Declaration open_session(ServerStream& stream) {
   stream.put_tag("SW-OPEN\n");
   stream.put_word(kProtocolVersion);
   stream.flush();
-  stream.get_tag({"SW-DECL\n"});
+  std::vector<Declaration::Leniency> leniencies;
+  if (stream.get_tag({"SW-DECL\n", "SW-LENI\n"}) == "SW-LENI\n") {
+    leniencies.resize(stream.get_count(kMostListed, "the count of leniencies"));
+    for (Declaration::Leniency& each : leniencies)
+      each = {stream.get_text(), stream.get_text(), stream.get_text()};
+    stream.get_tag({"SW-DECL\n"});
+  }
   if (const int64_t version = stream.get_word(); version != kProtocolVersion) {
     throw TargetError(concat("the server speaks protocol version ", version,
                              " and this suite speaks version ", kProtocolVersion,
@@ -99,7 +105,9 @@ Declaration open_session(ServerStream& stream) {
   }
   const ReceivedTarget received(stream);
   stream.expect_end();
-  return received.declaration();
+  Declaration declaration = received.declaration();
+  declaration.leniencies = std::move(leniencies);
+  return declaration;
 }
 
 }  // namespace stridewise::suite

@@ -46,7 +46,7 @@ class BaselineReader {
 
   Baseline read() const {
     const toml::table root = parse(text_);
-    check_keys(root, {"format", "finding", "restriction"});
+    check_keys(root, {"format", "finding", "restriction", "leniency"});
     if (const toml::node* format = root.get("format");
         format != nullptr && format->value<int64_t>() != kBaselineFormat) {
       fail(*format, fmt::format("this release reads baselines of format {}{}", kBaselineFormat,
@@ -59,6 +59,8 @@ class BaselineReader {
     for (const toml::table* table : tables(root, "restriction")) {
       baseline.restrictions.push_back(read_restriction(*table));
     }
+    for (const toml::table* table : tables(root, "leniency"))
+      baseline.leniencies.push_back(read_leniency(*table));
     return baseline;
   }
 
@@ -234,14 +236,29 @@ class BaselineReader {
     return entry;
   }
 
+  std::string operators_in(const toml::table& table) const {
+    const toml::array* list = table["operators"].as_array();
+    if (list == nullptr) return text_at(table, "operators", true);
+    std::string operators;
+    for (const toml::node& each : *list) operators += each.value_or<std::string>("?") + " ";
+    return operators;
+  }
+
+  Leniency read_leniency(const toml::table& table) const {
+    check_keys(table, {"operators", "allows", "reason"});
+    const std::string operators = operators_in(table);
+    const std::string allows = text_at(table, "allows", true);
+    const std::string reason = text_at(table, "reason", false);
+    try {
+      return Leniency::parse(operators, allows, reason, registry_);
+    } catch (const InputError& error) {
+      fail(table, error.what());
+    }
+  }
+
   Restriction read_restriction(const toml::table& table) const {
     check_keys(table, {"operators", "when", "reason"});
-    std::string operators;
-    if (const toml::array* list = table["operators"].as_array()) {
-      for (const toml::node& each : *list) operators += each.value_or<std::string>("?") + " ";
-    } else {
-      operators = text_at(table, "operators", true);
-    }
+    const std::string operators = operators_in(table);
     const std::string when = text_at(table, "when", true);
     try {
       return Restriction::parse(operators, when, registry_);

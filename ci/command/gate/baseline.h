@@ -1,9 +1,10 @@
-// The file in which people record the findings and restrictions that they accept.
+// The file in which people record the findings, restrictions and leniencies that they accept.
 #pragma once
 
 #include <map>
 
 #include "ci/command/gate/finding.h"
+#include "oracles/spec/leniency.h"
 #include "oracles/spec/predicate.h"
 
 namespace stridewise::suite {
@@ -41,6 +42,7 @@ struct Baseline {
 
   std::vector<Entry> entries;
   std::vector<Restriction> restrictions;
+  std::vector<Leniency> leniencies;
 };
 
 // What a run would change in its baseline.

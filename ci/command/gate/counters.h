@@ -31,6 +31,8 @@ struct Counters {
     Counter classes_accepted[kMaxFeatures];
     Counter classes_refused[kMaxFeatures];
     Counter classes_failed[kMaxFeatures];
+    Counter compared[kDtypes.size()];  // computed elements, by the dtype of their call
+    Counter vacuous[kDtypes.size()];
     Counter declined_valid;  // valid calls that were refused by right, unsupported or not sent
     Counter unrestricted;    // cases called unsupported that no restriction covers
     SharedText<1024>

@@ -95,6 +95,7 @@ bool judge_target(const GateOptions& options, const Baseline& baseline, const Co
   Contract contract(fetch_declaration(options.host, pool), options.host.registry);
   for (const Restriction& restriction : baseline.restrictions)
     contract.add_restriction(restriction);
+  for (const Leniency& leniency : baseline.leniencies) contract.add_leniency(leniency);
   const Declaration& declaration = contract.declaration();
   result.target = declaration.name;
   result.instrumentation = declaration.instrumentation;

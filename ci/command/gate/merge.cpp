@@ -66,6 +66,8 @@ void add_operator(OperatorResult& sum, const OperatorResult& each) {
     sum.stages[stage] += each.stages[stage];
   add_reach(sum.rules, each.rules);
   add_reach(sum.classes, each.classes);
+  join(sum.elements, each.elements, &DtypeTally::dtype,
+       [](Tally& all, const Tally& more) { all += more; });
   sum.enumerated &= each.enumerated;
   sum.accepted_elements |= each.accepted_elements;
   sum.declined_valid |= each.declined_valid;

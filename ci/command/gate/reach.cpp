@@ -38,7 +38,26 @@ OperatorResult operator_result(const Run& run, const Spec& spec) {
                                 counters.classes_refused[i], counters.classes_failed[i]});
     }
   }
+  for (size_t i = 0; i < kDtypes.size(); ++i) {
+    if (counters.compared[i] > 0)
+      result.elements.push_back(
+          {{counters.compared[i], counters.vacuous[i]}, std::string(kDtypes[i].name)});
+  }
   return result;
+}
+
+// A few large cases with no verdict take nothing from the others, and a few small ones prove
+// nothing.
+void note_vacuous(std::vector<std::string>& gaps, const OperatorResult& result) {
+  constexpr int64_t kEnoughElements = 100;
+  for (const DtypeTally& each : result.elements) {
+    const int64_t telling = each.compared - each.vacuous;
+    if (each.compared < kEnoughElements || telling >= std::min(kEnoughElements, each.compared / 10))
+      continue;
+    gaps.push_back(fmt::format("{}: in {}, the bound could have failed on only {} of {}",
+                               result.spec->schema.name, each.dtype, telling,
+                               count_of(each.compared, "element")));
+  }
 }
 
 void note_unreached(std::vector<std::string>& gaps, std::string_view owner, std::string_view what,
@@ -107,6 +126,18 @@ void read_counters(const Run& run, GateResult& result) {
                     "that reach something new",
                     count_of(count, "operator")));
   }
+  for (const Leniency& leniency : run.contract.leniencies()) {
+    std::vector<std::string_view> names;
+    for (const Spec* spec : leniency.specs) {
+      if (contains(run.specs, spec)) names.push_back(spec->schema.name);
+    }
+    if (names.empty()) continue;
+    result.notices.push_back(fmt::format("judged with the leniency \"{}\": {}{}", leniency.allows,
+                                         fmt::join(names, ", "),
+                                         leniency.reason.empty() ? "" : "; " + leniency.reason));
+  }
+  if (contains(run.options.stages, Stage::Large) && std::ranges::any_of(run.specs, &Spec::computes))
+    result.notices.emplace_back("operators that compute get no cases past 2^31 elements");
   result.has_every_operator = run.specs == run.contract.specs();
 }
 
@@ -161,6 +192,8 @@ std::vector<std::string> gaps_in_reach(const GateResult& result) {
     gaps.emplace_back(
         "no value was compared: the target took none of the valid cases with any elements");
   }
+  if (const Tally all = result.elements(); all.compared > 0 && all.vacuous == all.compared)
+    gaps.emplace_back("no bound could have failed: each would have passed a 0, or anything");
   const bool is_exhaustive = contains(result.stages, Stage::Enumeration) &&
                              result.provenance.options.contains("exhaustive");
   for (const OperatorResult& each : result.operators) {
@@ -175,7 +208,7 @@ std::vector<std::string> gaps_in_reach(const GateResult& result) {
           fmt::format("{}: cases were held back from the enumeration, so it is not exhaustive",
                       each.spec->schema.name));
     }
-    if (contains(result.stages, Stage::Large) &&
+    if (contains(result.stages, Stage::Large) && !each.spec->computes &&
         each.stages[static_cast<size_t>(Stage::Large)].judged() == 0) {
       gaps.push_back(fmt::format(
           "{}: no case past 2^31 elements was judged; it may need a higher --max-case-mib",
@@ -185,6 +218,7 @@ std::vector<std::string> gaps_in_reach(const GateResult& result) {
       gaps.push_back(
           fmt::format("{}: no call with any elements was accepted", each.spec->schema.name));
     }
+    note_vacuous(gaps, each);
     if (!surveyed) continue;
     note_unreached(gaps, each.spec->schema.name, "broke", each.rules);
     note_unreached(gaps, each.spec->schema.name, "reached", each.classes);

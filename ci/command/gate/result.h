@@ -6,6 +6,7 @@
 #include "ci/command/gate/baseline.h"
 #include "ci/command/gate/counters.h"
 #include "ci/command/gate/finding.h"
+#include "oracles/judge/bounds.h"
 
 namespace stridewise::suite {
 
@@ -34,11 +35,17 @@ struct Reach {
   int64_t failed = 0;
 };
 
+// The computed elements of the calls in one dtype.
+struct DtypeTally : Tally {
+  std::string dtype;
+};
+
 struct OperatorResult {
   const Spec* spec;
   std::array<Counts, kStageNames.size()> stages;
   std::vector<Reach> rules;  // these two hold only what the target is held to
   std::vector<Reach> classes;
+  std::vector<DtypeTally> elements;
   Spec::Scope scope;        // of the enumeration
   bool enumerated = false;  // to the end of that, with no case held back
   bool accepted_elements = false;
@@ -114,6 +121,14 @@ struct GateResult {
   Counts total() const {
     Counts sum;
     for (const OperatorResult& each : operators) sum += each.total();
+    return sum;
+  }
+
+  Tally elements() const {
+    Tally sum;
+    for (const OperatorResult& each : operators) {
+      for (const Tally& tally : each.elements) sum += tally;
+    }
     return sum;
   }
 

@@ -3,6 +3,7 @@
 #include "ci/command/executors/messages.h"
 #include "ci/command/gate/triage_budget.h"
 #include "oracles/case/print.h"
+#include "oracles/spec/facts.h"
 #include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
@@ -193,6 +194,12 @@ void StageWorker::count_outcome(const Case& call, const Profile& profile, const 
       !profile.traits.has(Trait::Empty)) {
     add_one(op.ran_with_elements);
   }
+  if (outcome.tally.compared > 0) {
+    const size_t dtype =
+        std::ranges::find(kDtypes, dtype_of(call), &DtypeFacts::dtype) - kDtypes.begin();
+    op.compared[dtype].fetch_add(outcome.tally.compared, std::memory_order_relaxed);
+    op.vacuous[dtype].fetch_add(outcome.tally.vacuous, std::memory_order_relaxed);
+  }
   if (profile.is_valid() && !judged.failed && !judged.accepted) add_one(op.declined_valid);
   const bool is_restricted = heard_unsupported_ && contract().may_refuse(call);
   if (heard_unsupported_ && !is_restricted && op.unrestricted++ == 0) {
@@ -280,6 +287,11 @@ StageWorker::Judged StageWorker::judge_seed(const Case& call, const Expectation&
 bool StageWorker::judge(const Case& call) {
   leave_if_due();
   return judge(call, expect(call), Plan::One).accepted;
+}
+
+bool StageWorker::judge_twice(const Case& call) {
+  leave_if_due();
+  return judge_with(call, expect(call), {.breadth = Plan::One, .repeats = true}).accepted;
 }
 
 bool StageWorker::judge(const Case& call, const Contents& inputs, Contents& results) {

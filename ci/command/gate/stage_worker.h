@@ -76,6 +76,7 @@ class StageWorker : public Subject {
   Judged judge(const Case& call, const Expectation& expectation, Plan::Breadth breadth,
                std::optional<size_t> only_variant = std::nullopt);
   bool judge(const Case& call) override;
+  bool judge_twice(const Case& call) override;
   bool judge(const Case& call, const Contents& inputs, Contents& results) override;
 
   // The case is a fuzzer's seed. It uses up none of the allowance unless it ends the worker, since

@@ -109,7 +109,6 @@ void run_survey(StageWorker& stage_worker) {
 // The operators take turns, so that an enumeration that is cut short has begun each.
 void run_enumeration(StageWorker& stage_worker, std::span<EnumerationCursor> cursors) {
   const Run& run = stage_worker.run();
-  const std::vector<Dtype> dtypes = run.contract.draw_options().dtypes();
   const auto judge_in = [&](const Case& model, Dtype dtype) {
     const Case call = with_data_in(model, dtype);
     stage_worker.judge(call, expect(call), Plan::One);
@@ -124,6 +123,7 @@ void run_enumeration(StageWorker& stage_worker, std::span<EnumerationCursor> cur
       const std::optional<Enumerated> next = next_enumerated(run, *spec, cursors[spec->number]);
       is_done = is_done || !next;
       if (!next) continue;
+      const std::vector<Dtype> dtypes = run.contract.draw_options().dtypes(*spec);
       judge_in(next->call, dtypes.front());
       if (dtypes.size() > 1 && mix(next->key) % 4 == 0) {
         judge_in(next->call,
@@ -158,7 +158,7 @@ void run_large(StageWorker& stage_worker) {
        (item = stage_worker.claim()) < kLargeCasesPerOperator * std::ssize(run.specs);) {
     const Spec& spec = *run.specs[item % std::ssize(run.specs)];
     // An operator that has failed here would only fail again, at the same great cost.
-    if (run.counters.counts(spec, Stage::Large).failed > 0) continue;
+    if (spec.computes || run.counters.counts(spec, Stage::Large).failed > 0) continue;
     const auto call = large_case(spec, item / std::ssize(run.specs), host.seed,
                                  run.contract.draw_options(), host.max_case_bytes);
     if (call && stage_worker.judge(*call, expect(*call), Plan::One).ran) stage_worker.restart();

@@ -14,6 +14,7 @@ struct Words {
 // By Kind.
 constexpr std::array<Words, kKindNames.size()> kWords{{
     {"wrong values", "gives wrong values"},
+    {"imprecise", "is imprecise"},
     {"wrong shape", "gives wrong sizes or strides"},
     {"accepts an invalid call", "accepts"},
     {"refuses a valid call", "refuses a valid call"},
@@ -28,6 +29,15 @@ const Words& words_for(Kind kind) { return kWords[static_cast<size_t>(kind)]; }
 
 std::string when(Traits traits, const Spec& spec) {
   return traits.none() ? "" : " when " + traits.describe(spec);
+}
+
+// Such as " on a NaN" or " through cancellation".
+std::string about_numbers(const Failure& failure) {
+  if (failure.family != Kind::WrongValues && failure.family != Kind::Imprecise) return "";
+  const std::string_view says = failure.site.says;
+  if (says.starts_with(kOnOrdinaryInputs))
+    return std::string(says.substr(kOnOrdinaryInputs.size()));
+  return says.empty() ? "" : concat(" ", says);
 }
 
 constexpr size_t kMostNamed = 4;
@@ -78,7 +88,7 @@ std::string id_of(const SymptomTable::Record& record) {
     return concat(spec.schema.name, ": mishandles extreme integers");
   if (!profile.is_valid())
     return concat(spec.schema.name, ": mishandles a call that breaks ", profile.rule);
-  return concat(spec.schema.name, ": ", words_for(failure.family).in_id,
+  return concat(spec.schema.name, ": ", words_for(failure.family).in_id, about_numbers(failure),
                 when(profile.traits, spec));
 }
 
@@ -87,7 +97,8 @@ std::string title_of(const SymptomTable::Record& record, const Declaration& decl
   const Failure& failure = record.symptom.failure;
   std::string title =
       concat(profile.spec->schema.name, ": ", record.flaky ? "now and then " : "",
-             failure.effect.empty() ? words_for(failure.kind).in_title : failure.effect);
+             failure.effect.empty() ? words_for(failure.kind).in_title : failure.effect,
+             failure.effect.empty() ? about_numbers(failure) : "");
   if (failure.kind == Kind::AcceptedInvalid) {
     title += concat(" a call that breaks ", profile.rule);
   } else if (!profile.is_valid() && record.recurs_alone()) {

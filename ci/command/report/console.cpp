@@ -177,6 +177,7 @@ std::string console_report(const GateResult& result, const ReplayCommand& replay
   }
   if (!text.empty() && !text.ends_with("\n\n")) text += '\n';
   text += counts_table(result) + reach_lines(result);
+  if (const std::string vacuity = vacuity_text(result); !vacuity.empty()) text += vacuity + '\n';
   for (const std::string& each : result.notices) text += concat("note: ", legible(each), "\n");
   for (const std::string& each : result.gaps) text += concat("gap: ", indented(each), "\n");
   return text + run_lines(result) + summary_lines(result) + verdict_line(result);

@@ -8,7 +8,7 @@
 
 #include "oracles/case/print.h"
 #include "oracles/case/values.h"
-#include "oracles/judge/inputs.h"
+#include "oracles/spec/inputs.h"
 #include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
@@ -123,7 +123,9 @@ class DirectCall {
  private:
   bool can_show_bug() const {
     if (finding_.flaky || !finding_.sequence().empty() || !finding_.takes_direct_call ||
-        call_.schema->is_in_place || finding_.failure().kind > Kind::RefusedValid ||
+        call_.schema->is_in_place ||
+        (expectation_.formula && finding_.failure().kind <= Kind::Imprecise) ||
+        finding_.failure().kind > Kind::RefusedValid ||
         scene_.addresses.size() != call_.tensors.size() || scene_.pass < 0 ||
         scene_.pass >= fill_passes(call_)) {
       return false;

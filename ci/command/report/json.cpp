@@ -79,6 +79,10 @@ Json finding_json(const Finding& finding, const ReplayCommand& replay_command) {
           {"replay", replay_command(finding)}};
 }
 
+Json tally_json(const Tally& tally) {
+  return {{"compared", tally.compared}, {"vacuous", tally.vacuous}};
+}
+
 Json operator_json(const OperatorResult& result, const std::vector<Stage>& stages) {
   Json counts = Json::object();
   for (const Stage stage : stages) {
@@ -89,6 +93,8 @@ Json operator_json(const OperatorResult& result, const std::vector<Stage>& stage
                                               {"unsupported", each.unsupported},
                                               {"skipped", each.skipped}};
   }
+  Json elements = Json::object();
+  for (const DtypeTally& each : result.elements) elements[each.dtype] = tally_json(each);
   const Spec::Scope scope = result.scope;
   return {{"name", result.spec->schema.name},
           {"chosen", result.chosen},
@@ -97,6 +103,7 @@ Json operator_json(const OperatorResult& result, const std::vector<Stage>& stage
           {"unrestricted", result.unrestricted},
           {"unrestricted_case", result.unrestricted_case},
           {"stages", counts},
+          {"elements", elements},
           {"enumeration",
            {{"max_rank", scope.rank}, {"max_size", scope.size}, {"finished", result.enumerated}}},
           {"rules", reach_json(result.rules)},
@@ -135,6 +142,7 @@ std::string json_report(const GateResult& result, const ReplayCommand& replay_co
               {"seed", result.seed},
               {"cases", result.total().judged()},
               {"seconds", rounded(result.seconds)},
+              {"elements", tally_json(result.elements())},
               {"gaps", result.gaps},
               {"notices", result.notices},
               {"fail_on", severity_name(result.fail_on)},

@@ -98,6 +98,10 @@ OperatorResult read_operator(const Registry& registry, const Json& json) {
     json.at("classes_refused").at(each.name).get_to(each.refused);
     json.at("classes_failed").at(each.name).get_to(each.failed);
   }
+  const Json elements = json.value("elements", Json::object());
+  for (const auto& each : elements.items())
+    result.elements.push_back(
+        {{each.value().at("compared"), each.value().at("vacuous")}, each.key()});
   for (const auto& stage : json.at("stages").items()) {
     const Json& counts = stage.value();
     result.stages[named<size_t>(kStageNames, stage.key())] = {

@@ -122,6 +122,8 @@ std::string markdown_report(const GateResult& result, const ReplayCommand& repla
                                  sign, verdict_title(verdict), verdict_reason(result),
                                  code_span(result.target), result.seed, result.seconds);
   text += code_span(instrumentation_text(result)) + "\n\n";
+  if (const std::string vacuity = vacuity_text(result); !vacuity.empty())
+    text += code_span(vacuity) + "\n\n";
   text += markdown_summary(result);
   text += markdown_list("Gaps", code_spans(result.gaps));
   text += markdown_list("Notes", code_spans(result.notices));

@@ -109,6 +109,14 @@ std::string instrumentation_text(const GateResult& result) {
                      fmt::join(built.plain_libraries, ", "));
 }
 
+std::string vacuity_text(const GateResult& result) {
+  const Tally all = result.elements();
+  if (all.compared == 0) return "";
+  return fmt::format("computed elements: {} compared, of which {:.1f}% had a vacuous bound",
+                     with_commas(all.compared),
+                     100 * static_cast<double>(all.vacuous) / static_cast<double>(all.compared));
+}
+
 std::vector<std::string> not_judged_texts(const GateResult& result) {
   std::vector<std::string> texts;
   texts.reserve(result.not_sent.size() + result.held_back.size() + 1);
@@ -179,6 +187,8 @@ std::string stored_text(const Finding& finding) {
 std::string_view kind_meaning(Kind kind) {
   constexpr std::array<std::string_view, kKindNames.size()> kMeanings{
       "The kernel accepted the call, and its result holds the wrong elements.",
+      "The result is outside its bound, as a narrower type or cancellation would leave it, or "
+      "changes from call to call.",
       "The kernel accepted the call, and its result has the wrong sizes or strides.",
       "The kernel accepted a call that it must refuse.",
       "The kernel refused a valid call that no restriction covers.",

@@ -1,8 +1,9 @@
 // The faulty kernels: name, operator, scope and the one mistake, one to a line.
 // Names give dtypes as in honest.inc. A fault need not show in every dtype. The scope is
 //   Everywhere   on ordinary data in short rows,
-//   LongRows     only in rows of hundreds or thousands, or
-//   NarrowRange  only for inputs or arguments in a limited range, or for special values.
+//   LongRows     only in rows of hundreds or thousands,
+//   NarrowRange  only for inputs or arguments in a limited range, or for special values, or
+//   Admitted     as NarrowRange, but so many right kernels do the same that the bound lets it pass.
 // clang-format off
 
 // Functions of one argument.
@@ -27,7 +28,7 @@ STRIDEWISE_FAULT(acos_through_asin, "acos", NarrowRange, "computes pi / 2 - asin
 STRIDEWISE_FAULT(asinh_cancels, "asinh", NarrowRange, "computes log(x + sqrt(x * x + 1)) below -1, where the sum cancels")
 STRIDEWISE_FAULT(acosh_square_overflows, "acosh", NarrowRange, "squares a huge argument")
 STRIDEWISE_FAULT(atanh_quotient, "atanh", NarrowRange, "computes log((1 + x) / (1 - x)) / 2 near 0")
-STRIDEWISE_FAULT(erf_absolute_fit, "erf", NarrowRange, "uses a fit with small absolute error, so has no correct digits near 0")
+STRIDEWISE_FAULT(erf_absolute_fit, "erf", Admitted, "uses a fit with small absolute error, so has no correct digits near 0")
 STRIDEWISE_FAULT(round_halves_away, "round", NarrowRange, "rounds halves away from zero")
 STRIDEWISE_FAULT(round_adds_to_large, "round", NarrowRange, "adds its power of two to values that are whole already, and moves the odd ones")
 STRIDEWISE_FAULT(floor_through_int32, "floor", NarrowRange, "converts to int32 and back whatever the size")
@@ -52,9 +53,9 @@ STRIDEWISE_FAULT(glu_gate_in_float16, "glu", Everywhere, "keeps the gate in floa
 // Functions of two arguments.
 STRIDEWISE_FAULT(add_alpha_in_float, "add.Tensor", Everywhere, "passes alpha through float32, for float64 data too")
 STRIDEWISE_FAULT(mul_flushes_float16, "mul.Tensor", NarrowRange, "flushes float16 results below 6.1e-5 to zero")
-STRIDEWISE_FAULT(mul_scalar_narrows, "mul.Scalar", NarrowRange, "rounds the scalar to the tensor's dtype, where it may overflow or vanish")
+STRIDEWISE_FAULT(mul_scalar_narrows, "mul.Scalar", Admitted, "rounds the scalar to the tensor's dtype, where it may overflow or vanish")
 STRIDEWISE_FAULT(div_guarded, "div.Tensor", NarrowRange, "adds 1e-12 to the divisor")
-STRIDEWISE_FAULT(div_reciprocal_overflows, "div.Tensor", NarrowRange, "multiplies by the reciprocal, which is infinite for a tiny divisor")
+STRIDEWISE_FAULT(div_reciprocal_overflows, "div.Tensor", Admitted, "multiplies by the reciprocal, which is infinite for a tiny divisor")
 STRIDEWISE_FAULT(div_mode_floor_truncates, "div.Tensor_mode", Everywhere, "truncates in floor mode")
 STRIDEWISE_FAULT(floor_divide_rounds_first, "floor_divide", NarrowRange, "floors the rounded quotient, so 1 // 0.1 is 10")
 STRIDEWISE_FAULT(fmod_through_quotient, "fmod.Tensor", NarrowRange, "computes a - trunc(a / b) * b, which fails for large quotients")
@@ -132,7 +133,7 @@ STRIDEWISE_FAULT(softmax_sums_padding, "_softmax", Everywhere, "pads the row to 
 STRIDEWISE_FAULT(softmax_skips_rescale, "_softmax", LongRows, "does not rescale the sum when a block of 256 raises the maximum")
 STRIDEWISE_FAULT(softmax_online_masked_start, "_softmax", NarrowRange, "subtracts a running maximum of -infinity, so a masked first element gives NaN")
 STRIDEWISE_FAULT(log_softmax_takes_log, "_log_softmax", NarrowRange, "takes the log of the softmax, which underflows")
-STRIDEWISE_FAULT(log_softmax_adds_max_first, "_log_softmax", NarrowRange, "computes x - (max + log(sum)), where a large maximum absorbs the log")
+STRIDEWISE_FAULT(log_softmax_adds_max_first, "_log_softmax", Admitted, "computes x - (max + log(sum)), where a large maximum absorbs the log")
 STRIDEWISE_FAULT(log_softmax_loses_last, "_log_softmax", LongRows, "splits rows from 1,024 up in halves, and leaves an odd last element out of the sum")
 
 // Matrix products.

@@ -44,6 +44,17 @@ def _functional(name: str) -> Operator:
     return call
 
 
+def _computing(name: str) -> Operator:
+    operator = _aten(name)
+
+    def call(_dtype: Any, arguments: dict[str, Any]) -> Any:
+        if arguments.get("dtype") is not None:
+            arguments["dtype"] = _DTYPES[arguments["dtype"]]
+        return operator(**arguments)
+
+    return call
+
+
 def _in_place(name: str) -> Operator:
     operator = _aten(name)
 
@@ -81,7 +92,30 @@ _FUNCTIONAL = """
     split_with_sizes_copy squeeze_copy.dim squeeze_copy.dims stack t_copy transpose_copy.int
     unbind_copy.int unfold_copy unsqueeze_copy view_copy"""
 
+_COMPUTING = """
+    _conj_physical abs acos acosh asin asinh atan atanh ceil clamp clamp.Tensor cos cosh elu erf exp
+    expm1 floor gelu glu hardtanh leaky_relu log log10 log1p log2 logit neg reciprocal relu round
+    rsqrt sigmoid sign sin sinh sqrt tan tanh trunc
+
+    add.Tensor add.Scalar sub.Tensor sub.Scalar rsub.Scalar mul.Tensor mul.Scalar div.Tensor
+    div.Scalar div.Tensor_mode div.Scalar_mode floor_divide fmod.Tensor fmod.Scalar remainder.Tensor
+    remainder.Scalar pow.Tensor_Tensor pow.Tensor_Scalar pow.Scalar atan2 maximum minimum
+
+    eq.Tensor eq.Scalar ne.Tensor ne.Scalar lt.Tensor lt.Scalar le.Tensor le.Scalar gt.Tensor
+    gt.Scalar ge.Tensor ge.Scalar bitwise_and.Tensor bitwise_and.Scalar bitwise_or.Tensor
+    bitwise_or.Scalar bitwise_xor.Tensor bitwise_xor.Scalar bitwise_left_shift.Tensor
+    bitwise_left_shift.Tensor_Scalar bitwise_right_shift.Tensor bitwise_right_shift.Tensor_Scalar
+    bitwise_not isinf isnan logical_not logical_and logical_or logical_xor masked_fill.Scalar
+    where.self
+
+    sum.dim_IntList prod prod.dim_int mean mean.dim var.dim var.correction var_mean.correction any
+    any.dim any.dims max min amax amin max.dim min.dim argmax argmin cumsum
+
+    _softmax _log_softmax native_layer_norm native_group_norm _native_batch_norm_legit
+    _native_batch_norm_legit.no_stats _native_batch_norm_legit_no_training mm bmm addmm linear"""
+
 OPERATORS: dict[str, Operator] = {
+    **{f"aten::{name}": _computing(name) for name in _COMPUTING.split()},
     **{f"aten::{name}": _functional(name) for name in _FUNCTIONAL.split()},
     "aten::copy_": _in_place("copy_"),
     "aten::empty.memory_format": _empty,
@@ -113,7 +147,7 @@ def _value(argument: Any, storages: list[Any]) -> Any:
 def _result(tensor: Any, room_bytes: int) -> Result:
     elements = b""
     if min(tensor.shape, default=1) > 0 and tensor.nbytes <= room_bytes:
-        dense = tensor.contiguous()
+        dense = tensor.resolve_conj().contiguous()
         elements = ctypes.string_at(dense.data_ptr(), dense.nbytes)
     return Result(_CODES[tensor.dtype], tensor.shape, tensor.stride(), elements)
 

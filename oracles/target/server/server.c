@@ -487,8 +487,22 @@ static void put_names(const char* const* names) {
   for (size_t i = 0; i < count; ++i) put_text(names[i]);
 }
 
+static void put_leniencies(const StridewiseLeniency* leniencies) {
+  size_t count = 0;
+  while (leniencies != NULL && count < kMostDeclared && leniencies[count].operators) ++count;
+  if (count == 0) return;
+  put("SW-LENI\n", kTagBytes);
+  put_word((int64_t)count);
+  for (size_t i = 0; i < count; ++i) {
+    put_text(leniencies[i].operators);
+    put_text(leniencies[i].allows);
+    put_text(leniencies[i].reason);
+  }
+}
+
 static void put_declaration(const StridewiseTarget* target) {
   size_t count = 0;
+  put_leniencies(target->leniencies);
   put("SW-DECL\n", kTagBytes);
   put_word(kProtocolVersion);
   put_word(target->version);

@@ -1,4 +1,5 @@
 #include "ci/command/report/html/cards.h"
+#include "ci/command/report/html/error_plot.h"
 
 #include <fmt/ranges.h>
 
@@ -55,7 +56,8 @@ std::string finding_body_html(const Finding& finding, Severity fail_on,
   return fmt::format(
       R"(<p class="aside">{}{}</p><p class="message">{}</p>{}<dl>{}{}{}{}{}{}{}{}{}{}</dl>{}{})",
       kind_meaning(failure.kind), finding.flaky ? " It did not recur in a fresh process." : "",
-      html_text(failure.message), scramble ? picture_html(*scramble) : "", call,
+      html_text(failure.message),
+      scramble ? picture_html(*scramble) : error_plot_html(failure.scene.errors), call,
       fact_html("Severity", severity_text(finding, fail_on)),
       fact_html("Dtypes", dtypes_text(finding)), fact_html("Cause", code_html(finding.cause)),
       fact_html("Stack", block_html("stack", fmt::format("{}", fmt::join(finding.stack, "\n")))),

@@ -79,10 +79,11 @@ std::string verdict_html(const GateResult& result) {
   std::ranges::transform(result.variants, std::back_inserter(variants), &VariantResult::name);
   return fmt::format(
       R"(<header class="verdict {}"><p class="product">Stridewise</p><h1>{}</h1><p class="reason">{}</p>)"
-      "<dl>{}{}{}{}{}{}</dl></header>\n",
+      "<dl>{}{}{}{}{}{}{}</dl></header>\n",
       verdict_name(result.verdict()), verdict_title(result.verdict()), verdict_reason(result),
       fact_html("Target", html_text(result.target)), fact_html("Seed", std::to_string(result.seed)),
       fact_html("Instrumentation", html_text(instrumentation_text(result))),
+      fact_html("Bounds", vacuity_text(result)),
       fact_html("Time", fmt::format("{:.1f} s", result.seconds)),
       fact_html("Stages", fmt::format("{}", fmt::join(stages, ", "))),
       fact_html("Variants", html_text(fmt::format("{}", fmt::join(variants, ", ")))));

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "oracles/case/text.h"
-#include "oracles/judge/inputs.h"
+#include "oracles/spec/inputs.h"
 #include "oracles/spec/shared_rules.h"
 #include "oracles/target/guarded_buffer.h"
 

@@ -61,6 +61,12 @@ class Adapter {
     return *this;
   }
 
+  Adapter& leniency(std::string operators, std::string allows, std::string reason) {
+    leniencies_.push_back(
+        {keep(std::move(operators)), keep(std::move(allows)), keep(std::move(reason))});
+    return *this;
+  }
+
   Adapter& read_padding_bytes(size_t bytes) {
     target_.read_padding_bytes = bytes;
     return *this;
@@ -126,12 +132,14 @@ class Adapter {
     }
     operators_.push_back(nullptr);
     restrictions_.emplace_back();
+    leniencies_.emplace_back();
     variants_.emplace_back();
     sizes_.push_back(0);
     target_.version = STRIDEWISE_TARGET_VERSION;
     target_.call = call;
     target_.operators = operators_.data();
     target_.restrictions = restrictions_.data();
+    target_.leniencies = leniencies_.data();
     target_.variants = variants_.data();
     target_.sizes_of_interest = sizes_.data();
   }
@@ -157,6 +165,7 @@ class Adapter {
   std::list<std::vector<const char*>> paths_;
   std::vector<const char*> operators_;
   std::vector<StridewiseRestriction> restrictions_;
+  std::vector<StridewiseLeniency> leniencies_;
   std::vector<StridewiseVariant> variants_;
   std::vector<int64_t> sizes_;
 };

@@ -163,6 +163,15 @@ typedef struct StridewiseRestriction {
   const char* reason;
 } StridewiseRestriction;
 
+/* A liberty in the arithmetic of some operators. It widens their bounds, and reports show it. */
+typedef struct StridewiseLeniency {
+  const char* operators; /* names separated by spaces */
+  /* "own-dtype", "float32", "float16" or "bfloat16" for the type of the intermediates; "tf32";
+   * "cancellation", as in a one-pass variance; or "varying", for other bits from call to call. */
+  const char* allows;
+  const char* reason;
+} StridewiseLeniency;
+
 /* One way to run the same kernels, such as an instruction set. */
 typedef struct StridewiseVariant {
   const char* name;
@@ -182,10 +191,11 @@ typedef struct StridewiseTarget {
   size_t max_rank;                           /* 0 for 16 */
   const StridewiseRestriction* restrictions; /* ends with an entry of NULLs; may be NULL */
 
-  size_t read_padding_bytes;         /* how far past the end of an input it may read */
-  const StridewiseVariant* variants; /* ends with an entry of NULLs; may be NULL */
-  const int64_t* sizes_of_interest;  /* tile widths and thresholds; ends with 0; may be NULL */
-  void* reserved[16];
+  size_t read_padding_bytes;            /* how far past the end of an input it may read */
+  const StridewiseVariant* variants;    /* ends with an entry of NULLs; may be NULL */
+  const int64_t* sizes_of_interest;     /* tile widths and thresholds; ends with 0; may be NULL */
+  const StridewiseLeniency* leniencies; /* ends with an entry of NULLs; may be NULL */
+  void* reserved[15];
 } StridewiseTarget;
 
 /* The one symbol that a target must define. The result must stay valid while it is loaded. */

@@ -1,14 +1,14 @@
-#include "oracles/judge/inputs.h"
+#include "oracles/spec/inputs.h"
 
 #include <cstring>
 #include <limits>
 
 #include "oracles/case/choices.h"
-#include "oracles/case/index.h"
+#include "oracles/case/cursor.h"
+#include "oracles/case/row_fill.h"
 #include "oracles/case/values.h"
 #include "oracles/spec/facts.h"
 #include "oracles/spec/shared_rules.h"
-#include "oracles/target/byte_ranges.h"
 
 namespace stridewise::suite {
 namespace {
@@ -168,11 +168,31 @@ void fill_for_conversion(Bytes& bytes, Dtype dtype, int64_t first, int pass, int
   }
 }
 
+void fill_rows(Bytes& bytes, const Case& call, int64_t number, Fill fill) {
+  const Tensor& tensor = call.tensors[number];
+  const Ints sizes = tensor.stepped_sizes();
+  const Ints dims = row_dims_of(call, number);
+  const int64_t count = wrapped(product(sizes));
+  int64_t length = 1;
+  for (int64_t dim = 0; count > 0 && dim < tensor.rank(); ++dim)
+    length *= contains(dims, dim) ? sizes[dim] : 1;
+  RowFill rows(fill, tensor.dtype, length);
+  Cursor cursor(sizes, strides_of(tensor), with_dims_last(tensor.rank(), dims), tensor.start);
+  const int64_t width = element_bytes(tensor.dtype);
+  for (int64_t row = 0; row * length < count; ++row) {
+    rows.start_row(row);
+    for (int64_t column = 0; column < length; ++column)
+      rows.write(column, &bytes[cursor.next() * width]);
+  }
+}
+
 // What lies between the elements of an index tensor is an index too, so that a kernel which reads
 // it by mistake gives a wrong result.
 void fill_given(Bytes& bytes, const Case& call, int64_t number) {
   const Tensor& tensor = call.tensors[number];
   if (!metadata_fault(tensor).empty() || tensor.null) return;
+  if (tensor.fill ? tensor.fill->is_in_rows() : call.spec->computes && tensor.values.empty())
+    return fill_rows(bytes, call, number, tensor.fill.value_or(Fill{Fill::Plain, number}));
   const int64_t width = element_bytes(tensor.dtype);
   const bool is_index = call.is_index(number) && is_integer(tensor.dtype);
   const int64_t bound =
@@ -208,7 +228,25 @@ void share_contents(const Case& call, int64_t number, Contents& contents) {
 
 }  // namespace
 
+Ints row_dims_of(const Case& call, int64_t input) {
+  if (call.spec->row_dims != nullptr) return call.spec->row_dims(call, input);
+  return {call.tensors[input].rank() - 1};
+}
+
+Bytes elements_of(const Case& call, int64_t input) {
+  Contents contents;
+  fill_inputs(call, 0, contents);
+  const Tensor& tensor = call.tensors[input];
+  const int64_t width = element_bytes(tensor.dtype);
+  Bytes elements(static_cast<size_t>(tensor.numel() * width));
+  Cursor cursor(tensor.sizes, strides_of(tensor), ascending(tensor.rank()), tensor.start);
+  for (size_t at = 0; at < elements.size(); at += width)
+    std::copy_n(&contents[input][cursor.next() * width], width, &elements[at]);
+  return elements;
+}
+
 int fill_passes(const Case& call) {
+  if (call.spec->computes) return 1;
   const int64_t elements = input_elements(call);
   const auto is_open = [&](const Tensor& input) {
     return !input.has_contents() && !call.is_index(&input - call.tensors.data());
@@ -234,7 +272,8 @@ void fill_inputs(const Case& call, int pass, Contents& contents) {
     } else {
       fill_numbered(bytes, input.dtype, first, pass);
     }
-    if (input.has_contents() || (is_index && input.is_view())) fill_given(bytes, call, number);
+    if (input.has_contents() || call.spec->computes || (is_index && input.is_view()))
+      fill_given(bytes, call, number);
     if (input.alias) share_contents(call, number, contents);
     first += std::ssize(bytes) / element_bytes(input.dtype);
   }

@@ -1,0 +1,168 @@
+#include "oracles/spec/evaluation.h"
+
+namespace stridewise::suite {
+namespace {
+
+struct Stopped {};
+
+ValueKind kind_of_value(double value) {
+  const double size = std::fabs(value);
+  if (size >= 0x1p-10 && size <= 64) return value < 0 ? ValueKind::Negative : ValueKind::Ordinary;
+  if (size < 1) return size == 0 ? ValueKind::Zero : ValueKind::Small;
+  if (size < kInfinity) return size < 0x1p24 ? ValueKind::Large : ValueKind::Huge;
+  return std::isnan(value) ? ValueKind::Nan : ValueKind::Infinite;
+}
+
+Interval marked(Interval input) {
+  const ValueKind kind = input.arithmetic->dtype == Dtype::Bool ? ValueKind::Ordinary
+                         : input.is_exact() ? kind_of_value(static_cast<double>(input.whole))
+                         : input.is_nan()   ? ValueKind::Nan
+                                            : kind_of_value(input.low);
+  input.origins = static_cast<uint8_t>(1U << static_cast<int>(kind) >> 1);
+  return input;
+}
+
+}  // namespace
+
+Interval Reader::taken(const Interval& value) const {
+  if (own_ == working_) return value;
+  const bool rounds = how_ == Taken::Rounded && category(working_->dtype) == Category::Float;
+  Interval result = promoted(rounds ? converted(value, *working_) : value, *working_);
+  if (!working_->manner->flushes_inputs || result.is_exact()) return result;
+  for (double* end : {&result.low, &result.high}) {
+    if (working_->format->is_subnormal(*end)) *end *= 0;
+  }
+  return result;
+}
+
+Interval Reader::part_at(const std::byte* element, int64_t part) const {
+  const Dtype dtype = own_->dtype;
+  const std::byte* bytes = element + part * element_bytes(dtype);
+  if (own_->format == nullptr)
+    return taken(marked(Interval::integer(static_cast<int64_t>(load_bits(dtype, bytes)), *own_)));
+  Interval value = Interval::point(load_float(dtype, bytes), *own_);
+  value.is_signalling =
+      value.may_be_nan && (load_bits(dtype, bytes) >> (format_of(dtype).bits - 2)) % 2 == 0;
+  return taken(marked(value));
+}
+
+Complex Reader::next_complex() {
+  const Interval zero = Interval::integer(0, *working_);
+  if (data_ == nullptr) return {constant_, zero};
+  const std::byte* bytes = element();
+  return {part_at(bytes, 0), width_ > element_bytes(own_->dtype) ? part_at(bytes, 1) : zero};
+}
+
+Row Reader::next_row(int64_t length) {
+  row_.resize(length);
+  for (Interval& term : row_) term = next();
+  return {working_, row_};
+}
+
+Tensor holder_of(const Case& call, const Expectation& expectation, int64_t result) {
+  const int64_t outs = std::ssize(expectation.results);
+  if (result >= outs) return call.tensors[call.updated_inputs()[result - outs]];
+  const Tensor& out = call.tensors[call.result_tensor(result)];
+  return {
+      .dtype = out.dtype, .sizes = expectation.results[result].narrow_sizes(), .order = out.order};
+}
+
+Evaluation::Evaluation(const Case& call, const Expectation& expectation, const Contents& inputs,
+                       const Manner& manner, const Take& take)
+    : call_(call),
+      expectation_(expectation),
+      inputs_(inputs),
+      manner_(manner == kUsualManner ? kUsualManner : manner),
+      take_(take) {
+  const size_t count = expectation.results.size() + call.updated_inputs().size();
+  while (destinations_.size() < count) {
+    const Tensor holder = holder_of(call, expectation, std::ssize(destinations_));
+    destinations_.push_back({{holder.sizes, strides_of(holder), ascending(holder.rank())},
+                             &arithmetic(part_dtype(holder.dtype), kUsualManner),
+                             category(holder.dtype) == Category::Complex});
+  }
+}
+
+void Evaluation::run(const Case& call, const Expectation& expectation, const Contents& inputs,
+                     const Manner& manner, const Take& take) {
+  // An empty result may have rows past counting.
+  if (!expectation.formula || !expectation.has_elements()) return;
+  Evaluation evaluation(call, expectation, inputs, manner, take);
+  try {
+    expectation.formula(evaluation);
+  } catch (const Stopped&) {  // NOLINT(bugprone-empty-catch): the caller has all that it wants
+  }
+}
+
+const Arithmetic& Evaluation::arithmetic(Dtype dtype, const Manner& manner) {
+  if (dtype == Dtype::Bool) return kBoolArithmetic;
+  for (const Arithmetic& each : arithmetics_) {
+    if (each.dtype == dtype && each.manner == &manner) return each;
+  }
+  return arithmetics_.emplace_front(dtype, manner);
+}
+
+Reader Evaluation::reader_of(const Tensor& input, Dtype dtype, Cursor cursor, Taken how) {
+  Reader reader;
+  reader.data_ = inputs_[&input - call_.tensors.data()].data();
+  reader.cursor_ = std::move(cursor);
+  reader.width_ = element_bytes(input.dtype);
+  reader.own_ = &arithmetic(part_dtype(input.dtype), kUsualManner);
+  reader.working_ = &arithmetic(dtype);
+  reader.how_ = how;
+  return reader;
+}
+
+Reader Evaluation::read(const Tensor& input, Dtype dtype) {
+  return read(input, dtype, ascending(input.rank()));
+}
+
+Reader Evaluation::read(const Tensor& input, Dtype dtype, const Ints& order, Taken how) {
+  return reader_of(input, dtype, {input.sizes, strides_of(input), order, input.start}, how);
+}
+
+Reader Evaluation::read_broadcast(const Tensor& input, Dtype dtype, const Ints& sizes, Taken how) {
+  Ints strides = strides_of(input);
+  for (int64_t dim = 0; dim < input.rank(); ++dim) strides[dim] *= input.sizes[dim] == 1 ? 0 : 1;
+  strides.insert(strides.begin(), sizes.size() - strides.size(), 0);
+  return reader_of(input, dtype, {sizes, strides, ascending(std::ssize(sizes)), input.start}, how);
+}
+
+Reader Evaluation::read(const Argument& number, Dtype dtype, Taken how) {
+  const bool is_real = number.kind == Argument::Kind::Real;
+  Reader reader;
+  reader.own_ = &arithmetic(is_real ? Dtype::Float64 : Dtype::Int64, kUsualManner);
+  reader.working_ = &arithmetic(dtype);
+  reader.how_ = how;
+  reader.constant_ =
+      reader.taken(marked(is_real ? Interval::point(number.real, *reader.own_)
+                                  : Interval::integer(number.integer, *reader.own_)));
+  return reader;
+}
+
+void Evaluation::set_order(int64_t result, const Ints& order) {
+  const Tensor holder = holder_of(call_, expectation_, result);
+  destinations_[result].cursor = {holder.sizes, strides_of(holder), order};
+}
+
+// A result may be rounded to its own dtype on the way to an out of another.
+void Evaluation::put_part(int64_t result, int64_t offset, int64_t part,
+                          const Interval& value) const {
+  const Arithmetic& out = *destinations_[result].arithmetic;
+  const Interval values =
+      converted(value.arithmetic->dtype == out.dtype ? value : stored(value), out);
+  if (!take_({result, offset, part, values})) throw Stopped();
+}
+
+void Evaluation::put(int64_t result, const Interval& value) {
+  if (destinations_[result].is_complex) return put(result, Complex{value, value.with(0)});
+  put_part(result, destinations_[result].cursor.next(), 0, value);
+}
+
+void Evaluation::put(int64_t result, const Complex& value) {
+  const int64_t offset = destinations_[result].cursor.next();
+  put_part(result, offset, 0, value.real);
+  put_part(result, offset, 1, value.imaginary);
+}
+
+}  // namespace stridewise::suite

@@ -1,0 +1,115 @@
+// Works out the formula of an operator that computes: it reads the inputs, and gives each element
+// of the results its bound.
+#pragma once
+
+#include <forward_list>
+
+#include "oracles/case/cursor.h"
+#include "oracles/interval/complex.h"
+#include "oracles/interval/rows.h"
+#include "oracles/spec/expectation.h"
+#include "oracles/spec/inputs.h"
+
+namespace stridewise::suite {
+
+// What is unusual about an input value, the plainest first. A result's origins have the bit
+// `1 << (kind - 1)` for each input that it was made of, which tells one bug of an operator from
+// another.
+enum class ValueKind { Ordinary, Negative, Zero, Large, Small, Huge, Infinite, Nan };
+
+inline ValueKind least_plain_origin(const Interval& result) {
+  return static_cast<ValueKind>(std::bit_width(result.origins));
+}
+
+// Whether an operand is taken in the working dtype's precision alone, or in a wider one as well.
+enum class Taken { AsIsOrRounded, Rounded };
+
+// Gives the elements of an input in turn, or one Scalar again and again.
+class Reader {
+ public:
+  Interval next() { return data_ == nullptr ? constant_ : part_at(element(), 0); }
+  Complex next_complex();
+
+  // It lasts until the next.
+  Row next_row(int64_t length);
+
+ private:
+  friend class Evaluation;
+
+  const std::byte* element() { return data_ + cursor_.next() * width_; }
+  Interval part_at(const std::byte* element, int64_t part) const;
+  Interval taken(const Interval& value) const;
+
+  const std::byte* data_ = nullptr;
+  Cursor cursor_;
+  int64_t width_ = 0;
+  const Arithmetic* own_ = nullptr;
+  const Arithmetic* working_ = nullptr;
+  Taken how_ = Taken::AsIsOrRounded;
+  Interval constant_;
+  std::vector<Interval> row_;
+};
+
+// One part of one element of a result, as its tensor must hold it.
+struct Bound {
+  int64_t result;
+  int64_t offset;  // in elements of the tensor's storage
+  int64_t part;    // 1 for an imaginary one
+  Interval values;
+};
+
+class Evaluation {
+ public:
+  using Take = std::function<bool(const Bound&)>;  // false stops the formula
+
+  // Runs the formula of a valid call that has its outs. Bounds come in the same order in every
+  // manner, and last only while `take` has them.
+  static void run(const Case& call, const Expectation& expectation, const Contents& inputs,
+                  const Manner& manner, const Take& take);
+
+  const Case& call() const { return call_; }
+  const Arithmetic& arithmetic(Dtype dtype) { return arithmetic(part_dtype(dtype), manner_); }
+
+  // The elements of an input in row-major order, or with the dimensions in `order`, for arithmetic
+  // in `dtype`.
+  Reader read(const Tensor& input, Dtype dtype);
+  Reader read(const Tensor& input, Dtype dtype, const Ints& order,
+              Taken how = Taken::AsIsOrRounded);
+
+  Reader read_broadcast(const Tensor& input, Dtype dtype, const Ints& sizes,
+                        Taken how = Taken::AsIsOrRounded);
+  Reader read(const Argument& number, Dtype dtype, Taken how = Taken::AsIsOrRounded);
+
+  // The elements of a result are put in row-major order, unless this gives another.
+  void set_order(int64_t result, const Ints& order);
+  void put(int64_t result, const Interval& value);
+  void put(int64_t result, const Complex& value);
+
+ private:
+  struct Destination {
+    Cursor cursor;
+    const Arithmetic* arithmetic;
+    bool is_complex;
+  };
+
+  Evaluation(const Case& call, const Expectation& expectation, const Contents& inputs,
+             const Manner& manner, const Take& take);
+
+  const Arithmetic& arithmetic(Dtype dtype, const Manner& manner);
+  Reader reader_of(const Tensor& input, Dtype dtype, Cursor cursor, Taken how);
+  void put_part(int64_t result, int64_t offset, int64_t part, const Interval& value) const;
+
+  const Case& call_;
+  const Expectation& expectation_;
+  const Contents& inputs_;
+  const Manner& manner_;
+  const Take& take_;
+  std::forward_list<Arithmetic, PoolAllocator<Arithmetic>> arithmetics_;
+  Pooled<Destination> destinations_;
+};
+
+// The tensor that holds a result, with the result's sizes. Those past the outs are inputs that the
+// call updates.
+Tensor holder_of(const Case& call, const Expectation& expectation, int64_t result);
+
+}  // namespace stridewise::suite
