@@ -109,7 +109,7 @@ std::vector<std::string> Schema::spellings() const {
   std::vector<std::string> endings{overload.empty() ? "" : "." + overload};
   if (overload.empty()) endings.emplace_back(".default");
   if (!overload.empty() && !is_in_place) endings.push_back(concat(".", overload, "_out"));
-  if (overload == "Tensor" || (!overload.empty() && name == base)) endings.emplace_back();
+  if (!overload.empty() && name == base) endings.emplace_back();
   if (!out_overload.empty()) {
     endings.push_back("." + out_overload);
   } else if (!is_in_place && (overload.empty() || overload == "Tensor" || name == base)) {

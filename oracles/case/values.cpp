@@ -1,7 +1,6 @@
 #include "oracles/case/values.h"
 
 #include <cmath>
-#include <cstdio>
 #include <map>
 
 #include "oracles/case/case.h"
@@ -131,19 +130,27 @@ void scan_values(Scanner& scanner, bool is_index, Tensor& tensor) {
 void append_float(std::string& text, uint64_t bits, Dtype part) {
   const double value = number_of_bits(bits, part).real;
   char digits[40] = {};
+  const auto print = [&](auto... how) {
+    return std::to_chars(digits, std::end(digits), how...).ptr;
+  };
   if (nearest_bits(std::isnan(value) ? NAN : value, part) != bits) {
-    std::snprintf(digits, sizeof digits, "0x%llx", static_cast<unsigned long long>(bits));
-  } else if (std::isnan(value)) {
-    return append(text, "nan");
+    text.append("0x").append(digits, print(bits, 16));
+  } else if (!std::isfinite(value)) {
+    text += std::isnan(value) ? "nan" : value > 0 ? "inf" : "-inf";
   } else if (value == std::trunc(value) && std::fabs(value) < 1e15) {
-    std::snprintf(digits, sizeof digits, value == 0 && bits != 0 ? "%.1f" : "%.0f", value);
+    text.append(digits, print(value, std::chars_format::fixed, value == 0 && bits != 0 ? 1 : 0));
   } else {
-    for (int count = 1; count == 1 || nearest_bits(std::strtod(digits, nullptr), part) != bits;
-         ++count) {
-      std::snprintf(digits, sizeof digits, "%.*g", count, value);
-    }
+    // The standard library knows how few digits its own two types need.
+    char* end = part == Dtype::Float64 ? print(value, std::chars_format::scientific)
+                : part == Dtype::Float32
+                    ? print(static_cast<float>(value), std::chars_format::scientific)
+                    : digits;
+    auto count = static_cast<int>(
+        std::count_if(digits, std::find(digits, end, 'e'), [](char each) { return each >= '0'; }));
+    for (double read = NAN; nearest_bits(read, part) != bits; std::from_chars(digits, end, read))
+      end = print(value, std::chars_format::general, std::max(count++, 1));
+    text.append(digits, end);
   }
-  text += digits;
 }
 
 void append_values(std::string& text, const Tensor& tensor) {

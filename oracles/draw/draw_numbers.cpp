@@ -12,6 +12,9 @@ namespace {
 
 constexpr int kFillsTried = 4;
 
+// Longer lists of values cost more to print and read than to judge.
+constexpr int64_t kMostPerturbed = 32;
+
 // How often each is drawn for an operator on single elements, and for one on rows.
 struct Favour {
   Fill::Family family;
@@ -111,7 +114,7 @@ void perturb_numbers(Draw& draw, Case& call) {
   const int64_t number = draw.between(0, call.input_count() - 1);
   if (call.inputs().empty() || !takes_contents(call.tensors[number])) return;
   Tensor& input = call.tensors[number];
-  if (input.numel() > kMostSpelledElements || !metadata_fault(input).empty() || draw.maybe(3)) {
+  if (input.numel() > kMostPerturbed || !metadata_fault(input).empty() || draw.maybe(3)) {
     input.values.clear();
     input.fill = draw_fill(draw, *call.spec);
     return;

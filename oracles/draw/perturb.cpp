@@ -197,6 +197,14 @@ bool lengthen_past_rank_limit(Draw& draw, Case& call) {
 void perturb(Draw& draw, Case& call, std::string_view rule) {
   if (rule == kResultRankLimit && lengthen_past_rank_limit(draw, call)) return;
 
+  if (call.spec->computes && rule.ends_with(".dtype") && draw.maybe()) {
+    // The dtypes that a target favours are those that break no rule.
+    Tensor& input = call.tensors[draw.between(0, call.input_count() - 1)];
+    input.dtype = draw.one_of(kDtypes).dtype;
+    input.offset_bytes = 0;
+    return mend_attributes(call);
+  }
+
   // A tensor or a flag is picked less often than the arguments that most rules are about.
   const auto& parameters = call.schema->parameters;
   size_t position = draw.between(0, std::ssize(parameters) - 1);

@@ -29,6 +29,7 @@ struct FloatFormat {
   // Ties go to even, and what is too large to infinity.
   double nearest(double value) const {
     if (bits == 53) return value;
+    if (bits == 24) return static_cast<float>(value);
     const double size = std::fabs(value);
     if (!(size < largest)) {
       const double last_tie = largest + power_of_two(exponent_of(largest) - bits);

@@ -34,7 +34,9 @@ Interval image(Interval x, Function function, Domain domain = {}) {
 }
 
 Interval monotone(const Interval& x, double (*function)(double), double ulps, Domain domain = {}) {
-  return approximated(image(x, function, domain), ulps);
+  const Interval exact = image(x, function, domain);
+  const Interval result = approximated(exact, ulps);
+  return x.arithmetic->format->is_subnormal(exact.magnitude()) ? either_zero(result) : result;
 }
 
 // An exponential that is worked out as a power of two rounds its argument first.

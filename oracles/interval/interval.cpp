@@ -13,7 +13,9 @@ constexpr double kLeastCheckedProduct = 0x1p-960;
 
 double towards_zero(double size, double error, const FloatFormat& format) {
   const double less = size * (1 - error);
-  return less < format.least_normal ? 0 : less;
+  if (less >= format.least_normal) return less;
+  // No hardware is taken to flush float16.
+  return &format == &kFloat16 ? std::max(size - format.least_normal * error, 0.0) : 0;
 }
 
 double away_from_zero(double size, double error, const FloatFormat& format) {
@@ -177,6 +179,7 @@ Interval stored(const Interval& x) {
 }
 
 Interval converted(const Interval& x, const Arithmetic& to) {
+  if (x.arithmetic == &to && (to.format == nullptr || to.dtype == Dtype::Float64)) return x;
   if (x.is_exact() && x.may_be_nan) return Interval::anything(to).from(x);
   if (x.is_exact() && to.format == nullptr) return Interval::integer(x.whole, to).from(x);
   if (to.dtype == Dtype::Bool) {

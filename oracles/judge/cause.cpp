@@ -9,13 +9,12 @@ namespace {
 constexpr std::string_view kByNarrowType = "through a narrower type";
 constexpr std::string_view kByCancellation = "through cancellation";
 
-// Whether every element, right or wrong, is what the manner gives.
+// Whether every element, right or wrong, is what the manner gives, and each wrong one tellingly so.
 template <class IsTelling>
-bool reproduces(const Computed& computed, const Manner& manner, IsTelling is_telling) {
+bool reproduces(const Computed& computed, const Manner& manner, const Marks& wrong, IsTelling is_telling) {
   bool all = true;
-  computed.for_each_bound(manner, [&](size_t, const Bound& bound) {
-    return all = admits(either_zero(bound.values), computed.bytes_of(bound)) &&
-                 is_telling(bound.values);
+  computed.for_each_bound(manner, [&](size_t number, const Bound& bound) {
+    return all = admits(bound.values, computed.bytes_of(bound)) && (!wrong[number] || is_telling(bound.values));
   });
   return all;
 }
@@ -52,12 +51,12 @@ std::vector<Dtype> narrower_types(const Case& call) {
   return types;
 }
 
-std::string lost_terms(const Computed& computed, const Manner& declared) {
-  const auto always = [](const Interval&) { return true; };
+std::string lost_terms(const Computed& computed, const Manner& declared, const Marks& wrong) {
+  const auto is_number = [](const Interval& bound) { return !bound.may_be_nan; };
   Manner manner = declared;
   for (const int64_t block : {1, 4, 8, 16, 32}) {
     manner.loses_tail_of = block;
-    if (!reproduces(computed, manner, always)) continue;
+    if (!reproduces(computed, manner, wrong, is_number)) continue;
     return block == 1 ? "matches a result that leaves out the last term"
                       : concat(
                             "matches a result that leaves out the terms after the last whole "
@@ -66,8 +65,8 @@ std::string lost_terms(const Computed& computed, const Manner& declared) {
   }
   manner.loses_tail_of = 0;
   manner.loses_first_term = true;
-  return reproduces(computed, manner, always) ? "matches a result that leaves out the first term"
-                                              : "";
+  return reproduces(computed, manner, wrong, is_number) ? "matches a result that leaves out the first term"
+                                                 : "";
 }
 
 class CauseSearch {
@@ -83,18 +82,21 @@ class CauseSearch {
     std::vector<Dtype> own;
     std::vector<Dtype> others;
     for (const Dtype type : narrower_types(computed_.call)) {
-      const auto has_it = [=](const Tensor& tensor) { return tensor.dtype == type; };
+      // A kernel for float64 is as likely to fall back on float32.
+      const Dtype data = type == Dtype::Float32 ? Dtype::Float64 : type;
+      const auto has_it = [=](const Tensor& tensor) { return part_dtype(tensor.dtype) == data; };
       (any_data_tensor(computed_.call, has_it) ? own : others).push_back(type);
     }
 
-    for (const Dtype type : own) match(type, true);
+    for (const Dtype type : own) match(type);
     try_cancellation();
     for (const Dtype type : own) try_bound_of(type, true);
     if (wrong_.count() == 0) return cause_;
-    if (std::string lost = has_rows_ ? lost_terms(computed_, declared_) : ""; !lost.empty())
+    if (std::string lost = has_rows_ ? lost_terms(computed_, declared_, wrong_) : ""; !lost.empty())
       return {std::move(lost)};
-    for (const Dtype type : others) match(type, false);
-    for (const Dtype type : others) try_bound_of(type, false);
+    for (const Dtype type : others) match(type);
+    if (contains(others, Dtype::Float16)) try_bound_of(Dtype::Float16, false);
+    if (contains(others, Dtype::Float32)) try_bound_of(Dtype::Float32, false);
     return wrong_.count() == 0 ? cause_ : Cause();
   }
 
@@ -104,13 +106,15 @@ class CauseSearch {
                      : concat("arithmetic in ", dtype_name(type));
   }
 
-  void match(Dtype type, bool is_own) {
-    const auto is_telling = [=](const Interval& bound) {
-      return bound.is_exact() ? !bound.may_be_nan : is_own ? !is_vacuous(bound) : bound.is_finite();
+  // A NaN or an infinity has many causes. It tells only where all the data has so little range.
+  bool may_overflow(Dtype type) const { return type == Dtype::Float16 && dtype_of(computed_.call) == type && !has_mixed_dtypes(computed_.call); }
+
+  void match(Dtype type) {
+    const auto is_telling = [&](const Interval& bound) {
+      return bound.is_exact() ? !bound.may_be_nan : bound.is_finite() || (may_overflow(type) && !is_vacuous(bound));
     };
-    if (wrong_.count() == 0 ||
-        !reproduces(computed_, {.intermediates = &format_of(type), .simulates = true}, is_telling))
-      return;
+    const Manner manner{.intermediates = &format_of(type), .simulates = true};
+    if (wrong_.count() == 0 || !reproduces(computed_, manner, wrong_, is_telling)) return;
     wrong_ = {};
     cause_ = {"matches " + computing_in(type), kByNarrowType};
   }
@@ -127,8 +131,9 @@ class CauseSearch {
   void try_bound_of(Dtype type, bool is_own) {
     Manner manner = declared_;
     manner.intermediates = &format_of(type);
+    manner.cancels |= is_own && has_rows_;
     const auto is_telling = [&](const Interval& bound, double got) {
-      if (is_own) return has_rows_ || bound.is_finite() || !std::isfinite(got);
+      if (is_own) return std::isfinite(got) ? has_rows_ || bound.is_finite() : may_overflow(type);
       return bound.is_finite() && bound.high - bound.low <= bound.magnitude() / 16;
     };
     if (excuse(computed_, manner, wrong_, is_telling))

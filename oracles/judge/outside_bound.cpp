@@ -11,8 +11,9 @@ namespace {
 
 // By ValueKind. Baselines hold these words.
 constexpr std::array<std::string_view, 9> kInputWords{
-    kOnOrdinaryInputs, "on negative inputs", "on a zero", "on large inputs",      "on small inputs",
-    "on huge inputs",  "on an infinity",     "on a NaN",  "in the sign of a zero"};
+    "on ordinary inputs", "on negative inputs", "on a zero",
+    "on large inputs",    "on small inputs",    "on huge inputs",
+    "on an infinity",     "on a NaN",           "in the sign of a zero"};
 constexpr size_t kSignOfZero = kInputWords.size() - 1;
 
 // The place in kInputWords of what a failure says, or past them.
@@ -122,6 +123,21 @@ bool has_plainer_inputs(const Failure& failure, const Failure& other) {
   const size_t its = plainness_of(other);
   return failure.family == Kind::WrongValues && other.family == Kind::WrongValues &&
          its < kInputWords.size() && plainness_of(failure) < its;
+}
+
+std::string about_numbers(const Failure& failure) {
+  if (failure.family != Kind::WrongValues && failure.family != Kind::Imprecise) return "";
+  const std::string& says = failure.site.says;
+  if (plainness_of(failure) == 0) return says.substr(kInputWords.front().size());
+  return says.empty() ? "" : " " + says;
+}
+
+std::string broadly_about_numbers(const Failure& failure) {
+  const size_t plainness = plainness_of(failure);
+  if (plainness >= kSignOfZero) return about_numbers(failure);
+  return concat(
+      plainness < static_cast<size_t>(ValueKind::Infinite) ? "" : " on a NaN or an infinity",
+      failure.site.says.substr(kInputWords[plainness].size()));
 }
 
 Failure outside_bound(const Computed& computed, const Manner& manner, const Marks& wrong,

@@ -16,6 +16,12 @@ Failure outside_bound(const Computed& computed, const Manner& manner, const Mark
 // is not about the others.
 bool has_plainer_inputs(const Failure& failure, const Failure& other);
 
+// What a failure says of its numbers, if they are no ordinary ones; otherwise "".
+std::string about_numbers(const Failure& failure);
+
+// The same, but alike for all finite inputs, and for all others. One bug often shows on several.
+std::string broadly_about_numbers(const Failure& failure);
+
 // Such as "0.5", "0.49999 to 0.50001" or "anything".
 std::string describe(const Interval& bound);
 

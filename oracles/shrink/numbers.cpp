@@ -91,7 +91,7 @@ double with_digits(double value, int digits) {
 }
 
 // The ways to make a number plainer, the boldest first.
-constexpr int kWays = 11;
+constexpr int kWays = 12;
 double plainer(double value, int way) {
   switch (way) {
     case 0:
@@ -111,8 +111,10 @@ double plainer(double value, int way) {
                          1);
     case 7:
       return std::trunc(value);
+    case 8:
+      return std::fabs(value) + 1;
     default:
-      return with_digits(value, 1 << (way - 8));
+      return with_digits(value, 1 << (way - 9));
   }
 }
 
@@ -157,7 +159,7 @@ bool offer_plainer_fill(const Case& call, int64_t number, const Bytes& elements,
                         const Offer& offer) {
   Case edited = call;
   Tensor& input = edited.tensors[number];
-  for (const int way : {0, 8, kWays}) {
+  for (const int way : {0, 9, kWays}) {
     Bytes first(elements.begin(), elements.begin() + element_bytes(input.dtype));
     if (way < kWays) make_plainer(input.dtype, first, way);
     set_values(input, first);
@@ -177,7 +179,7 @@ bool offer_plainer_fill(const Case& call, int64_t number, const Bytes& elements,
 int64_t sum_of_exponents(const Case& call) {
   int64_t sum = 0;
   const auto add = [&](double value) {
-    sum += value == 0 ? 0 : std::abs(exponent_of(value)) / 2 + (std::isnan(value) ? 1 : 0);
+    sum += value == 0 ? 1 : std::abs(exponent_of(value)) / 2 + (value > 0 ? 0 : 1);
   };
   for (const Tensor& input : call.inputs()) {
     const Dtype part = part_dtype(input.values_dtype);
@@ -186,7 +188,8 @@ int64_t sum_of_exponents(const Case& call) {
                            : load_float(part, std::as_bytes(std::span(&entry, 1)).data()));
     }
   }
-  for (const Argument& argument : call.arguments) add(argument.real);
+  for (const Argument& argument : call.arguments)
+    add(argument.kind == Argument::Kind::Real ? argument.real : 1);
   return sum;
 }
 

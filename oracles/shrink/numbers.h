@@ -5,7 +5,7 @@
 
 namespace stridewise::suite {
 
-// How far the values and the Scalars of a call are from 1, in powers of two.
+// How far the values and the Scalars of a call are from 1, in powers of two and in sign.
 int64_t sum_of_exponents(const Case& call);
 
 // These are simplifiers.

@@ -197,6 +197,12 @@ bool offer_not_expanded(const Case& call, const Offer& offer) {
 }
 
 Case not_placed(Case call, bool of_inputs) {
+  for (int64_t number = call.input_count(); of_inputs && call.spec->computes && number-- > 0;) {
+    // It keeps the numbers that it shared.
+    Tensor& input = call.tensors[number];
+    if (input.alias && input.numel() <= kMostSpelledElements && metadata_fault(input).empty())
+      set_values(input, elements_of(call, number));
+  }
   for (Tensor& tensor : of_inputs ? call.inputs() : call.outs()) tensor.alias.reset();
   return call;
 }

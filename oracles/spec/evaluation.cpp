@@ -24,8 +24,7 @@ Interval marked(Interval input) {
 
 }  // namespace
 
-Interval Reader::taken(const Interval& value) const {
-  if (own_ == working_) return value;
+Interval Reader::in_working_dtype(const Interval& value) const {
   const bool rounds = how_ == Taken::Rounded && category(working_->dtype) == Category::Float;
   Interval result = promoted(rounds ? converted(value, *working_) : value, *working_);
   if (!working_->manner->flushes_inputs || result.is_exact()) return result;

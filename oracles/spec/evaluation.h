@@ -38,7 +38,10 @@ class Reader {
 
   const std::byte* element() { return data_ + cursor_.next() * width_; }
   Interval part_at(const std::byte* element, int64_t part) const;
-  Interval taken(const Interval& value) const;
+  Interval in_working_dtype(const Interval& value) const;
+  Interval taken(const Interval& value) const {
+    return own_ == working_ ? value : in_working_dtype(value);
+  }
 
   const std::byte* data_ = nullptr;
   Cursor cursor_;

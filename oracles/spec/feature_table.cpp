@@ -180,7 +180,9 @@ class FeatureTable {
         {"inner-start", some_tensor([](auto& t) { return t.start != 0; }), reach,
          STRIDEWISE_TAKES_STRIDES});
     add(Trait::Shared, "inputs share a storage",
-        {"shared-storage", the_call(has_shared_inputs), reach_if(data_inputs_ > 1)});
+        {"shared-storage", the_call(has_shared_inputs),
+         reach_if(data_inputs_ > 1 &&
+                  std::ranges::none_of(spec_.schema.parameters, &Parameter::is_updated))});
     add({"any-bool", some_tensor(has_other_trues),
          reach_if(data_inputs_ > 0 && spec_.has_dtype(Dtype::Bool)), STRIDEWISE_TAKES_ANY_BOOL});
     if (spec_.computes) rows_.back().needs_dtype = Dtype::Bool;
@@ -226,7 +228,14 @@ class FeatureTable {
               some_tensor([rank](const Tensor& t) { return t.rank() == rank; }),
               rank > spec_.ranks.max ? Optional : reach_if(rank >= spec_.ranks.min, ByAnyCall)};
     };
-    add(Trait::RankZero, "a tensor has rank 0", of_rank(0));
+    Feature rank_zero = of_rank(0);
+    // A reduction of a vector has a result of rank 0, and is the plainest there is.
+    if (spec_.computes) {
+      rank_zero.holds = [](const Case& call, auto&) {
+        return std::ranges::count(call.inputs(), 0, &Tensor::rank) > 0;
+      };
+    }
+    add(Trait::RankZero, "a tensor has rank 0", std::move(rank_zero));
     add(of_rank(kMaxRank - 1));
     add(of_rank(kMaxRank));
     add({"empty-first", some_tensor([](auto& t) { return t.rank() > 1 && t.sizes.front() == 0; })});

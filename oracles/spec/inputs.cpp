@@ -269,7 +269,7 @@ void fill_inputs(const Case& call, int pass, Contents& contents) {
       std::ranges::fill(bytes, std::byte{0});
     } else if (conversion_pass >= 0) {
       fill_for_conversion(bytes, input.dtype, first, conversion_pass, input_elements(call));
-    } else {
+    } else if (!call.spec->computes || input.is_view() || !metadata_fault(input).empty()) {
       fill_numbered(bytes, input.dtype, first, pass);
     }
     if (input.has_contents() || call.spec->computes || (is_index && input.is_view()))

@@ -77,7 +77,7 @@ struct Spec {
   // invalid call. An elementwise operator has none.
   Ints (*row_dims)(const Case& call, int64_t input) = nullptr;
 
-  // The shared rules and the features that no call of it can reach.
+  // The shared rules and the features that its calls reach seldom or never.
   std::vector<std::string_view> lacks;
 
   std::string_view file_stem;  // of a built-in spec, or of its family

@@ -73,6 +73,8 @@ class Promotion {
  private:
   static std::optional<Dtype> combined(Dtype earlier, Dtype later) {
     if (kind_of(later) == 3 && kind_of(earlier) < 2) return later;
+    // PyTorch has a pair of bfloat16s, which no case can name. Like complex32, it has no bound.
+    if (kind_of(later) == 3 && earlier == Dtype::BFloat16) return Dtype::Complex32;
     if (kind_of(later) == 3 && kind_of(earlier) == 2) return promote(earlier, Dtype::Complex32);
     const bool counts = earlier == Dtype::Bool || (kind_of(earlier) == 1 && kind_of(later) == 2);
     return counts ? promote(earlier, later) : earlier;

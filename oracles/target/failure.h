@@ -77,9 +77,6 @@ struct Site {
 constexpr std::string_view kReadSays = "a read";
 constexpr std::string_view kWriteSays = "a write";
 
-// What a wrong number says, if nothing is unusual about what it was made of.
-constexpr std::string_view kOnOrdinaryInputs = "on ordinary inputs";
-
 struct Failure {
   Kind kind = Kind::Crash;
   std::string message;

@@ -99,6 +99,7 @@ TEST_P(EachSpec, SurveyReachesEveryRuleAndClassAndNoOtherRule) {
     classes |= reached_by(spec(), features_of(call, expectation), expectation.is_valid());
   }
   for (const Rule& rule : spec().all_rules) EXPECT_EQ(rules.erase(rule.name), 1) << rule.name;
+  for (const std::string_view rule : spec().lacks) rules.erase(rule);
   for (const std::string_view rule : rules) ADD_FAILURE() << "undeclared rule " << rule;
   for (size_t i = 0; i < spec().features.size(); ++i) {
     const Feature& feature = spec().features[i];

@@ -24,16 +24,16 @@ std::vector<Case> limit_cases(std::string_view name, int64_t count) {
 
 TEST(LimitCases, OfEveryOperatorAreValidAndPassEachLimit) {
   for (const Spec& spec : built_in().specs()) {
-    const std::vector<Case> cases = limit_cases(spec.schema.name, 384);
+    const std::vector<Case> cases = limit_cases(spec.schema.name, spec.computes ? 96 : 384);
     // Some pairs of dtypes cannot be joined.
-    EXPECT_GE(cases.size(), spec.converts ? 350U : 380U) << spec.schema.name;
+    EXPECT_GE(cases.size(), spec.computes ? 90U : spec.converts ? 350U : 380U) << spec.schema.name;
     Wide most = 0;
     for (const Case& call : cases) {
       ASSERT_EQ(expect(call).verdict, Verdict::Accept) << to_text(call);
       ASSERT_EQ(parse_case(to_text(call)), call) << to_text(call);
       most = std::max(most, std::ranges::max(call.tensors, {}, &Tensor::numel).numel());
     }
-    EXPECT_TRUE(most >= 1 << 24) << spec.schema.name;
+    EXPECT_TRUE(most >= (spec.computes ? 1 << 16 : 1 << 24)) << spec.schema.name;
   }
 }
 
@@ -71,8 +71,9 @@ TEST(LimitCases, OfAConversionHoldEveryValueOfFloat16) {
   EXPECT_EQ(most, 65536U);
 }
 
-TEST(LargeCases, OfEveryOperatorFitInEightGibibytes) {
+TEST(LargeCases, OfEveryOperatorThatMovesDataFitInEightGibibytes) {
   for (const Spec& spec : built_in().specs()) {
+    if (spec.computes) continue;
     for (const int64_t position : {0, 1}) {
       const std::optional<Case> call =
           large_case(spec, position, 1, {.promises = 0}, int64_t{8} << 30);

@@ -49,7 +49,7 @@ void computes_in_any_layout(Trial& trial) {
 // All rows but the first get infinities, NaN and other extremes.
 void spoil_other_rows(Trial& trial, Case& call, int64_t number) {
   Tensor& input = call.tensors[number];
-  if (input.numel() > kMostSpelledElements || input.numel() == 0) return;
+  if (input.numel() > kMostSpelledElements / 2 || input.numel() == 0) return;
   const Ints dims = row_dims_of(call, number);
   Bytes elements = elements_of(call, number);
   RowFill extremes({Fill::Edges, trial.draw().between(0, kMostDrawnSeed)}, input.dtype, 1);

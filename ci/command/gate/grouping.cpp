@@ -26,7 +26,7 @@ bool belongs_to(const Finding& group, const Finding& later) {
   // Stale state shows in many ways.
   if (!group.sequence().empty()) return true;
   if (later.cause != group.cause && !later.cause.empty()) return false;
-  if (group.flaky) return true;
+  if (group.flaky || group.failure().family == Kind::Imprecise) return true;
   const Profile profile = Profile::of(group.call());
   const Kind family = group.failure().family;
   // One missing check shows in many ways. Elsewhere each way is likely a bug of its own.
@@ -36,6 +36,8 @@ bool belongs_to(const Finding& group, const Finding& later) {
       (family == Kind::SideEffect && later.title != group.title)) {
     return false;
   }
+  // A wrong number in one dtype is often right in the next, and wrong there for other inputs.
+  if (family == Kind::WrongValues && profile.spec->computes) return true;
   return std::ranges::any_of(group.symptoms, [&](const Symptom& each) {
     const Symptom& other = later.symptoms.front();
     return each.is_partial || other.is_partial || overlap(each.extent, other.extent);

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "oracles/judge/outside_bound.h"
+
 namespace stridewise::suite {
 namespace {
 
@@ -29,15 +31,6 @@ const Words& words_for(Kind kind) { return kWords[static_cast<size_t>(kind)]; }
 
 std::string when(Traits traits, const Spec& spec) {
   return traits.none() ? "" : " when " + traits.describe(spec);
-}
-
-// Such as " on a NaN" or " through cancellation".
-std::string about_numbers(const Failure& failure) {
-  if (failure.family != Kind::WrongValues && failure.family != Kind::Imprecise) return "";
-  const std::string_view says = failure.site.says;
-  if (says.starts_with(kOnOrdinaryInputs))
-    return std::string(says.substr(kOnOrdinaryInputs.size()));
-  return says.empty() ? "" : concat(" ", says);
 }
 
 constexpr size_t kMostNamed = 4;
@@ -86,10 +79,13 @@ std::string id_of(const SymptomTable::Record& record) {
   if (!record.recurs_alone()) return concat(spec.schema.name, ": fails after earlier calls");
   if (profile.traits.has(Trait::Extreme))
     return concat(spec.schema.name, ": mishandles extreme integers");
+  // Whether an error passes the bound is too much a matter of chance for traits to tell bugs apart.
+  if (failure.family == Kind::Imprecise)
+    return concat(spec.schema.name, ": imprecise", about_numbers(failure));
   if (!profile.is_valid())
     return concat(spec.schema.name, ": mishandles a call that breaks ", profile.rule);
-  return concat(spec.schema.name, ": ", words_for(failure.family).in_id, about_numbers(failure),
-                when(profile.traits, spec));
+  return concat(spec.schema.name, ": ", words_for(failure.family).in_id,
+                broadly_about_numbers(failure), when(profile.traits, spec));
 }
 
 std::string title_of(const SymptomTable::Record& record, const Declaration& declaration) {

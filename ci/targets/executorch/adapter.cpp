@@ -22,14 +22,14 @@ namespace {
 // for.
 std::map<std::string_view, et::OpFunction> kernels;
 
-// The first line that the call in hand logged. Those after it only pass the refusal up.
+// The first error that the call in hand logged. Those after it only pass the refusal up.
 thread_local char first_log_line[STRIDEWISE_MESSAGE_BYTES];
 
 void on_log(et_timestamp_t /*time*/, et_pal_log_level_t level, const char* file,
             const char* /*function*/, size_t line, const char* message, size_t length) {
   // An abort follows, and its finding shows what the target printed last.
   if (level == kFatal) std::fprintf(stderr, "%s:%zu: %s\n", file, line, message);
-  if (first_log_line[0] != '\0') return;
+  if (first_log_line[0] != '\0' || level < kError) return;
   first_log_line[std::string_view(message, length)
                      .copy(first_log_line, sizeof first_log_line - 1)] = '\0';
 }
@@ -42,6 +42,10 @@ StridewiseAnswer call_kernel(StridewiseCall* call) {
   const auto kernel = kernels.find(call->op);
   if (kernel == kernels.end()) return STRIDEWISE_UNSUPPORTED;
 
+#ifdef ET_USE_THREADPOOL
+  // A kernel that aborts inside a parallel loop would leave the pool locked.
+  executorch::extension::threadpool::NoThreadPoolGuard::set_enabled(true);
+#endif
   thread_local Stack stack;
   first_log_line[0] = '\0';
   et::KernelRuntimeContext context;  // its failure is sticky, so each call has its own

@@ -1,6 +1,7 @@
-"""Makes one of the suite's calls in PyTorch, and adds no check of its own."""
+"""Makes one of the suite's calls in PyTorch."""
 
 import ctypes
+import math
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -44,12 +45,24 @@ def _functional(name: str) -> Operator:
     return call
 
 
+def _check_as_callers_do(arguments: dict[str, Any]) -> None:
+    """The checks of torch.batch_norm and torch.group_norm, on which their inner operators rely."""
+    source, *others = (each for each in arguments.values() if torch.is_tensor(each))
+    if source.dim() < 2 or any(each.shape != source.shape[1:2] for each in others):
+        raise ValueError("each tensor beside input must have one element for each channel")
+    counts = {"N": source.shape[0], "C": source.shape[1], "HxW": math.prod(source.shape[2:])}
+    if any(arguments.get(name, count) != count for name, count in counts.items()):
+        raise ValueError("N, C and HxW must be those of input")
+
+
 def _computing(name: str) -> Operator:
     operator = _aten(name)
 
     def call(_dtype: Any, arguments: dict[str, Any]) -> Any:
         if arguments.get("dtype") is not None:
             arguments["dtype"] = _DTYPES[arguments["dtype"]]
+        if "batch_norm" in name or "group_norm" in name:
+            _check_as_callers_do(arguments)
         return operator(**arguments)
 
     return call

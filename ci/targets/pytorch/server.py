@@ -1,6 +1,7 @@
 """Serves real PyTorch to the suite."""
 
 import os
+import platform
 
 import protocol
 
@@ -8,6 +9,9 @@ import protocol
 def main() -> None:
     server = protocol.Server()
     os.environ["TORCH_CPP_LOG_LEVEL"] = "ERROR"
+    if platform.machine() == "x86_64":
+        # Some departures show only in whole vectors, so their cases depend on the width of those.
+        os.environ.setdefault("ATEN_CPU_CAPABILITY", "avx2")
     import operators  # only now, since PyTorch may print as it loads
 
     server.serve(operators.DECLARATION, operators.answer)

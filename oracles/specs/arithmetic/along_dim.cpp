@@ -96,7 +96,7 @@ Expectation expect_softmax(const Case& call) {
   const bool widens = call.integer("half_to_float") != 0;
   if (widens && self.dtype != Dtype::Float16) return refuse(kOnlyHalfWidens);
   if (!dim_of(call)) return refuse(kDimInRange);
-  if (category(self.dtype) != Category::Float) return refuse(kSelfIsFloat);
+  if (category(self.dtype) != Category::Float && self.numel() > 0) return refuse(kSelfIsFloat);
   const Dtype dtype = widens ? Dtype::Float32 : self.dtype;
   // PyTorch widens on a GPU alone.
   return accept(shape_of(self.sizes))

@@ -40,6 +40,18 @@ std::optional<Dtype> operands_dtype(const Case& call) {
   return promotion.dtype();
 }
 
+bool scalars_fit(const Case& call, Dtype dtype) {
+  for (size_t position = 0; position < call.arguments.size(); ++position) {
+    const Parameter& parameter = call.schema->parameters[position];
+    const Argument& scalar = call.arguments[position];
+    if (parameter.role == Role::Scalar && !fits(scalar, dtype)) return false;
+    // A subtraction may be an addition with alpha negated.
+    const Wide least = lowest(category(dtype) == Category::Signed ? dtype : Dtype::Int64);
+    if (parameter.name == "alpha" && scalar.integer == least) return false;
+  }
+  return true;
+}
+
 struct Chosen {
   const Dtypes* dtypes;
   const ElementFormula<Interval>* formula;
@@ -86,7 +98,9 @@ Expectation expect_elementwise(const Elementwise& row, const Case& call) {
   const std::optional<Chosen> form = form_of(row, call);
   if (!form) return refuse(kFormIsKnown);
   const Dtypes& dtypes = *form->dtypes;
-  for (int64_t number = 0; number < call.input_count(); ++number) {
+  // PyTorch warns of a condition of bytes, and takes it.
+  const bool has_old_mask = call.is_mask(0) && call.tensors[0].dtype == Dtype::UInt8;
+  for (int64_t number = has_old_mask ? 1 : 0; number < call.input_count(); ++number) {
     if (call.tensors[number].dtype != Dtype::Bool && call.is_mask(number))
       return refuse(kMaskIsBool);
   }
@@ -105,10 +119,6 @@ Expectation expect_elementwise(const Elementwise& row, const Case& call) {
   for (const Check& check : row.checks) {
     if (check.is_broken(call, working)) return refuse(check.rule);
   }
-  bool scalars_fit = true;
-  for (size_t i = 0; i < call.arguments.size(); ++i)
-    scalars_fit &=
-        call.schema->parameters[i].role != Role::Scalar || fits(call.arguments[i], working);
 
   const Taken how = dtypes.result == Dtypes::Compared ? Taken::Rounded : Taken::AsIsOrRounded;
   const auto formula = [&row, real = form->formula, working, how,
@@ -122,8 +132,8 @@ Expectation expect_elementwise(const Elementwise& row, const Case& call) {
   return accept(shape_of(*sizes))
       .of_dtype(dtypes.result == Dtypes::Compared ? Dtype::Bool : working)
       .computed_by(formula)
-      .undefined_if(!dtypes.has(*common), kNoMeaning)
-      .undefined_if(!scalars_fit, kScalarFits);
+      .undefined_if(!dtypes.has(*common) || has_old_mask, kNoMeaning)
+      .undefined_if(!scalars_fit(call, working), kScalarFits);
 }
 
 // Kernels have paths of their own for equal sizes, and for an operand of one element.
@@ -149,9 +159,9 @@ void draw_elementwise(const Elementwise& row, Draw& draw) {
   const int64_t left_out = draw.rarely(2) ? draw.between(1, 2) : -1;
   const bool takes_floats = row.dtypes.has(Dtype::Float32);
   for (auto next = sizes.begin(); const Parameter& parameter : parameters) {
-    if (parameter.is_optional && is_operand(parameter) &&
-        &parameter - parameters.data() == left_out)
-      continue;
+    const bool is_left_out =
+        &parameter - parameters.data() == left_out || draw.breaking(kSomeBound);
+    if (parameter.is_optional && is_operand(parameter) && is_left_out) continue;
     if (parameter.is_mask) {
       draw.mask(parameter.name, *next++);
     } else if (parameter.role == Role::Tensor) {
@@ -190,7 +200,7 @@ Spec spec_of(const std::shared_ptr<const Elementwise>& row) {
   if (row->dtypes.result >= Dtypes::Compared) spec.fixed_dtypes = {Dtype::Bool};
   if (tensors > 1) spec.rules.push_back(kSizesBroadcast);
   const bool may_lack_common =
-      row->dtypes.result != Dtypes::Floating && std::ranges::count_if(parameters, is_promoted) > 1;
+      tensors - masks > 1 && (row->dtypes.result != Dtypes::Floating || !row->forms.empty());
   if (may_lack_common || row->dtypes.refuses != nullptr) spec.rules.push_back(kInputsPromote);
   if (masks > 0) spec.rules.push_back(kMaskIsBool);
   if (!row->forms.empty()) spec.rules.push_back(kFormIsKnown);

@@ -60,6 +60,8 @@ struct Check {
   bool (*is_broken)(const Case& call, Dtype working);
 };
 
+inline constexpr Rule kSomeBound{"min.none", "at least one of min and max is given"};
+
 struct Elementwise {
   // What the operator does for one value of its string argument.
   struct Form {

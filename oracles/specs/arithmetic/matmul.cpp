@@ -76,7 +76,9 @@ void put_product(const Product& it, Evaluation& evaluation) {
 Expectation accept_product(const Case& call, const Product& product) {
   const Dtype dtype = product.left->dtype;
   if (std::ranges::count(call.inputs(), dtype, &Tensor::dtype) < call.input_count())
-    return refuse(kOneDtype);
+    return product.left->numel() * product.right->numel() > 0
+               ? refuse(kOneDtype)
+               : accept(shape_of(product.sizes)).undefined_if(true, kNoMeaning);
   const auto suits = [=](const Argument& scalar) {
     return fits(scalar, dtype) && !(is_whole(dtype) && scalar.kind == Argument::Kind::Real) &&
            (scalar.kind != Argument::Kind::Real || std::isfinite(scalar.real));

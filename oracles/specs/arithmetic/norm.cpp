@@ -29,7 +29,9 @@ Interval rstd_of(const Interval& variance, const Case& call) {
 
 Statistics statistics_of(const Moments& moments, int64_t count, const Case& call) {
   if (count == 0) return {moments.mean.unknown(), moments.mean.unknown()};
-  return {moments.mean, rstd_of(moments.squares / static_cast<double>(count), call)};
+  const Interval rstd = rstd_of(moments.squares / static_cast<double>(count), call);
+  // With no spread and no eps, PyTorch's batch norm gives 0.
+  return {moments.mean, rstd.high == kInfinity ? rstd.unknown() : rstd};
 }
 
 // Kernels also fold it into x * scale + shift, where two products may cancel.
@@ -61,13 +63,14 @@ Reader read_optional(Evaluation& evaluation, std::string_view name, int64_t usua
 Expectation with_dtype_rule(const Case& call, Expectation accepted) {
   const Dtype dtype = call.tensors[0].dtype;
   const auto others = call.inputs().subspan(1);
-  if (category(dtype) != Category::Float) return refuse(kInputIsFloat);
-  if (std::ranges::all_of(others, [=](const Tensor& t) { return t.dtype == dtype; }))
+  const bool is_float = category(dtype) == Category::Float;
+  if (is_float && std::ranges::all_of(others, [=](const Tensor& t) { return t.dtype == dtype; }))
     return accepted;
+  if (call.tensors[0].numel() == 0) return std::move(accepted).undefined_if(true, kNoMeaning);
   // The statistics of 16-bit data with float32 weights are of one dtype or the other, by the
   // device.
   const bool is_mixed_precision =
-      element_bytes(dtype) == 2 &&
+      is_float && element_bytes(dtype) == 2 &&
       std::ranges::all_of(others, [](const Tensor& t) { return t.dtype == Dtype::Float32; });
   return is_mixed_precision ? std::move(accepted).undefined_if(true, kNoMeaning)
                             : refuse(kInputIsFloat);
@@ -141,11 +144,13 @@ Expectation expect_group_norm(const Case& call) {
   }
   if (groups < 1 || input.sizes[1] % groups != 0) return refuse(kGroupsDivide);
   if (!others_have_sizes(call, {input.sizes[1]})) return refuse(kOnePerChannel);
-  return accept_with_statistics(
-      call, {input.sizes[0], groups}, [&input, groups, run](Evaluation& evaluation) {
-        put_rows(evaluation, ascending(input.rank()), input.sizes[0] * groups, run,
-                 own_statistics(evaluation));
-      });
+  return accept_with_statistics(call, {input.sizes[0], groups},
+                                [&input, groups, run](Evaluation& evaluation) {
+                                  put_rows(evaluation, ascending(input.rank()),
+                                           input.sizes[0] * groups, run,
+                                           own_statistics(evaluation));
+                                })
+      .or_refuse_if(input.sizes[1] == 0 || run == 0, "input.empty");
 }
 
 // (1 - momentum) * running + momentum * latest, or the same as a step from the one to the other.

@@ -47,7 +47,9 @@ std::optional<Dtype> dtype_of_terms(Fold::Kind kind, const Case& call) {
                                            : own;
   if (kind == Fold::Any) return Dtype::Bool;
   if ((kind == Fold::Mean || kind == Fold::Variance) && is_whole(dtype)) return std::nullopt;
-  if ((kind == Fold::Extreme || kind == Fold::Place) && is_complex(dtype)) return std::nullopt;
+  if ((kind == Fold::Extreme || kind == Fold::Place) && is_complex(dtype) &&
+      call.tensor("self").numel() > 0)
+    return std::nullopt;
   return kind == Fold::Place && is_bool(dtype) ? std::nullopt : std::optional(dtype);
 }
 
@@ -150,9 +152,12 @@ Spec spec(Fold fold, Schema schema) {
   }
   // PyTorch casts to the out of these two, and not of the others.
   if (!has_dim && fold.kind == Fold::Extreme) spec.out_takes = can_cast;
-  if (!has_dim)
-    spec.lacks = {kResultStrideLimit, kOutSizes,    kOutCapacity,   "equivalent-order",
-                  "out-larger",       "out-reused", "out-one-short"};
+  spec.lacks = {kResultStrideLimit};
+  if (has_dim) return spec;
+  spec.lacks.insert(spec.lacks.end(), {kOutSizes, kOutCapacity, "equivalent-order", "out-larger",
+                                       "out-reused", "out-one-short"});
+  if (fold.kind == Fold::Extreme)
+    spec.lacks.insert(spec.lacks.end(), {"empty-null", "empty-first", "empty-huge"});
   return spec;
 }
 

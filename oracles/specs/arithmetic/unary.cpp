@@ -11,9 +11,8 @@ constexpr Dtypes kFloats{Dtypes::Promoted, is_float, is_whole};
 constexpr Dtypes kRealNumbers{Dtypes::Promoted, is_real_number};
 constexpr Dtypes kOrdered{Dtypes::Promoted, is_real_number, is_complex};
 
-const Check kSomeBound{
-    {"min.none", "at least one of min and max is given"},
-    [](const Case& call, Dtype) { return call.is_none("min") && call.is_none("max"); }};
+const Check kHasBound{
+    kSomeBound, [](const Case& call, Dtype) { return call.is_none("min") && call.is_none("max"); }};
 
 // If the bounds cross, the upper one wins.
 Interval clamp(In x, In low, In high) {
@@ -78,12 +77,12 @@ std::vector<Spec> specs() {
        .dtypes = kOrdered,
        .out_takes = same_dtype,
        .formula = [](In x, In low, In high) { return clamp(x, low, high); },
-       .checks = {kSomeBound}},
+       .checks = {kHasBound}},
       {.schema = on_self("clamp.Tensor", "Tensor? min=None, Tensor? max=None"),
        .dtypes = kOrdered,
        .out_takes = can_cast,
        .formula = [](In x, In low, In high) { return clamp(x, low, high); },
-       .checks = {kSomeBound}},
+       .checks = {kHasBound}},
       {on_self("cos"), kToFloat, can_cast, [](In x) { return cos(x); }},
       {on_self("cosh"), kToFloat, can_cast, [](In x) { return cosh(x); }},
       {on_self("elu", "Scalar alpha=1, Scalar scale=1, Scalar input_scale=1"), kFloats, same_dtype,
