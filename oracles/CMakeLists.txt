@@ -1,9 +1,11 @@
 # Cases, specs, draws and the judge. They need only the standard library.
 
-file(STRINGS specs/table.inc stems REGEX "^STRIDEWISE_SPEC")
-list(TRANSFORM stems REPLACE "STRIDEWISE_SPEC\\((.*)\\)" "\\1")
+foreach(row SPEC FAMILY)
+  file(STRINGS specs/table.inc stems REGEX "^STRIDEWISE_${row}")
+  list(TRANSFORM stems REPLACE ".*\\((.*)\\)" "\\1")
+  set(STRIDEWISE_${row}_STEMS ${stems} PARENT_SCOPE)
+endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS specs/table.inc)
-set(STRIDEWISE_SPEC_STEMS ${stems} PARENT_SCOPE)
 
 file(GLOB sources CONFIGURE_DEPENDS
   case/*.cpp interval/*.cpp spec/*.cpp draw/*.cpp target/*.cpp judge/*.cpp shrink/*.cpp)

@@ -28,8 +28,10 @@ endfunction()
 add_library(stridewise_operator_harness OBJECT operator.cpp)
 stridewise_suite_code(stridewise_operator_harness)
 target_link_libraries(stridewise_operator_harness PUBLIC stridewise_fuzz)
-foreach(stem IN LISTS STRIDEWISE_SPEC_STEMS)
+foreach(stem IN LISTS STRIDEWISE_SPEC_STEMS STRIDEWISE_FAMILY_STEMS)
   file(CONFIGURE OUTPUT ${stem}.c CONTENT "const char stridewise_fuzzed_spec[] = \"${stem}\";\n")
+endforeach()
+foreach(stem IN LISTS STRIDEWISE_SPEC_STEMS)
   stridewise_add_fuzzer(${stem}
     SOURCES ${CMAKE_CURRENT_BINARY_DIR}/${stem}.c
     LIBRARIES stridewise_operator_harness stridewise_adapter)
@@ -41,6 +43,14 @@ if(STRIDEWISE_SUITE AND STRIDEWISE_TESTS)
     SOURCES ${CMAKE_CURRENT_BINARY_DIR}/permute_copy.c $<TARGET_OBJECTS:stridewise_planted>
     LIBRARIES stridewise_operator_harness)
   set_target_properties(fuzz_planted PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/targets)
+
+  # The library has no kernels that compute, so the harness of each such family gets the test ones.
+  foreach(stem IN LISTS STRIDEWISE_FAMILY_STEMS)
+    stridewise_add_fuzzer(${stem}
+      SOURCES ${CMAKE_CURRENT_BINARY_DIR}/${stem}.c $<TARGET_OBJECTS:stridewise_numeric>
+      LIBRARIES stridewise_operator_harness)
+    set_target_properties(fuzz_${stem} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/targets)
+  endforeach()
 endif()
 
 stridewise_add_fuzzer(dim_order SOURCES dim_order.cpp LIBRARIES stridewise stridewise_oracles)

@@ -100,7 +100,7 @@ Wide Case::bytes() const {
     if (tensor.strides.empty() || tensor.numel() == 0) continue;
     // A kernel may look at every entry of an index, though it is the same one.
     const Wide elements =
-        is_index(&tensor - tensors.data()) ? tensor.numel() : product(tensor.stepped_sizes());
+        schema->reads_every_element || is_index(&tensor - tensors.data()) ? tensor.numel() : product(tensor.stepped_sizes());
     total += times(std::max<Wide>(elements - tensor.capacity(), 0), element_bytes(tensor.dtype));
   }
   return total;

@@ -25,14 +25,14 @@ std::vector<Dtype> DrawOptions::dtypes(const Spec& spec) const {
 Draw::Draw(const Spec& spec, Choices& choices, const DrawOptions& options,
            std::optional<Spec::Scope> scope)
     : choices_(choices), options_(options), scope_(scope), call_(call_of(spec)) {
-  if (!spec.has_dtype(dtype_)) dtype_ = Dtype::Int32;
+  dtype_ = usual_dtype(spec);
   if (is_exhaustive()) return;
   sizing_ = static_cast<Sizing>(weighted({620, 120, 160, 50, 50, 2}));
   layout_ = static_cast<Layout>(options.favours_contiguous      ? weighted({75, 8, 7, 10})
                                 : options.favours_channels_last ? weighted({50, 10, 10, 30})
                                                                 : weighted({36, 30, 14, 20}));
   dtype_ = maybe(3) ? dtype_ : data_dtype();
-  if (!options.favoured_dtypes.empty() && !contains(options.favoured_dtypes, Dtype::Float32)) {
+  if (!options.favoured_dtypes.empty() && !contains(options.favoured_dtypes, usual_dtype(spec))) {
     dtype_ = data_dtype();
   }
   mixes_dtypes_ = spec.converts && maybe(3);

@@ -29,7 +29,7 @@ struct Manner {
 struct Arithmetic {
   Arithmetic(Dtype data, const Manner& how) : dtype(data), manner(&how) {
     const bool is_whole = data == Dtype::Bool || is_integer(data);
-    if (is_whole && !(how.simulates && how.intermediates != nullptr && data != Dtype::Bool)) return;
+    if (data == Dtype::Bool || (is_whole && !how.simulates)) return;
     format = is_whole || format_of(data).bits > kFloat32.bits ? &kFloat64 : &kFloat32;
     if (how.keeps_dtype) format = &format_of(data);
     if (how.intermediates != nullptr && how.intermediates->bits < format->bits)

@@ -138,7 +138,10 @@ Interval atan(const Interval& x) { return monotone(x, std::atan, 5); }
 Interval atan2(const Interval& y, const Interval& x) {
   if (y.is_nan() || x.is_nan()) return y.with(NAN).from(x);
   if (!keeps_its_sign(y) && std::signbit(x.low)) return y.unknown().from(x);
-  return approximated(at_corners(y, x, [](double a, double b) { return std::atan2(a, b); }), 6);
+  const auto angle = [](double a, double b) {
+    return a != 0 && std::isfinite(b) ? in_range(std::atan2(a, b)) : std::atan2(a, b);
+  };
+  return approximated(at_corners(y, x, angle), 6);
 }
 
 Interval sinh(const Interval& x) { return near_one(exponential(x, std::sinh, 4, x.magnitude())); }
@@ -208,6 +211,8 @@ Interval floor_quotient(const Interval& a, const Interval& b) {
   // A quotient over infinity is still below zero.
   if (ratio.is_point() && ratio.low == 0)
     return where(~equal(a, a.with(0)) & signs_differ, ratio.with(-1), ratio);
+  if (ratio.low == 0 && std::signbit(ratio.low) && std::isinf(b.magnitude()))
+    return either(floor(ratio), ratio.with(-1));
   // Python takes the remainder away first. That makes NaN of an infinity, and rounds once more.
   if (!a.is_finite()) return either(floor(ratio), a.with(NAN));
   const bool is_small = ratio.magnitude() * a.arithmetic->format->unit < 0.125;

@@ -230,7 +230,9 @@ Interval operator-(const Interval& a, const Interval& b) { return a + -b; }
 
 Interval operator*(const Interval& a, const Interval& b) {
   if (a.is_exact()) return wrapped_result(static_cast<uint64_t>(a.whole) * b.whole, a, b);
-  if (b.is_point() && b.low == 1 && !a.is_point()) return a.from(b);
+  if (b.is_point() && b.low == 1 && !a.is_point() && !a.arithmetic->format->is_subnormal(a.low) &&
+      !a.arithmetic->format->is_subnormal(a.high))
+    return a.from(b);
   if (a.is_point() && b.is_point()) {
     const double product = a.low * b.low;
     return of_points(product, a, b, [&] {

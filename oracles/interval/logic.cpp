@@ -67,6 +67,7 @@ Interval max(const Interval& a, const Interval& b) {
   result.low = a.low == b.low ? lesser(a.low, b.low) : std::max(a.low, b.low);
   result.high = greater(a.high, b.high);
   result.may_be_nan |= b.may_be_nan;
+  if (result.low == 0 && (a.contains(-0.0) || b.contains(-0.0))) result.low = -0.0;
   return result;
 }
 

@@ -102,12 +102,14 @@ Interval Total::with_roundings(double count) const {
 
 Interval Total::value() const {
   if (running_.is_exact() || running_.arithmetic->manner->simulates) return either_zero(running_);
-  const bool fits = is_exact_ && (size() == 0 || exponent_of(size()) - least_bit_ <
-                                                     running_.arithmetic->format->bits);
+  const bool fits =
+      is_exact_ && size() < kInfinity &&
+      (size() == 0 || exponent_of(size()) - least_bit_ < running_.arithmetic->format->bits);
   return with_roundings(fits ? 0 : std::max(roundings_ - 1, 0x1p-20));
 }
 
 Interval Total::mean() const {
+  if (count_ == 0 && !running_.is_exact()) return running_.with(NAN);
   const bool is_plain = running_.is_exact() || running_.arithmetic->manner->simulates;
   const Interval divided =
       (is_plain ? value() : with_roundings(roundings_ + 5)) / static_cast<double>(count_);
@@ -194,6 +196,9 @@ Interval first_place_of(const Interval& value, Row x) {
 }
 
 Moments moments(Row x) {
+  // One element is its own mean, with nothing to round.
+  if (x.size() == 1 && x[0].is_finite())
+    return {either_zero(x[0] * 1), either_zero(square(x[0] - x[0]))};
   const Interval centre = total_of(x).running_mean();
   Total squares(*x.arithmetic, x.size());
   double raw_squares = 0;

@@ -73,8 +73,10 @@ std::vector<Stretch> stretches_of(int64_t size, Wide numel) {
   std::vector<Stretch> stretches;
   const auto longest = wrapped(std::min<Wide>(kMostSpelledElements / (numel / size), size - 1));
   int64_t last = 0;
-  for (const int64_t length :
-       {int64_t{size <= kFewElements ? 1 : 0}, std::min(longest, (size + 1) / 2)}) {
+  // A fault of whole vectors goes away in a stretch that ends in a part of one.
+  const int64_t half = std::min(longest, (size + 1) / 2);
+  const auto blocks = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(longest)));
+  for (const int64_t length : {int64_t{size <= kFewElements ? 1 : 0}, half, blocks}) {
     if (length == 0 || std::exchange(last, length) == length) continue;
     for (int64_t start = 0; start < size && start / length < kMostStretches; start += length)
       stretches.push_back({std::min(start, size - length), length});

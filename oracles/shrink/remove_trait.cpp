@@ -55,7 +55,7 @@ Case with_dtype(Case call, Dtype dtype, bool of_indices = false) {
 }
 
 bool offer_usual_dtype(const Case& call, const Offer& offer) {
-  Case plain = with_dtype(call, Dtype::Float32);
+  Case plain = with_dtype(call, usual_dtype(*call.spec));
   if (offer(plain)) return true;
   // The fault may depend on the number of bytes, and not on the dtype.
   const int64_t ratio = call.inputs().empty() ? 0 : element_bytes(dtype_of(call)) / 4;
@@ -151,7 +151,11 @@ bool offer_usual_argument(Case call, const Parameter& parameter, const Offer& of
     return offer_not_negative(call, parameter, offer);
   }
   if (is_tensor(parameter.role)) {
-    for (Tensor& tensor : call.tensors) tensor.alias.reset();
+    const int64_t gone = call.tensors_before(call.position_of(parameter.name));
+    for (Tensor& tensor : call.tensors) {
+      if (tensor.alias && tensor.alias->tensor == gone) tensor.alias.reset();
+      if (tensor.alias && tensor.alias->tensor > gone) --tensor.alias->tensor;
+    }
     call.set_tensors(parameter.name, {});
   }
   call.set(parameter.name, parameter.role == Role::Bool
@@ -244,9 +248,9 @@ bool offer_without_trait(const Case& call, Trait trait, const Offer& offer) {
     case Trait::Resized:
       return offer(not_resized(call));
     case Trait::MixedDtypes:
-      return offer(with_dtype(call, Dtype::Float32)) || any_data_tensor(call, [&](const Tensor& t) {
-               return offer(with_dtype(call, t.dtype));
-             });
+      return offer(with_dtype(call, usual_dtype(*call.spec))) ||
+             any_data_tensor(call,
+                             [&](const Tensor& t) { return offer(with_dtype(call, t.dtype)); });
     case Trait::OtherDtype:
       return offer_usual_dtype(call, offer);
     case Trait::OtherIndexDtype:

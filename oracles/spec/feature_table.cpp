@@ -334,10 +334,11 @@ class FeatureTable {
   void add_dtypes() {
     add(Trait::MixedDtypes, "dtypes are mixed",
         {"mixed-dtypes", the_call(has_mixed_dtypes), Optional});
-    add(Trait::OtherDtype, "the dtype is not float32",
+    add(Trait::OtherDtype, "the dtype is not " + dtype_name(usual_dtype(spec_)),
         {"other-dtype",
          [](const Case& call, auto&) {
-           return any_data_tensor(call, [](auto& t) { return t.dtype != Dtype::Float32; });
+           return any_data_tensor(call,
+                                  [&](auto& t) { return t.dtype != usual_dtype(*call.spec); });
          },
          Optional});
     if (spec_.index_bound != nullptr) {

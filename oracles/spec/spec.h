@@ -88,6 +88,11 @@ struct Spec {
   std::vector<Feature> features;  // as a FeatureSet numbers them
 };
 
+// The dtype of an operator's plainest call.
+inline Dtype usual_dtype(const Spec& spec) {
+  return spec.has_dtype(Dtype::Float32) ? Dtype::Float32 : Dtype::Int32;
+}
+
 // A call with the schema's defaults, and no tensors yet.
 inline Case call_of(const Spec& spec) {
   Case call{.spec = &spec, .schema = &spec.schema, .has_out = spec.schema.is_in_place};

@@ -10,3 +10,5 @@ target_compile_definitions(oracles_test PRIVATE
 target_link_libraries(oracles_test PRIVATE
   stridewise_oracles stridewise_properties GTest::gtest_main nlohmann_json::nlohmann_json)
 add_test(NAME oracles COMMAND oracles_test)
+
+add_subdirectory(interval)

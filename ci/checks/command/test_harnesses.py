@@ -6,6 +6,18 @@ import subprocess
 from command import BUILD, ROOT, CommandTest
 
 
+# An honest kernel and a faulty one.
+KERNEL_OF_FAMILY = {
+    "unary": ("exp_polynomial", "exp_low_degree"),
+    "binary": ("add_fma", "div_mode_floor_truncates"),
+    "comparison": ("lt_plain", "lt_negates_ge"),
+    "reduction": ("sum_pairwise", "sum_narrow_accumulator"),
+    "along_dim": ("softmax_online", "softmax_without_max"),
+    "norm": ("layer_norm_welford", "layer_norm_raw_moments"),
+    "matmul": ("mm_blocked", "mm_loses_tail"),
+}
+
+
 class Harnesses(CommandTest):
     def run_harness(self, name, *words):
         return subprocess.run(
@@ -28,13 +40,34 @@ class Harnesses(CommandTest):
     def test_each_operator_has_seeds_and_a_harness_whose_inputs_are_its_cases(self):
         names = [line.split()[0] for line in self.run_command("list").out.splitlines()]
         self.assertGreaterEqual(len(names), 42)
-        for name in names:
+        computing = {
+            line.split()[0]
+            for family in KERNEL_OF_FAMILY
+            for line in (ROOT / f"corpus/seeds/{family}.cases").read_text().splitlines()
+            if line
+        }
+        for name in sorted(set(names) - computing):
             stem = name.lstrip("_").replace(".", "_") + ("in_place" if name.endswith("_") else "")
             with self.subTest(name):
                 seeds = ROOT / f"corpus/seeds/{stem}.cases"
                 self.assertEqual(self.run_harness(stem, "--replay", seeds).returncode, 0)
                 inputs = [path.read_text() for path in self.fuzz(stem, 200).iterdir()]
                 self.assertGreater(sum(text.startswith(f"{name} ") for text in inputs), 10)
+
+    def test_the_harness_of_each_family_passes_an_honest_kernel_and_finds_a_fault(self):
+        for family, kernels in KERNEL_OF_FAMILY.items():
+            for kernel, is_faulty in zip(kernels, (False, True), strict=True):
+                with self.subTest(kernel):
+                    done = subprocess.run(
+                        [BUILD / f"targets/fuzz_{family}", "-runs=2000", "-seed=1"],
+                        cwd=self.folder,
+                        env={**os.environ, "ASAN_OPTIONS": "symbolize=0", "STRIDEWISE_NUMERIC": kernel},
+                        capture_output=True,
+                        text=True,
+                        errors="replace",
+                    )
+                    self.assertEqual(done.returncode != 0, is_faulty, done.stderr[-2000:])
+                    self.assertIn("elements differ" if is_faulty else "Done 2000 runs", done.stderr)
 
     def test_the_other_harnesses_find_nothing_in_a_short_run(self):
         self.fuzz("dim_order", 20000)

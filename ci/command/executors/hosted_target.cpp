@@ -12,6 +12,9 @@
 namespace stridewise::suite {
 namespace {
 
+// A formula may hold each element of a row as an interval, and as much again.
+constexpr int64_t kIntervalBytesPerByte = 2 * sizeof(Interval);
+
 // How many times its limit a call may take while the target sets itself up.
 constexpr double kPatience = 10;
 
@@ -59,7 +62,7 @@ void hand_over(const Case& call, std::string_view text, TimeLimit limit, Mailbox
   mailbox.limit_seconds = limit.seconds + static_cast<double>(bytes) / kSlowestBytesPerSecond;
   mailbox.patience_seconds = limit.patience_seconds;
   // The judge keeps its buffers, a copy of the inputs, and a record of what it compares.
-  const int64_t judge_bytes = 4 * bytes + std::min(50 * bytes, kComparisonBytes);
+  const int64_t judge_bytes = 4 * bytes + (call.spec->computes ? kIntervalBytesPerByte * bytes : std::min(50 * bytes, kComparisonBytes));
   mailbox.suite_bytes = std::max(mailbox.suite_bytes.load(), judge_bytes);
 }
 

@@ -75,7 +75,7 @@ void note_if_idle(std::vector<std::string>& gaps, const GateResult& result, Stag
   for (const OperatorResult& each : result.operators) {
     counts += each.stages[static_cast<size_t>(stage)];
   }
-  // A target's restrictions may leave it no large tensors.
+  // A target's restrictions may leave it no large tensors, which a notice then says.
   if (counts.judged() > 0 || (stage == Stage::Limits && result.stages.size() > 1)) return;
   const int64_t passed_over = counts.skipped + counts.unsupported;
   gaps.push_back(fmt::format(
@@ -126,6 +126,9 @@ void read_counters(const Run& run, GateResult& result) {
                     "that reach something new",
                     count_of(count, "operator")));
   }
+  const auto has_had_limits = [](const OperatorResult& each) { return each.stages[static_cast<size_t>(Stage::Limits)].judged() > 0; };
+  if (contains(result.stages, Stage::Limits) && result.stages.size() > 1 && std::ranges::none_of(result.operators, has_had_limits))
+    result.notices.emplace_back("the limits stage judged nothing, so faults of large tensors would not show");
   for (const Leniency& leniency : run.contract.leniencies()) {
     std::vector<std::string_view> names;
     for (const Spec* spec : leniency.specs) {

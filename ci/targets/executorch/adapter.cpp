@@ -29,7 +29,7 @@ void on_log(et_timestamp_t /*time*/, et_pal_log_level_t level, const char* file,
             const char* /*function*/, size_t line, const char* message, size_t length) {
   // An abort follows, and its finding shows what the target printed last.
   if (level == kFatal) std::fprintf(stderr, "%s:%zu: %s\n", file, line, message);
-  if (first_log_line[0] != '\0' || level < kError) return;
+  if (first_log_line[0] != '\0' || level == kDebug || level == kInfo) return;
   first_log_line[std::string_view(message, length)
                      .copy(first_log_line, sizeof first_log_line - 1)] = '\0';
 }

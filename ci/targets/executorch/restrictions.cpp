@@ -18,7 +18,7 @@ constexpr StridewiseRestriction kRestrictions[] = {
      "dim_order is contiguous or channels-last, and is the out's entry for entry"},
     {"as_strided_copy diagonal_copy expand_copy pixel_shuffle reflection_pad2d reflection_pad3d "
      "repeat select_scatter squeeze_copy.dim squeeze_copy.dims stack unbind_copy unfold_copy "
-     "view_copy",
+     "view_copy max.dim min.dim mean mean.dim sum.dim_IntList var.dim",
      "layout != contiguous", "these kernels expect the default dim order"},
     {"clone", "memory_format != contiguous_format", "the only memory format is the contiguous one"},
     {"copy copy_ _to_dim_order_copy _clone_dim_order", "non_blocking == true", "every copy blocks"},
@@ -27,6 +27,8 @@ constexpr StridewiseRestriction kRestrictions[] = {
     {"roll", "dims.length == 0", "shifts and dims have one length"},
     {"gather", "index.dtype != int64", "indices are int64"},
     {"pixel_shuffle", "upscale_factor >= 32768", "the factor is less than 32768"},
+    {"_native_batch_norm_legit", "training == true", "the kernels are for inference"},
+    {"linear", "input.rank == 1", "input has two dimensions or more"},
     {},
 };
 

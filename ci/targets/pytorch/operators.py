@@ -63,6 +63,7 @@ def _computing(name: str) -> Operator:
             arguments["dtype"] = _DTYPES[arguments["dtype"]]
         if "batch_norm" in name or "group_norm" in name:
             _check_as_callers_do(arguments)
+        torch.backends.mkldnn.enabled = name != "gelu"  # that one is checked in PyTorch's own code
         return operator(**arguments)
 
     return call

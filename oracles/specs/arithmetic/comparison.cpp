@@ -8,10 +8,11 @@ namespace {
 constexpr Dtypes kEquated{Dtypes::Compared, has_arithmetic};
 constexpr Dtypes kOrdered{Dtypes::Compared, is_real, is_complex};
 constexpr Dtypes kTested{Dtypes::Compared, is_real};
-constexpr Dtypes kTruths{Dtypes::Logical, is_real};
 constexpr Dtypes kBits{Dtypes::Promoted, is_whole, is_not_whole};
 constexpr Dtypes kShifted{Dtypes::Promoted, is_integer, is_not_whole};
 constexpr Dtypes kSelected{Dtypes::Promoted, has_arithmetic};
+
+Interval truth(In x) { return converted(x, kBoolArithmetic); }
 
 // One whose other operand may be a tensor or a Scalar.
 struct Pair {
@@ -44,12 +45,10 @@ std::vector<Spec> specs() {
       {on_self("bitwise_not"), kBits, same_dtype, [](In x) { return ~x; }},
       {on_self("isinf"), kTested, same_dtype, [](In x) { return is_infinite(x); }},
       {on_self("isnan"), kTested, same_dtype, [](In x) { return is_nan(x); }},
-      {on_self("logical_not"), kTruths, any_dtype, [](In x) { return ~x; }},
-      {on_self("logical_and", "Tensor other"), kTruths, any_dtype,
-       [](In a, In b) { return a & b; }},
-      {on_self("logical_or", "Tensor other"), kTruths, any_dtype, [](In a, In b) { return a | b; }},
-      {on_self("logical_xor", "Tensor other"), kTruths, any_dtype,
-       [](In a, In b) { return a ^ b; }},
+      {on_self("logical_not"), kTested, any_dtype, [](In x) { return ~truth(x); }},
+      {on_self("logical_and", "Tensor other"), kTested, any_dtype, [](In a, In b) { return truth(a) & truth(b); }},
+      {on_self("logical_or", "Tensor other"), kTested, any_dtype, [](In a, In b) { return truth(a) | truth(b); }},
+      {on_self("logical_xor", "Tensor other"), kTested, any_dtype, [](In a, In b) { return truth(a) ^ truth(b); }},
       {on_self("masked_fill.Scalar", "Tensor mask, Scalar value"), kSelected, same_dtype,
        [](In x, In mask, In value) { return where(mask, value, x); },
        [](ComplexIn x, ComplexIn mask, ComplexIn value) { return where(mask.real, value, x); }},

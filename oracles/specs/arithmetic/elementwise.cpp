@@ -113,9 +113,7 @@ Expectation expect_elementwise(const Elementwise& row, const Case& call) {
   if (!common)
     return accept(shape_of(*sizes)).of_dtype(Dtype::Float32).undefined_if(true, kNoMeaning);
 
-  const Dtype working = dtypes.result == Dtypes::Logical                         ? Dtype::Bool
-                        : dtypes.result == Dtypes::Floating && is_whole(*common) ? Dtype::Float32
-                                                                                 : *common;
+  const Dtype working = dtypes.result == Dtypes::Floating && is_whole(*common) ? Dtype::Float32 : *common;
   for (const Check& check : row.checks) {
     if (check.is_broken(call, working)) return refuse(check.rule);
   }
@@ -197,7 +195,7 @@ Spec spec_of(const std::shared_ptr<const Elementwise>& row) {
             .computes = true,
             .broadcasts = tensors > 1,
             .has_dtype = row->dtypes.has};
-  if (row->dtypes.result >= Dtypes::Compared) spec.fixed_dtypes = {Dtype::Bool};
+  if (row->dtypes.result == Dtypes::Compared) spec.fixed_dtypes = {Dtype::Bool};
   if (tensors > 1) spec.rules.push_back(kSizesBroadcast);
   const bool may_lack_common =
       tensors - masks > 1 && (row->dtypes.result != Dtypes::Floating || !row->forms.empty());

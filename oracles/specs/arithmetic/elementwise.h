@@ -46,7 +46,6 @@ struct Dtypes {
     Promoted,  // the operands' common dtype
     Floating,  // the same, but float32 for integers and bools
     Compared,  // bool, from operands in their common dtype
-    Logical,   // bool, from the truth of each operand
   };
 
   Result result;

@@ -11,7 +11,7 @@ constexpr Rule kInnerSizesAgree{"inputs.sizes",
                                 "the factors have the same inner size, and as many batches"};
 constexpr Rule kOneDtype{"inputs.dtype", "the inputs are of one dtype"};
 constexpr Rule kSelfBroadcasts{"self.sizes", "self broadcasts to the result"};
-constexpr Rule kBiasSuits{"bias.sizes", "bias broadcasts to the result"};
+constexpr Rule kBiasSuits{"bias.sizes", "bias has one element, or one for each row of weight"};
 
 struct Product {
   const Tensor* left;
@@ -118,10 +118,12 @@ Expectation expect_linear(const Case& call) {
   if (weight.rank() == 1) return accept(shape_of(product.sizes)).undefined_if(true, kNoMeaning);
   product.sizes.push_back(weight.sizes[0]);
   if (!call.is_none("bias")) product.addend = &call.tensor("bias");
-  if (product.addend != nullptr && !broadcasts_to(product.addend->sizes, product.sizes))
-    return refuse(kBiasSuits);
-  return accept_product(call, product)
-      .undefined_if(product.addend != nullptr && product.addend->rank() > 1, kNoMeaning);
+  const Tensor* bias = product.addend;
+  // What PyTorch makes of a bias that is no vector of input's dtype depends on input's layout.
+  if (bias != nullptr && (bias->rank() > 1 || bias->dtype != input.dtype))
+    return accept(shape_of(product.sizes)).undefined_if(true, kNoMeaning);
+  if (bias != nullptr && !broadcasts_to(bias->sizes, product.sizes)) return refuse(kBiasSuits);
+  return accept_product(call, product);
 }
 
 // Sizes that end with the inner one and the result's last. Tiles need all three to be wide.

@@ -109,6 +109,8 @@ void draw(Fold fold, Draw& draw) {
   draw.tensor("self", sizes);
   for (const Parameter& parameter : schema.parameters) {
     if (parameter.role == Role::Bool) draw.set(parameter.name, Argument::of_bool(draw.maybe()));
+    if (parameter.role == Role::Dtype && fold.kind == Fold::Mean && is_whole(draw.dtype()))
+      draw.set("dtype", static_cast<int64_t>(Dtype::Float32));
     if (parameter.role == Role::Dtype)
       draw_given_dtype(draw, fold.kind == Fold::Mean ? is_float : is_real);
     if (parameter.role == Role::Scalar && draw.maybe())
@@ -134,9 +136,9 @@ Spec spec(Fold fold, Schema schema) {
           },
       .may_convert_to_outs = fold.kind <= Fold::Variance,
       .computes = true,
-      .has_dtype = fold.kind == Fold::Mean || fold.kind == Fold::Variance ? is_float
-                   : fold.kind == Fold::Place                             ? is_real_number
-                                                                          : is_real,
+      .has_dtype = fold.kind == Fold::Variance ? is_float
+                   : fold.kind == Fold::Place  ? is_real_number
+                                               : is_real,
       .row_dims = [](const Case& call, int64_t) { return reduced_dims(call).value_or(Ints{}); }};
   if (has_dim) spec.rules.push_back(kDimInRange);
   if (has_list) spec.rules.push_back(kDimsDiffer);
