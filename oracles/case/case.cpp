@@ -99,8 +99,9 @@ Wide Case::bytes() const {
     total += tensor.capacity_bytes() + (tensor.alias ? magnitude(tensor.alias->offset_bytes) : 0);
     if (tensor.strides.empty() || tensor.numel() == 0) continue;
     // A kernel may look at every entry of an index, though it is the same one.
-    const Wide elements =
-        schema->reads_every_element || is_index(&tensor - tensors.data()) ? tensor.numel() : product(tensor.stepped_sizes());
+    const Wide elements = schema->reads_every_element || is_index(&tensor - tensors.data())
+                              ? tensor.numel()
+                              : product(tensor.stepped_sizes());
     total += times(std::max<Wide>(elements - tensor.capacity(), 0), element_bytes(tensor.dtype));
   }
   return total;

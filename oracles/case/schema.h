@@ -35,7 +35,7 @@ struct Schema {
   std::vector<Parameter> parameters;  // without the outs
   bool out_is_list = false;           // of any length
   int64_t out_count = 1;              // if not
-  bool reads_every_element = false;  // also where a view repeats one
+  bool reads_every_element = false;   // also where a view repeats one
   bool is_in_place = false;           // its result is its first argument, and it has no out
 };
 

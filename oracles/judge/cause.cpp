@@ -11,10 +11,12 @@ constexpr std::string_view kByCancellation = "through cancellation";
 
 // Whether every element, right or wrong, is what the manner gives, and each wrong one tellingly so.
 template <class IsTelling>
-bool reproduces(const Computed& computed, const Manner& manner, const Marks& wrong, IsTelling is_telling) {
+bool reproduces(const Computed& computed, const Manner& manner, const Marks& wrong,
+                IsTelling is_telling) {
   bool all = true;
   computed.for_each_bound(manner, [&](size_t number, const Bound& bound) {
-    return all = admits(bound.values, computed.bytes_of(bound)) && (!wrong[number] || is_telling(bound.values));
+    return all = admits(bound.values, computed.bytes_of(bound)) &&
+                 (!wrong[number] || is_telling(bound.values));
   });
   return all;
 }
@@ -65,8 +67,9 @@ std::string lost_terms(const Computed& computed, const Manner& declared, const M
   }
   manner.loses_tail_of = 0;
   manner.loses_first_term = true;
-  return reproduces(computed, manner, wrong, is_number) ? "matches a result that leaves out the first term"
-                                                 : "";
+  return reproduces(computed, manner, wrong, is_number)
+             ? "matches a result that leaves out the first term"
+             : "";
 }
 
 class CauseSearch {
@@ -107,11 +110,15 @@ class CauseSearch {
   }
 
   // A NaN or an infinity has many causes. It tells only where all the data has so little range.
-  bool may_overflow(Dtype type) const { return type == Dtype::Float16 && dtype_of(computed_.call) == type && !has_mixed_dtypes(computed_.call); }
+  bool may_overflow(Dtype type) const {
+    return type == Dtype::Float16 && dtype_of(computed_.call) == type &&
+           !has_mixed_dtypes(computed_.call);
+  }
 
   void match(Dtype type) {
     const auto is_telling = [&](const Interval& bound) {
-      return bound.is_exact() ? !bound.may_be_nan : bound.is_finite() || (may_overflow(type) && !is_vacuous(bound));
+      return bound.is_exact() ? !bound.may_be_nan
+                              : bound.is_finite() || (may_overflow(type) && !is_vacuous(bound));
     };
     const Manner manner{.intermediates = &format_of(type), .simulates = true};
     if (wrong_.count() == 0 || !reproduces(computed_, manner, wrong_, is_telling)) return;

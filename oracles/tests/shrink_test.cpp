@@ -54,7 +54,9 @@ TEST(Shrink, AFaultThatAlwaysFiresEndsWithNoTraitsAndFewElements) {
       const Case end = shrunk_under([](const Case&) { return true; }, start).call;
       const Profile profile = Profile::of(end);
       // A clamp must be given one of its bounds.
-      EXPECT_TRUE(profile.rule.empty() && profile.traits.list().size() == (spec.schema.base == "clamp" ? 1 : 0) && has_few_elements(end))
+      EXPECT_TRUE(profile.rule.empty() &&
+                  profile.traits.list().size() == (spec.schema.base == "clamp" ? 1 : 0) &&
+                  has_few_elements(end))
           << to_text(start) << "\n ended as " << to_text(end);
     }
   }
@@ -75,7 +77,8 @@ TEST(Shrink, AFaultThatNeedsOneTraitKeepsExactlyThatTrait) {
         const Case end = shrunk_under(fault, start).call;
         // Arithmetic has options that some traits need, as a shared storage needs a weight.
         const std::vector<Trait> left = Profile::of(end).traits.list();
-        const bool is_least = spec.computes ? left.size() <= with_implied(trait).size() + 2 : left == with_implied(trait);
+        const bool is_least = spec.computes ? left.size() <= with_implied(trait).size() + 2
+                                            : left == with_implied(trait);
         EXPECT_TRUE(is_least && has_few_elements(end))
             << "trait " << static_cast<int>(trait) << " of " << to_text(start) << "\n ended as "
             << to_text(end);

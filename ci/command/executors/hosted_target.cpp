@@ -62,7 +62,9 @@ void hand_over(const Case& call, std::string_view text, TimeLimit limit, Mailbox
   mailbox.limit_seconds = limit.seconds + static_cast<double>(bytes) / kSlowestBytesPerSecond;
   mailbox.patience_seconds = limit.patience_seconds;
   // The judge keeps its buffers, a copy of the inputs, and a record of what it compares.
-  const int64_t judge_bytes = 4 * bytes + (call.spec->computes ? kIntervalBytesPerByte * bytes : std::min(50 * bytes, kComparisonBytes));
+  const int64_t judge_bytes =
+      4 * bytes + (call.spec->computes ? kIntervalBytesPerByte * bytes
+                                       : std::min(50 * bytes, kComparisonBytes));
   mailbox.suite_bytes = std::max(mailbox.suite_bytes.load(), judge_bytes);
 }
 

@@ -126,9 +126,13 @@ void read_counters(const Run& run, GateResult& result) {
                     "that reach something new",
                     count_of(count, "operator")));
   }
-  const auto has_had_limits = [](const OperatorResult& each) { return each.stages[static_cast<size_t>(Stage::Limits)].judged() > 0; };
-  if (contains(result.stages, Stage::Limits) && result.stages.size() > 1 && std::ranges::none_of(result.operators, has_had_limits))
-    result.notices.emplace_back("the limits stage judged nothing, so faults of large tensors would not show");
+  const auto has_had_limits = [](const OperatorResult& each) {
+    return each.stages[static_cast<size_t>(Stage::Limits)].judged() > 0;
+  };
+  if (contains(result.stages, Stage::Limits) && result.stages.size() > 1 &&
+      std::ranges::none_of(result.operators, has_had_limits))
+    result.notices.emplace_back(
+        "the limits stage judged nothing, so faults of large tensors would not show");
   for (const Leniency& leniency : run.contract.leniencies()) {
     std::vector<std::string_view> names;
     for (const Spec* spec : leniency.specs) {

@@ -113,7 +113,8 @@ Expectation expect_elementwise(const Elementwise& row, const Case& call) {
   if (!common)
     return accept(shape_of(*sizes)).of_dtype(Dtype::Float32).undefined_if(true, kNoMeaning);
 
-  const Dtype working = dtypes.result == Dtypes::Floating && is_whole(*common) ? Dtype::Float32 : *common;
+  const Dtype working =
+      dtypes.result == Dtypes::Floating && is_whole(*common) ? Dtype::Float32 : *common;
   for (const Check& check : row.checks) {
     if (check.is_broken(call, working)) return refuse(check.rule);
   }
