@@ -6,6 +6,7 @@
 
 #include "oracles/case/choices.h"
 #include "oracles/case/number.h"
+#include "oracles/case/row_fill.h"
 #include "oracles/spec/inputs.h"
 #include "oracles/tests/built_in.h"
 
@@ -63,6 +64,42 @@ TEST(Contents, OfEachFamilyNeverChange) {
     }
     EXPECT_EQ(digest, kDigests[family]) << Fill::kNames[family];
   }
+}
+
+uint64_t digest_of_rows(Fill::Family family) {
+  constexpr int64_t kLength = 19;
+  uint64_t digest = 0;
+  for (int64_t seed = 0; seed < 1000; seed += 17) {
+    for (const DtypeFacts& each : kDtypes) {
+      RowFill fill({family, seed}, each.dtype, kLength);
+      fill.start_row(seed % 3);
+      for (int64_t column = 0; column < kLength; ++column) {
+        std::byte element[16];
+        fill.write(column, element);
+        for (const std::byte byte : std::span(element, each.bytes))
+          digest = mix(digest, static_cast<uint64_t>(byte));
+      }
+    }
+  }
+  return digest;
+}
+
+TEST(Contents, OfEachFamilyInRowsNeverChange) {
+  constexpr std::array<uint64_t, Fill::kNames.size() - Fill::Plain> kDigests{
+      11460919837367634607U, 356031853774267030U,   7868459565500266262U,  12387316921432894182U,
+      480565774238873740U,   17470845423593489970U, 12186735452424660787U, 12625891672853906471U,
+      15716946093153261441U, 1447620177494648206U,  11171370346474190685U, 1497716945379801726U,
+      8474223577393526556U,  12550938325086539474U, 872492980046298879U,   11658889411011403531U};
+  for (size_t i = 0; i < kDigests.size(); ++i) {
+    const auto family = static_cast<Fill::Family>(Fill::Plain + i);
+    EXPECT_EQ(digest_of_rows(family), kDigests[i]) << Fill::kNames[family];
+  }
+}
+
+TEST(Contents, InRowsLieAlongTheDimensionThatIsReduced) {
+  const auto across = storage_of<float>("amax self=float32[1,40]:fill[sparse,3] dim=[1]");
+  EXPECT_EQ(storage_of<float>("amax self=float32[40,1]:fill[sparse,3] dim=[0]"), across);
+  EXPECT_NE(storage_of<float>("amax self=float32[40,1]:fill[sparse,3] dim=[1]"), across);
 }
 
 TEST(Contents, ForRoundingHaveEachSideOfTheEndsOfFloat16) {
