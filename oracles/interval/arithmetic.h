@@ -12,12 +12,13 @@ struct Manner {
   bool keeps_dtype = false;                    // the intermediates are of the data's own dtype
   bool cuts_factors = false;                   // to TF32, in a sum of products
   bool cancels = false;                        // as E[x^2] - E[x]^2 and exp(x) - 1 do
-  bool flushes_inputs = false;                 // a subnormal input counts as 0
+  bool flushes_inputs = false;                 // a subnormal input counts as 0, except in float64
   bool varies = false;                         // from one call to the next, within the bound
 
   // It follows the one kernel that adds from first to last and rounds each step to nearest. Such a
   // kernel may do integers in floating point.
   bool simulates = false;
+  bool keeps_inputs = false;  // that kernel does not round them to the type of its intermediates
 
   bool loses_first_term = false;
   int64_t loses_tail_of = 0;  // the terms after the last whole block of so many; 1 for the last one

@@ -201,7 +201,7 @@ Interval fmod(const Interval& a, const Interval& b) {
 Interval remainder(const Interval& a, const Interval& b) {
   const Interval rest = fmod(a, b);
   const Interval zero = rest.with(0);
-  return either_zero(where(where(b<zero, rest> zero, rest < zero), rest + b, rest));
+  return either_zero(where(where((b < zero), rest > zero, rest < zero), rest + b, rest));
 }
 
 Interval floor_quotient(const Interval& a, const Interval& b) {

@@ -206,7 +206,7 @@ Interval converted(const Interval& x, const Arithmetic& to) {
 Interval promoted(const Interval& x, const Arithmetic& to) {
   if (to.format == nullptr) return converted(x, to);
   const Interval same = relabelled(x, to);
-  if (to.manner->simulates) return rounded(same, 0);
+  if (to.manner->simulates) return to.manner->keeps_inputs ? same : rounded(same, 0);
   return stored(with_nearest(same, *to.format));
 }
 

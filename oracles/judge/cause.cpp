@@ -29,12 +29,32 @@ bool excuse(const Computed& computed, const Manner& manner, Marks& wrong, IsTell
   computed.for_each_bound(manner, [&](size_t number, const Bound& bound) {
     const std::byte* bytes = computed.bytes_of(bound);
     if (wrong[number] && !bound.values.is_exact() && admits(bound.values, bytes) &&
-        is_telling(bound.values, load_float(bound.values.arithmetic->dtype, bytes))) {
+        is_telling(number, bound.values, load_float(bound.values.arithmetic->dtype, bytes))) {
       wrong.clear(number);
     }
     return number < wrong.last();
   });
   return wrong.count() < before;
+}
+
+// The wrong elements that have the wrong sign, or are zero, where the bound has only one sign.
+struct Astray {
+  Marks opposite;
+  Marks vanished;
+};
+
+Astray astray_among(const Computed& computed, const Manner& declared, const Marks& wrong) {
+  Astray astray;
+  computed.for_each_bound(declared, [&](size_t number, const Bound& bound) {
+    const Interval& values = bound.values;
+    if (wrong[number] && !values.is_exact() && !values.is_nan() && !values.has_zero()) {
+      const double got = load_float(values.arithmetic->dtype, computed.bytes_of(bound));
+      if (got == 0) astray.vanished.set(number);
+      if (values.low > 0 ? got < 0 : got > 0) astray.opposite.set(number);
+    }
+    return number < wrong.last();
+  });
+  return astray;
 }
 
 // The types that a kernel on these data might compute in by mistake, the likeliest first.
@@ -92,6 +112,7 @@ class CauseSearch {
     }
 
     for (const Dtype type : own) match(type);
+    if (wrong_.count() > 0) astray_ = astray_among(computed_, declared_, wrong_);
     try_cancellation();
     for (const Dtype type : own) try_bound_of(type, true);
     if (wrong_.count() == 0) return cause_;
@@ -120,8 +141,12 @@ class CauseSearch {
       return bound.is_exact() ? !bound.may_be_nan
                               : bound.is_finite() || (may_overflow(type) && !is_vacuous(bound));
     };
-    const Manner manner{.intermediates = &format_of(type), .simulates = true};
-    if (wrong_.count() == 0 || !reproduces(computed_, manner, wrong_, is_telling)) return;
+    const auto does_so = [&](bool keeps_inputs) {
+      const Manner manner{
+          .intermediates = &format_of(type), .simulates = true, .keeps_inputs = keeps_inputs};
+      return reproduces(computed_, manner, wrong_, is_telling);
+    };
+    if (wrong_.count() == 0 || !(does_so(false) || (has_rows_ && does_so(true)))) return;
     wrong_ = {};
     cause_ = {"matches " + computing_in(type), kByNarrowType};
   }
@@ -129,7 +154,11 @@ class CauseSearch {
   void try_cancellation() {
     Manner manner = declared_;
     manner.cancels = true;
-    if (!excuse(computed_, manner, wrong_, [](const Interval&, double) { return true; })) return;
+    // A variance may cancel to less than nothing, but exp(x) - 1 never has the wrong sign.
+    const auto is_telling = [&](size_t number, const Interval&, double) {
+      return has_rows_ || !astray_.opposite[number];
+    };
+    if (!excuse(computed_, manner, wrong_, is_telling)) return;
     cause_ = {concat("is within the error of cancellation, as in ",
                      has_rows_ ? "a variance by E[x^2] - E[x]^2" : "exp(x) - 1 or log(1 + x)"),
               kByCancellation};
@@ -139,7 +168,8 @@ class CauseSearch {
     Manner manner = declared_;
     manner.intermediates = &format_of(type);
     manner.cancels |= is_own && has_rows_;
-    const auto is_telling = [&](const Interval& bound, double got) {
+    const auto is_telling = [&](size_t number, const Interval& bound, double got) {
+      if (is_vacuous(bound) && (astray_.opposite[number] || astray_.vanished[number])) return false;
       if (is_own) return std::isfinite(got) ? has_rows_ || bound.is_finite() : may_overflow(type);
       return bound.is_finite() && bound.high - bound.low <= bound.magnitude() / 16;
     };
@@ -151,6 +181,7 @@ class CauseSearch {
   const Manner& declared_;
   Marks& wrong_;
   const bool has_rows_;
+  Astray astray_;
   Cause cause_;  // the last that was needed
 };
 

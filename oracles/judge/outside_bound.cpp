@@ -5,23 +5,10 @@
 #include "oracles/case/text.h"
 #include "oracles/case/values.h"
 #include "oracles/judge/cause.h"
+#include "oracles/judge/wrong_number.h"
 
 namespace stridewise::suite {
 namespace {
-
-// By ValueKind. Baselines hold these words.
-constexpr std::array<std::string_view, 9> kInputWords{
-    "on ordinary inputs", "on negative inputs", "on a zero",
-    "on large inputs",    "on small inputs",    "on huge inputs",
-    "on an infinity",     "on a NaN",           "in the sign of a zero"};
-constexpr size_t kSignOfZero = kInputWords.size() - 1;
-
-// The place in kInputWords of what a failure says, or past them.
-size_t plainness_of(const Failure& failure) {
-  return std::ranges::find_if(kInputWords,
-                              [&](auto words) { return failure.site.says.starts_with(words); }) -
-         kInputWords.begin();
-}
 
 std::string text_of(double value, Dtype dtype) {
   std::string text;
@@ -91,6 +78,23 @@ std::string name_of(const Computed& computed, const Bound& bound) {
                 Index::at_offset(bound.offset, holder.sizes, holder.order).to_ints());
 }
 
+// One byte has the value that fills an out too often to tell, unless it is a bool.
+bool was_written(Dtype dtype, const std::byte* bytes) {
+  return find_written({bytes, static_cast<size_t>(element_bytes(dtype))}) != nullptr ||
+         (element_bytes(dtype) == 1 && dtype != Dtype::Bool);
+}
+
+// No lack of precision explains that, though a loose bound may admit what fills an out.
+bool is_first_unwritten(const Computed& computed, const Manner& manner, const Marks& wrong) {
+  bool is_unwritten = false;
+  computed.for_each_bound(manner, [&](size_t number, const Bound& bound) {
+    if (!wrong[number]) return true;
+    is_unwritten = !was_written(bound.values.arithmetic->dtype, computed.bytes_of(bound));
+    return false;
+  });
+  return is_unwritten;
+}
+
 // It is of all the elements if they are few, and else of those around the one with that number.
 std::vector<double> errors_around(const Computed& computed, const Manner& manner, size_t centre,
                                   int64_t compared) {
@@ -119,51 +123,29 @@ std::string describe(const Interval& bound) {
                 bound.may_be_nan ? " or nan" : "");
 }
 
-bool has_plainer_inputs(const Failure& failure, const Failure& other) {
-  const size_t its = plainness_of(other);
-  return failure.family == Kind::WrongValues && other.family == Kind::WrongValues &&
-         its < kInputWords.size() && plainness_of(failure) < its;
-}
-
-std::string about_numbers(const Failure& failure) {
-  if (failure.family != Kind::WrongValues && failure.family != Kind::Imprecise) return "";
-  const std::string& says = failure.site.says;
-  if (plainness_of(failure) == 0) return says.substr(kInputWords.front().size());
-  return says.empty() ? "" : " " + says;
-}
-
-std::string broadly_about_numbers(const Failure& failure) {
-  const size_t plainness = plainness_of(failure);
-  if (plainness >= kSignOfZero) return about_numbers(failure);
-  return concat(
-      plainness < static_cast<size_t>(ValueKind::Infinite) ? "" : " on a NaN or an infinity",
-      failure.site.says.substr(kInputWords[plainness].size()));
-}
-
 Failure outside_bound(const Computed& computed, const Manner& manner, const Marks& wrong,
                       int64_t compared) {
   Marks unexplained = wrong;
-  const Cause cause = find_cause(computed, manner, unexplained);
+  const Cause cause = is_first_unwritten(computed, manner, wrong)
+                          ? Cause()
+                          : find_cause(computed, manner, unexplained);
   const Marks& candidates = cause.sort.empty() ? unexplained : wrong;
 
   Failure failure{cause.sort.empty() ? Kind::WrongValues : Kind::Imprecise};
   size_t chosen = 0;
-  size_t plainness = SIZE_MAX;
+  std::optional<WrongNumber> first;
   bool is_written = true;
   computed.for_each_bound(manner, [&](size_t number, const Bound& bound) {
     if (!candidates[number]) return number < candidates.last();
     const Interval& values = bound.values;
     const std::byte* bytes = computed.bytes_of(bound);
     const Dtype dtype = values.arithmetic->dtype;
-    const size_t its = admits(either_zero(values), bytes)
-                           ? kSignOfZero
-                           : static_cast<size_t>(least_plain_origin(values));
-    if (its >= plainness) return true;
+    const WrongNumber its =
+        was_written(dtype, bytes) ? WrongNumber::of(values, bytes) : WrongNumber();
+    if (first && !its.precedes(*first)) return true;
     chosen = number;
-    plainness = its;
-    // One byte has the value that fills an out too often to tell, unless it is a bool.
-    is_written = find_written({bytes, static_cast<size_t>(element_bytes(dtype))}) != nullptr ||
-                 (element_bytes(dtype) == 1 && dtype != Dtype::Bool);
+    first = its;
+    is_written = was_written(dtype, bytes);
     const Number got = dtype == Dtype::Bool ? Number::from_integer(static_cast<int>(*bytes))
                                             : decode(dtype, bytes);
     failure.message =
@@ -172,16 +154,14 @@ Failure outside_bound(const Computed& computed, const Manner& manner, const Mark
                : got.is_integer ? " holds " + describe(got)
                                 : " holds " + text_of(std::isnan(got.real) ? NAN : got.real, dtype),
                ", expected ", describe(values), is_written ? distance_from(values, got) : "");
-    return plainness > 0 && cause.sort.empty();
+    return WrongNumber().precedes(its) && cause.sort.empty();
   });
   if (!cause.words.empty() && is_written) failure.message += "; it " + cause.words;
   failure.message += concat("; ", wrong.count(), " of ", compared, " elements differ");
   failure.site.says =
-      concat(cause.sort.empty() ? kInputWords[plainness] : cause.sort, forms_of(computed.call));
-  if (!is_written && cause.sort.empty()) {
-    failure.effect = "leaves elements unwritten";
-    failure.site.says = concat(kInputWords.front(), forms_of(computed.call));
-  }
+      concat(cause.sort.empty() ? first.value_or(WrongNumber()).words() : std::string(cause.sort),
+             forms_of(computed.call));
+  if (!is_written && cause.sort.empty()) failure.effect = "leaves elements unwritten";
   failure.scene.errors = errors_around(computed, manner, chosen, compared);
   return failure;
 }

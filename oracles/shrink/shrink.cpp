@@ -1,5 +1,5 @@
 #include "oracles/shrink/shrink.h"
-#include "oracles/judge/outside_bound.h"
+#include "oracles/judge/wrong_number.h"
 
 #include <bit>
 #include <tuple>
@@ -132,7 +132,7 @@ class Shrinker {
     if ((removing_ == Trait::Adjacent || removing_ == Trait::Shared) &&
         failure.family == Kind::MemoryError)
       return true;
-    return failure.is_like(best_.failure) || has_plainer_inputs(failure, best_.failure);
+    return failure.is_like(best_.failure) || is_plainer(failure, best_.failure);
   }
 
   // Probes a complete case if it would be a step forward, and adopts it if it still fails.

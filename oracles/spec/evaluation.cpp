@@ -27,7 +27,8 @@ Interval marked(Interval input) {
 Interval Reader::in_working_dtype(const Interval& value) const {
   const bool rounds = how_ == Taken::Rounded && category(working_->dtype) == Category::Float;
   Interval result = promoted(rounds ? converted(value, *working_) : value, *working_);
-  if (!working_->manner->flushes_inputs || result.is_exact()) return result;
+  if (!working_->manner->flushes_inputs || result.is_exact() || working_->format == &kFloat64)
+    return result;
   for (double* end : {&result.low, &result.high}) {
     if (working_->format->is_subnormal(*end)) *end *= 0;
   }
@@ -78,7 +79,8 @@ Evaluation::Evaluation(const Case& call, const Expectation& expectation, const C
     const Tensor holder = holder_of(call, expectation, std::ssize(destinations_));
     destinations_.push_back({{holder.sizes, strides_of(holder), ascending(holder.rank())},
                              &arithmetic(part_dtype(holder.dtype), kUsualManner),
-                             category(holder.dtype) == Category::Complex});
+                             category(holder.dtype) == Category::Complex,
+                             wrapped(holder.numel())});
   }
 }
 
@@ -89,6 +91,7 @@ void Evaluation::run(const Case& call, const Expectation& expectation, const Con
   Evaluation evaluation(call, expectation, inputs, manner, take);
   try {
     expectation.formula(evaluation);
+    evaluation.put_the_rest();
   } catch (const Stopped&) {  // NOLINT(bugprone-empty-catch): the caller has all that it wants
   }
 }
@@ -136,6 +139,9 @@ Reader Evaluation::read(const Argument& number, Dtype dtype, Taken how) {
   reader.constant_ =
       reader.taken(marked(is_real ? Interval::point(number.real, *reader.own_)
                                   : Interval::integer(number.integer, *reader.own_)));
+  if (how == Taken::AsIs && !reader.constant_.is_exact())
+    reader.constant_ =
+        reader.constant_.with(is_real ? number.real : static_cast<double>(number.integer));
   return reader;
 }
 
@@ -153,12 +159,24 @@ void Evaluation::put_part(int64_t result, int64_t offset, int64_t part,
   if (!take_({result, offset, part, values})) throw Stopped();
 }
 
+// Where a formula has nothing to say, the elements still count, as vacuous.
+void Evaluation::put_the_rest() {
+  for (int64_t result = 0; result < std::ssize(destinations_); ++result) {
+    const Destination& destination = destinations_[result];
+    const Interval anything = Interval::anything(*destination.arithmetic);
+    while (destination.left > 0)
+      destination.is_complex ? put(result, Complex{anything, anything}) : put(result, anything);
+  }
+}
+
 void Evaluation::put(int64_t result, const Interval& value) {
   if (destinations_[result].is_complex) return put(result, Complex{value, value.with(0)});
+  --destinations_[result].left;
   put_part(result, destinations_[result].cursor.next(), 0, value);
 }
 
 void Evaluation::put(int64_t result, const Complex& value) {
+  --destinations_[result].left;
   const int64_t offset = destinations_[result].cursor.next();
   put_part(result, offset, 0, value.real);
   put_part(result, offset, 1, value.imaginary);

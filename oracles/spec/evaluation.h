@@ -21,8 +21,9 @@ inline ValueKind least_plain_origin(const Interval& result) {
   return static_cast<ValueKind>(std::bit_width(result.origins));
 }
 
-// Whether an operand is taken in the working dtype's precision alone, or in a wider one as well.
-enum class Taken { AsIsOrRounded, Rounded };
+// Whether an operand is taken in the working dtype's precision alone, or in a wider one as well. A
+// Scalar may also be taken only in the wider one.
+enum class Taken { AsIsOrRounded, Rounded, AsIs };
 
 // Gives the elements of an input in turn, or one Scalar again and again.
 class Reader {
@@ -93,6 +94,7 @@ class Evaluation {
     Cursor cursor;
     const Arithmetic* arithmetic;
     bool is_complex;
+    int64_t left;  // the elements that are yet to be put
   };
 
   Evaluation(const Case& call, const Expectation& expectation, const Contents& inputs,
@@ -100,6 +102,7 @@ class Evaluation {
 
   const Arithmetic& arithmetic(Dtype dtype, const Manner& manner);
   Reader reader_of(const Tensor& input, Dtype dtype, Cursor cursor, Taken how);
+  void put_the_rest();
   void put_part(int64_t result, int64_t offset, int64_t part, const Interval& value) const;
 
   const Case& call_;

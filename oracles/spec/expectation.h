@@ -50,6 +50,7 @@ struct Expectation {
   std::optional<Ints> order;   // the layout that the out must have
   Number fill;
   Formula formula;  // empty where the values are undefined
+  Wide steps = 0;   // that the formula takes, if they are far more than the elements
 
   bool is_valid() const { return verdict != Verdict::Refuse; }
   bool has_data(const Result& result) const { return result.source || formula; }
@@ -63,6 +64,7 @@ struct Expectation {
     return formula = std::move(value), std::move(*this);
   }
 
+  Expectation&& in_steps(Wide value) && { return steps = value, std::move(*this); }
   Expectation&& of_dtype(Dtype value) && { return dtype = value, std::move(*this); }
   Expectation&& in_order(Ints value) && { return order = std::move(value), std::move(*this); }
   Expectation&& filled_with(Number value) && { return fill = value, std::move(*this); }

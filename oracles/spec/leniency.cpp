@@ -39,6 +39,7 @@ Leniency Leniency::parse(std::string_view operators, std::string_view allows,
     }
     if (contains(operators, '*'))
       throw InputError("it must name each operator, since it hides faults in all that it covers");
+    if (reason.empty()) throw InputError("it needs a reason, which reports show");
     Leniency leniency{registry.all_named(operators), std::string(allows), printable(reason)};
     for (const Spec* spec : leniency.specs) {
       if (!spec->computes) throw InputError(spec->schema.name + " does no arithmetic");

@@ -2,10 +2,27 @@
 
 #include "oracles/case/scanner.h"
 #include "oracles/case/text.h"
+#include "oracles/interval/interval.h"
 #include "oracles/spec/facts.h"
+#include "oracles/spec/inputs.h"
 #include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
+namespace {
+
+// In bytes, of which a step counts as one.
+Wide cost_of_bounds(const Case& call) {
+  const Expectation expectation = expect_of_inputs(call);
+  if (!expectation.formula || !expectation.has_elements()) return 0;
+  if (call.spec->row_dims == nullptr) return expectation.steps;
+  Wide row = 1;
+  for (const int64_t dim : row_dims_of(call, 0)) {
+    if (dim >= 0 && dim < call.tensors[0].rank()) row *= call.tensors[0].sizes[dim];
+  }
+  return std::max(expectation.steps, row * Wide{sizeof(Interval)});
+}
+
+}  // namespace
 
 Tensor exact_out(const Case& call, const Expectation& expectation, const Result& result) {
   Tensor out = Tensor::of(result_dtype(call, expectation, &result - expectation.results.data()),
@@ -72,6 +89,11 @@ Case ready_to_run(Case call, Wide max_bytes) {
   if (call.bytes() > max_bytes) {
     throw InputError(concat("the tensors of a case may take at most ", wrapped(max_bytes >> 20),
                             " MiB; --max-case-mib raises the limit"));
+  }
+  if (call.spec->computes && cost_of_bounds(call) > max_bytes) {
+    throw InputError(concat("the bounds of a case may cost at most ", wrapped(max_bytes >> 20),
+                            " MiB, at 32 bytes for each element of a row or one for each product "
+                            "of a matmul; --max-case-mib raises the limit"));
   }
   return call;
 }

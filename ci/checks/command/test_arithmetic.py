@@ -29,6 +29,11 @@ class Arithmetic(ArithmeticTest):
             "it matches a bfloat16 accumulator; 1 of 1 elements differ$",
         )
 
+    def test_an_accumulator_that_takes_its_terms_unrounded_is_named_too(self):
+        finding = self.only_finding(self.replay("bfloat16_accumulator", sum_of(2, 263)))
+        self.assertEqual(finding["kind"], "imprecise")
+        self.assertIn("it matches a bfloat16 accumulator", finding["message"])
+
     def test_a_lost_term_is_a_wrong_value_and_the_message_names_the_term(self):
         finding = self.only_finding(self.replay("drop_last_term", sum_of(1, 2, 4)))
         self.assertEqual((finding["kind"], finding["severity"]), ("wrong-values", "critical"))
@@ -119,3 +124,29 @@ class Arithmetic(ArithmeticTest):
             [new] = [each for each in run.findings if each["status"] == "new"]
             self.assertEqual(new["title"], "exp: gives wrong values")
             self.assertIn("out[4] holds", new["message"])
+
+    def test_a_known_slight_error_hides_no_gross_one_on_the_same_inputs(self):
+        case = "exp self=float32[5]:values[1]"
+        self.assert_status(self.replay("slightly_high", case, *UPDATE), 0)
+        self.assertIn('"on ordinary inputs, slightly"', (self.folder / "known.toml").read_text())
+        self.assert_status(self.replay("slightly_high", case, *KNOWN), 0)
+        self.assert_status(
+            self.replay("slightly_high,spoil_fifth", case, *KNOWN), 1, "out[4] holds"
+        )
+
+    def test_a_sum_that_vanishes_is_wrong_and_not_merely_imprecise(self):
+        case = f"{SUM} self=float32[9000]:values[1] dim=[0] dtype=none"
+        self.assertEqual(
+            self.only_finding(self.replay("lose_long_rows", case))["kind"], "wrong-values"
+        )
+
+    def test_a_scalar_that_the_dtype_cannot_hold_still_has_a_result(self):
+        for case, shown in [
+            ("div.Scalar self=float16[1]:values[1024] other=65536", "0.01563"),
+            ("add.Scalar self=uint8[1]:values[3] other=-1", "2"),
+        ]:
+            self.assert_status(self.run_command("explain", case), 0, f"out[0] = {shown}\n")
+
+    def test_a_case_whose_bounds_would_take_too_long_is_refused(self):
+        for case in ("mm self=float32[700,700] mat2=float32[700,700]", "any self=bool[9000000]"):
+            self.assert_status(self.run_command("explain", case), 2, "--max-case-mib raises")

@@ -61,7 +61,11 @@ class Harnesses(CommandTest):
                     done = subprocess.run(
                         [BUILD / f"targets/fuzz_{family}", "-runs=2000", "-seed=1"],
                         cwd=self.folder,
-                        env={**os.environ, "ASAN_OPTIONS": "symbolize=0", "STRIDEWISE_NUMERIC": kernel},
+                        env={
+                            **os.environ,
+                            "ASAN_OPTIONS": "symbolize=0",
+                            "STRIDEWISE_NUMERIC": kernel,
+                        },
                         capture_output=True,
                         text=True,
                         errors="replace",

@@ -1,6 +1,7 @@
 """A leniency widens the bounds of the operators that it names, wherever it is declared."""
 
 import os
+import re
 import tomllib
 from unittest.mock import patch
 
@@ -92,6 +93,11 @@ class Leniencies(ArithmeticTest):
                         run = self.replay("", ROUNDED_SUM, target=target)
                     self.assert_status(run, 3, f"the target's declaration is wrong: {message}")
                     self.assertEqual(run.report["cases"], 0)
+
+    def test_one_needs_a_reason(self):
+        self.baseline.write_text(re.sub(r"reason = .*", "", baseline_with(SUM, "bfloat16")))
+        run = self.run_command("replay", "--target", self.library, *KNOWN, "-", stdin=ROUNDED_SUM)
+        self.assert_status(run, 2, "it needs a reason")
 
     def test_an_update_keeps_one_as_it_was_written_while_findings_come_and_go(self):
         written = baseline_with(SUM, "bfloat16")

@@ -40,19 +40,22 @@ std::string end_as_json(const Interval& bound, double end) {
 }  // namespace
 
 std::vector<std::vector<BoundText>> bounds_of(const Case& call, const Expectation& expectation,
-                                              const Contents& inputs) {
+                                              const Contents& inputs, int64_t most) {
+  int64_t missing = 0;
   std::vector<std::vector<BoundText>> results;
   std::vector<Tensor> holders;
   for (const Result& result : expectation.results) {
     holders.push_back(holder_of(call, expectation, std::ssize(results)));
-    results.emplace_back(static_cast<size_t>(product(result.sizes)));
+    results.emplace_back(static_cast<size_t>(std::min<Wide>(product(result.sizes), most)));
+    missing += std::ssize(results.back()) * part_count(holders.back().dtype);
   }
   Evaluation::run(call, expectation, inputs, kUsualManner, [&](const Bound& bound) {
     if (bound.result >= std::ssize(results)) return true;
     const Tensor& holder = holders[bound.result];
-    BoundText& text =
-        results[bound.result][Index::at_offset(bound.offset, holder.sizes, holder.order)
-                                  .position_in(holder.sizes)];
+    const int64_t position =
+        Index::at_offset(bound.offset, holder.sizes, holder.order).position_in(holder.sizes);
+    if (position >= most) return true;
+    BoundText& text = results[bound.result][position];
     const Interval& values = bound.values;
     const BoundText part{describe(values), end_as_json(values, values.low),
                          end_as_json(values, values.high)};
@@ -60,14 +63,14 @@ std::vector<std::vector<BoundText>> bounds_of(const Case& call, const Expectatio
                            : BoundText{fmt::format("({}, {})", text.words, part.words),
                                        fmt::format("[{},{}]", text.low, part.low),
                                        fmt::format("[{},{}]", text.high, part.high)};
-    return true;
+    return --missing > 0;
   });
   return results;
 }
 
 bool has_all_values(const Case& call) {
-  return std::ranges::all_of(call.inputs(), [](const Tensor& input) {
-    return !input.values.empty() || input.numel() == 0;
+  return std::ranges::all_of(call.inputs(), [&](const Tensor& input) {
+    return !input.values.empty() || input.numel() == 0 || (call.spec->computes && input.fill);
   });
 }
 

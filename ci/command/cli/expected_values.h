@@ -8,7 +8,7 @@
 
 namespace stridewise::suite {
 
-// Whether the case's text gives every element of every input.
+// Whether the case's text gives every element of every input. A fill counts if the call computes.
 bool has_all_values(const Case& call);
 
 // A JSON list with the value of each element in row-major order, once converted to `dtype`: a
@@ -24,8 +24,8 @@ struct BoundText {
   std::string high = "null";
 };
 
-// For each result of a valid call that computes, in row-major order.
+// For each result of a valid call that computes, its first `most` elements in row-major order.
 std::vector<std::vector<BoundText>> bounds_of(const Case& call, const Expectation& expectation,
-                                              const Contents& inputs);
+                                              const Contents& inputs, int64_t most);
 
 }  // namespace stridewise::suite

@@ -31,10 +31,12 @@ void explain_as_json(const Case& typed, const Case& call, const Expectation& exp
   if (expectation.is_valid()) {
     text.back() = ',';
     text += "\"outs\":[";
-    const bool has_values = call.spec->computes || has_all_values(call);
+    const bool has_values = has_all_values(call);
     Contents inputs;
     if (has_values) fill_inputs(call, 0, inputs);
-    const auto bounds = call.spec->computes ? bounds_of(call, expectation, inputs) : Bounds();
+    const auto bounds = has_values && call.spec->computes
+                            ? bounds_of(call, expectation, inputs, INT64_MAX)
+                            : Bounds();
     int64_t number = 0;
     for (const Result& result : expectation.results) {
       text += concat(text.ends_with('[') ? "" : ",", "{\"sizes\":", result.narrow_sizes());
@@ -95,7 +97,7 @@ void explain_as_text(const Case& call, const Expectation& expectation) {
   if (call.spec->computes) {
     Contents inputs;
     fill_inputs(call, 0, inputs);
-    bounds = bounds_of(call, expectation, inputs);
+    bounds = bounds_of(call, expectation, inputs, kElementsShown);
   }
   for (int64_t number = 0; number < std::ssize(bounds); ++number)
     explain_result(call, expectation.results[number], call.result_tensor(number), bounds[number]);

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "oracles/judge/outside_bound.h"
+#include "oracles/judge/wrong_number.h"
 
 namespace stridewise::suite {
 namespace {

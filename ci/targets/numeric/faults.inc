@@ -53,7 +53,7 @@ STRIDEWISE_FAULT(glu_gate_in_float16, "glu", Everywhere, "keeps the gate in floa
 // Functions of two arguments.
 STRIDEWISE_FAULT(add_alpha_in_float, "add.Tensor", Everywhere, "passes alpha through float32, for float64 data too")
 STRIDEWISE_FAULT(mul_flushes_float16, "mul.Tensor", NarrowRange, "flushes float16 results below 6.1e-5 to zero")
-STRIDEWISE_FAULT(mul_scalar_narrows, "mul.Scalar", Admitted, "rounds the scalar to the tensor's dtype, where it may overflow or vanish")
+STRIDEWISE_FAULT(mul_scalar_narrows, "mul.Scalar", NarrowRange, "rounds the scalar to the tensor's dtype, where it may overflow or vanish")
 STRIDEWISE_FAULT(div_guarded, "div.Tensor", NarrowRange, "adds 1e-12 to the divisor")
 STRIDEWISE_FAULT(div_reciprocal_overflows, "div.Tensor", Admitted, "multiplies by the reciprocal, which is infinite for a tiny divisor")
 STRIDEWISE_FAULT(div_mode_floor_truncates, "div.Tensor_mode", Everywhere, "truncates in floor mode")

@@ -16,13 +16,13 @@ inline Dtype widened(const Case& call) {
   return given_dtype(call).value_or(is_whole(own) ? Dtype::Int64 : own);
 }
 
-// With no dtype given, PyTorch takes the out's. Nothing if that would lose a part of each term, or
-// the call gives another.
+// With no dtype given, PyTorch takes the out's. Nothing if that would lose a part of each term.
 inline std::optional<Dtype> working_dtype(const Case& call, Dtype result) {
   const Dtype out = call.outs().front().dtype;
   if (out == result) return out;
-  return !given_dtype(call) && is_real(out) && can_cast(result, out) ? std::optional(out)
-                                                                     : std::nullopt;
+  if (!can_cast(result, out)) return std::nullopt;
+  if (given_dtype(call)) return result;
+  return is_real(out) ? std::optional(out) : std::nullopt;
 }
 
 // Most often one that holds self's values.

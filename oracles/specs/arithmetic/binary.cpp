@@ -88,6 +88,12 @@ Elementwise div(Schema schema, bool (*out_takes)(Dtype, Dtype)) {
           [](ComplexIn a, ComplexIn b) { return a / b; }};
 }
 
+// An integer wraps around. A factor is not cut to 16 bits, as a scaled loss needs.
+Elementwise with_any_other(Elementwise row, Taken how = Taken::AsIsOrRounded) {
+  row.far_other = how;
+  return row;
+}
+
 Elementwise with_rounding_modes(Elementwise row) {
   row.checks = {kDivisorSuits};
   row.forms = {{"trunc", kRealNumbers, [](In a, In b) { return trunc(quotient(a, b)); }},
@@ -110,9 +116,9 @@ Interval power_by_scalar(In x, In exponent) {
 std::vector<Spec> specs() {
   return specs_of({
       add(on_self("add.Tensor", "Tensor other, *, Scalar alpha=1"), can_cast),
-      add(on_self("add.Scalar", "Scalar other, Scalar alpha=1"), same_dtype),
+      with_any_other(add(on_self("add.Scalar", "Scalar other, Scalar alpha=1"), same_dtype)),
       sub(on_self("sub.Tensor", "Tensor other, *, Scalar alpha=1"), can_cast),
-      sub(on_self("sub.Scalar", "Scalar other, Scalar alpha=1"), same_dtype),
+      with_any_other(sub(on_self("sub.Scalar", "Scalar other, Scalar alpha=1"), same_dtype)),
       {on_self("rsub.Scalar", "Scalar other, Scalar alpha=1"),
        kNumbers,
        same_dtype,
@@ -120,9 +126,9 @@ std::vector<Spec> specs() {
        [](ComplexIn a, ComplexIn b, ComplexIn alpha) { return b - a * alpha; },
        {kNoBool, kAlphaSuits}},
       mul(on_self("mul.Tensor", kTensor), can_cast),
-      mul(on_self("mul.Scalar", kScalar), same_dtype),
+      with_any_other(mul(on_self("mul.Scalar", kScalar), same_dtype), Taken::AsIs),
       div(on_self("div.Tensor", kTensor), can_cast),
-      div(on_self("div.Scalar", kScalar), same_dtype),
+      with_any_other(div(on_self("div.Scalar", kScalar), same_dtype), Taken::AsIs),
       with_rounding_modes(div(on_self("div.Tensor_mode", "Tensor other, *, str? rounding_mode")
                                   .with_outs_as("out_mode"),
                               can_cast)),

@@ -40,10 +40,25 @@ std::optional<Dtype> operands_dtype(const Case& call) {
   return promotion.dtype();
 }
 
-bool scalars_fit(const Case& call, Dtype dtype) {
+// Too large, or too small to keep its digits.
+bool is_far(const Argument& scalar, Dtype dtype) {
+  return !fits(scalar, dtype) ||
+         (is_float(dtype) && scalar.kind == Argument::Kind::Real && scalar.real != 0 &&
+          std::fabs(scalar.real) < format_of(dtype).least_normal);
+}
+
+// Nothing unless the call has such a Scalar, and float32 holds it.
+std::optional<Taken> far_other_of(const Elementwise& row, const Case& call, Dtype dtype) {
+  if (!row.far_other || is_complex(dtype)) return std::nullopt;
+  const Argument& other = call.argument("other");
+  return is_far(other, dtype) && !is_far(other, Dtype::Float32) ? row.far_other : std::nullopt;
+}
+
+bool scalars_fit(const Case& call, Dtype dtype, bool excepts_other) {
   for (size_t position = 0; position < call.arguments.size(); ++position) {
     const Parameter& parameter = call.schema->parameters[position];
     const Argument& scalar = call.arguments[position];
+    if (excepts_other && parameter.name == "other") continue;
     if (parameter.role == Role::Scalar && !fits(scalar, dtype)) return false;
     // A subtraction may be an addition with alpha negated.
     const Wide least = lowest(category(dtype) == Category::Signed ? dtype : Dtype::Int64);
@@ -119,7 +134,9 @@ Expectation expect_elementwise(const Elementwise& row, const Case& call) {
     if (check.is_broken(call, working)) return refuse(check.rule);
   }
 
-  const Taken how = dtypes.result == Dtypes::Compared ? Taken::Rounded : Taken::AsIsOrRounded;
+  const std::optional<Taken> far_other = far_other_of(row, call, working);
+  const Taken how =
+      far_other.value_or(dtypes.result == Dtypes::Compared ? Taken::Rounded : Taken::AsIsOrRounded);
   const auto formula = [&row, real = form->formula, working, how,
                         sizes = *sizes](Evaluation& evaluation) {
     if (is_complex(working)) {
@@ -132,7 +149,8 @@ Expectation expect_elementwise(const Elementwise& row, const Case& call) {
       .of_dtype(dtypes.result == Dtypes::Compared ? Dtype::Bool : working)
       .computed_by(formula)
       .undefined_if(!dtypes.has(*common) || has_old_mask, kNoMeaning)
-      .undefined_if(!scalars_fit(call, working), kScalarFits);
+      .undefined_if(!scalars_fit(call, working, far_other.has_value()), kScalarFits)
+      .or_refuse_if(far_other && !fits(call.argument("other"), working), kScalarFits);
 }
 
 // Kernels have paths of their own for equal sizes, and for an operand of one element.

@@ -76,6 +76,9 @@ struct Elementwise {
   ElementFormula<Complex> on_complex;  // if it has complex dtypes
   std::vector<Check> checks;
   std::vector<Form> forms;  // beside that for the argument's default
+
+  // How it takes a Scalar `other` that is outside the range of its dtype, if that has a meaning.
+  std::optional<Taken> far_other;
 };
 
 std::vector<Spec> specs_of(std::vector<Elementwise> rows);

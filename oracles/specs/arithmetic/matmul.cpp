@@ -85,6 +85,7 @@ Expectation accept_product(const Case& call, const Product& product) {
   };
   return accept(shape_of(product.sizes))
       .computed_by([product](Evaluation& evaluation) { put_product(product, evaluation); })
+      .in_steps(Wide{product.left->numel()} * product.sizes.back())
       .undefined_if(!suits(product.alpha) || !suits(product.beta), kScalarFits);
 }
 

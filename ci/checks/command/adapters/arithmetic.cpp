@@ -51,7 +51,7 @@ float sum_of(std::vector<float> terms) {
   if (has_fault("drop_last_term") && !terms.empty()) terms.pop_back();
   float sum = 0;
   for (const float term : terms) sum = is_narrow ? to_bfloat16(sum + term) : sum + term;
-  return sum;
+  return has_fault("lose_long_rows") && terms.size() > 512 ? 0 : sum;
 }
 
 template <bool kIsMean>
@@ -85,6 +85,9 @@ Returned exp_op(InputOf<float> self) {
   for (const std::vector<float>& row : rows_of(self, std::vector<bool>(self.rank())))
     results.push_back(loses_nan && std::isnan(row[0]) ? 0 : std::exp(row[0]));
   if (spoils_fifth && results.size() >= 5) results[4] *= 3;
+  if (has_fault("slightly_high")) {
+    for (float& result : results) result *= 1.01F;
+  }
   return {results.data(), self.sizes};
 }
 
