@@ -5,7 +5,6 @@ import subprocess
 
 from command import BUILD, ROOT, CommandTest
 
-
 # An honest kernel and a faulty one.
 KERNEL_OF_FAMILY = {
     "unary": ("exp_polynomial", "exp_low_degree"),

@@ -68,7 +68,7 @@ void explain_result(const Case& call, const Result& result, int64_t out,
   const Ints sizes = result.narrow_sizes();
   fmt::print("  {} is {}{}\n", name, concat(dtype_name(call.tensors[out].dtype), sizes),
              result.source || call.spec->computes ? "" : ", with no data written");
-  const int64_t count = result.source ? wrapped(product(sizes)) : std::ssize(bounds);
+  const int64_t count = result.source || !bounds.empty() ? wrapped(product(sizes)) : 0;
   for (int64_t position = 0; position < std::min(count, kElementsShown); ++position) {
     const Index at = Index::at_position(position, sizes);
     const Element from = result.source ? result.source(at) : Element();
