@@ -22,8 +22,9 @@ class Cursor {
   Cursor() = default;
   Cursor(const Ints& sizes, const Ints& strides, const Ints& order, int64_t start = 0)
       : offset_(start) {
-    for (auto dim = order.rbegin(); dim != order.rend(); ++dim) {
-      if (sizes[*dim] > 1) levels_.push_back({sizes[*dim], strides[*dim]});
+    for (size_t place = order.size(); place-- > 0;) {
+      const int64_t dim = order[place];
+      if (sizes[dim] > 1) levels_.push_back({sizes[dim], strides[dim]});
     }
   }
 

@@ -106,7 +106,7 @@ RowFill::RowFill(Fill fill, Dtype dtype, int64_t row_length)
       style_(mix(fill.seed / 16, fill.family)) {
   if (category(part_) != Category::Float) return;
   most_exponent_ = exponent_of(largest_finite(part_));
-  bits_ -= std::bit_width(static_cast<unsigned>(most_exponent_)) + 1;
+  bits_ -= static_cast<int>(std::bit_width(static_cast<unsigned>(most_exponent_))) + 1;
 }
 
 void RowFill::start_row(int64_t row) {

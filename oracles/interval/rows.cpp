@@ -161,8 +161,9 @@ Interval product(Row x) {
   const FloatFormat& format = *x.arithmetic->format;
   const double growth = 1 + compounded(roundings, format);
   const bool is_certain_nan = std::ranges::any_of(x, &Interval::is_nan);
-  if (!is_certain_nan && !(large * growth < format.largest && small > format.least_normal * growth))
-    return result.unknown();
+  const bool stays_in_range =
+      large * growth < format.largest && small > format.least_normal * growth;
+  if (!is_certain_nan && !stays_in_range) return result.unknown();
   // What is exact in one order is so in all, since no part has more bits than the whole.
   return result.is_point() ? result : rounded(result, roundings / 2);
 }
@@ -196,9 +197,10 @@ Interval first_place_of(const Interval& value, Row x) {
 }
 
 Moments moments(Row x) {
-  // One element is its own mean, with nothing to round.
-  if (x.size() == 1 && x[0].is_finite())
-    return {either_zero(x[0] * 1), either_zero(square(x[0] - x[0]))};
+  // One element is its own mean, with nothing to round. Kernels may square it all the same.
+  if (x.size() == 1 && x[0].is_finite() && !x.arithmetic->manner->cancels &&
+      4 * x[0].magnitude() * x[0].magnitude() < x.arithmetic->format->largest)
+    return {either_zero(x[0] * 1), either_zero(square(x[0] + -x[0]))};
   const Interval centre = total_of(x).running_mean();
   Total squares(*x.arithmetic, x.size());
   double raw_squares = 0;

@@ -119,7 +119,6 @@ class CauseSearch {
     if (std::string lost = has_rows_ ? lost_terms(computed_, declared_, wrong_) : ""; !lost.empty())
       return {std::move(lost)};
     for (const Dtype type : others) match(type);
-    if (contains(others, Dtype::Float16)) try_bound_of(Dtype::Float16, false);
     if (contains(others, Dtype::Float32)) try_bound_of(Dtype::Float32, false);
     return wrong_.count() == 0 ? cause_ : Cause();
   }

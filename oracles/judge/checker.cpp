@@ -47,7 +47,7 @@ Pooled<Setting> Plan::settings(const Contract& contract, const Case& call) const
     // Reads and writes run off the end far more often than off the start.
     const Setting one{only_variant.value_or(hash / 4 % variants),
                       hash % 4 == 0 ? Placement::AtStart : Placement::AtEnd};
-    if (!call.spec->computes || !(repeats || mix(hash) % 32 == 0)) return {one};
+    if (!call.spec->computes || (!repeats && mix(hash) % 32 != 0)) return {one};
     return {one, {one.variant, one.placement, true}};
   }
   constexpr Wide kLargeBytes = 1 << 20;

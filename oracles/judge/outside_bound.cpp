@@ -47,7 +47,7 @@ std::string distance_from(const Interval& bound, const Number& got) {
   if (bound.is_nan()) return "";
   const double end = std::clamp(got.real, bound.low, bound.high);
   const double distance = std::fabs(got.real - end);
-  if (!(distance > 0 && distance < kInfinity)) return "";
+  if (distance == 0 || !std::isfinite(distance)) return "";
   const double ulps = distance / ulp_at(end, format_of(bound.arithmetic->dtype));
   return concat(
       ", which is ", rounded_text(distance), " away",

@@ -257,7 +257,7 @@ class FeatureTable {
     const auto trait = [=](Trait first) {
       return static_cast<Trait>(static_cast<size_t>(first) + position);
     };
-    const auto argument = [=](auto predicate) {
+    const auto argument = [=](const auto& predicate) {
       return
           [=](const Case& call, const Expectation&) { return predicate(call.arguments[position]); };
     };

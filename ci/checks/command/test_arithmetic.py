@@ -142,7 +142,7 @@ class Arithmetic(ArithmeticTest):
 
     def test_a_scalar_that_the_dtype_cannot_hold_still_has_a_result(self):
         for case, shown in [
-            ("div.Scalar self=float16[1]:values[1024] other=65536", "0.01563"),
+            ("div.Scalar self=float16[1]:values[1024] other=65536", "0.015625"),
             ("add.Scalar self=uint8[1]:values[3] other=-1", "2"),
         ]:
             self.assert_status(self.run_command("explain", case), 0, f"out[0] = {shown}\n")

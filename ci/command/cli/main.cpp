@@ -271,7 +271,7 @@ int run_command_line(int argc, char** argv) {
   Request request{.registry = &registry,
                   .command = invoked_as != nullptr ? invoked_as : argv[0],
                   .jobs = usable_cores()};
-  CLI::App app("Judges tensor kernels that move data.", "stridewise");
+  CLI::App app("Judges tensor kernels.", "stridewise");
   app.set_version_flag("--version",
                        concat("stridewise " STRIDEWISE_VERSION " (commit ", kCommit, ")"));
   app.require_subcommand(1);

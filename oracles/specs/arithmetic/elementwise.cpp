@@ -122,7 +122,7 @@ Expectation expect_elementwise(const Elementwise& row, const Case& call) {
   const std::optional<Ints> sizes = broadcast_sizes(call.inputs());
   if (!sizes) return refuse(kSizesBroadcast);
   const std::optional<Dtype> common = operands_dtype(call);
-  const bool has_common = common && !(dtypes.refuses != nullptr && dtypes.refuses(*common));
+  const bool has_common = common && (dtypes.refuses == nullptr || !dtypes.refuses(*common));
   // An integer that has no common dtype with another can still be divided by it.
   if (!has_common && (common || dtypes.result != Dtypes::Floating)) return refuse(kInputsPromote);
   if (!common)

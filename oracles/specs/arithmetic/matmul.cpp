@@ -80,12 +80,12 @@ Expectation accept_product(const Case& call, const Product& product) {
                ? refuse(kOneDtype)
                : accept(shape_of(product.sizes)).undefined_if(true, kNoMeaning);
   const auto suits = [=](const Argument& scalar) {
-    return fits(scalar, dtype) && !(is_whole(dtype) && scalar.kind == Argument::Kind::Real) &&
-           (scalar.kind != Argument::Kind::Real || std::isfinite(scalar.real));
+    return fits(scalar, dtype) && (scalar.kind != Argument::Kind::Real ||
+                                   (!is_whole(dtype) && std::isfinite(scalar.real)));
   };
   return accept(shape_of(product.sizes))
       .computed_by([product](Evaluation& evaluation) { put_product(product, evaluation); })
-      .in_steps(Wide{product.left->numel()} * product.sizes.back())
+      .in_steps(product.left->numel() * product.sizes.back())
       .undefined_if(!suits(product.alpha) || !suits(product.beta), kScalarFits);
 }
 
