@@ -16,7 +16,7 @@ class SkipPolicy {
  public:
   // The symptoms that cost a restart and cover one case.
   struct Suspicion {
-    std::bitset<kMaxFeatures + 11 * 32> features;  // see evidence_of()
+    std::bitset<kMaxFeatures + size_t{11} * 32> features;  // see evidence_of()
     std::vector<size_t> numbers;
   };
 
