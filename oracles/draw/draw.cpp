@@ -184,7 +184,9 @@ Argument Draw::number(bool may_be_real) {
           one_of(std::array{0.5, -0.5, 2.0, 0.1, 2.5, -1.5, 1.0 / 3, 1e-3, 6.0}));
     case 3: {
       const double fraction = static_cast<double>(between(-99'999, 99'999)) / 1e5;
-      return Argument::of_real(std::ldexp(fraction, static_cast<int>(between(-8, 12))));
+      // A loss scale or an epsilon lies outside the range of float16.
+      const int64_t exponent = maybe() ? between(-30, 30) : between(-8, 12);
+      return Argument::of_real(std::ldexp(fraction, static_cast<int>(exponent)));
     }
     default:
       const Argument any = scalar();

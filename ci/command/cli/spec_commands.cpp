@@ -131,7 +131,10 @@ int explain_command(const Request& request) {
 }
 
 int generate_command(const Request& request) {
-  const std::vector<const Spec*> specs = named_or_all(request);
+  std::vector<const Spec*> specs = named_or_all(request);
+  // By default they are cases for the default target.
+  if (request.specs().empty())
+    std::erase_if(specs, [](const Spec* spec) { return spec->computes; });
   const uint64_t seed = request.seed_or_random();
   if (!request.seed) tell("seed {}\n", seed);
   SeededChoices choices(seed);

@@ -34,7 +34,11 @@ std::vector<Failure> failures_from_message(std::string_view note) {
   return nlohmann::json::parse(note);
 }
 
-std::string to_message(const Scene& scene) { return dumped(scene); }
+std::string to_message(const Scene& scene) {
+  nlohmann::json json = scene;
+  if (scene.errors.empty()) json.erase("errors");
+  return dumped(json);
+}
 
 Scene scene_from_message(std::string_view note) { return nlohmann::json::parse(note); }
 
