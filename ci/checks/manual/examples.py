@@ -98,7 +98,9 @@ class Examples:
 
     def toml(self, text: str) -> bool:
         """It must be a baseline."""
-        self.run("cat >shown.toml; stridewise replay --baseline shown.toml corpus/seeds", text)
+        self.run(
+            "cat >shown.toml; stridewise replay --baseline shown.toml corpus/regressions", text
+        )
         return True
 
     def cpp(self, text: str) -> bool:
