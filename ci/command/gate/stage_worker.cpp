@@ -9,6 +9,14 @@
 namespace stridewise::suite {
 namespace {
 
+// Integers that give floats are computed as floats, and count with those.
+Dtype computed_dtype(const Case& call) {
+  const Dtype out = call.outs().front().dtype;
+  return category(out) == Category::Float && category(dtype_of(call)) != Category::Float
+             ? out
+             : dtype_of(call);
+}
+
 // With --cases, a stage whose cases are nearly all skipped must still come to an end.
 constexpr int64_t kMostOffersPerCase = 20;
 
@@ -196,7 +204,7 @@ void StageWorker::count_outcome(const Case& call, const Profile& profile, const 
   }
   if (outcome.tally.compared > 0) {
     const size_t dtype =
-        std::ranges::find(kDtypes, dtype_of(call), &DtypeFacts::dtype) - kDtypes.begin();
+        std::ranges::find(kDtypes, computed_dtype(call), &DtypeFacts::dtype) - kDtypes.begin();
     op.compared[dtype].fetch_add(outcome.tally.compared, std::memory_order_relaxed);
     op.vacuous[dtype].fetch_add(outcome.tally.vacuous, std::memory_order_relaxed);
   }
