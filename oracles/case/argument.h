@@ -78,6 +78,7 @@ struct Parameter {
   bool may_list_none = false;  // among its tensors
   bool holds_indices = false;  // in its tensors
   bool is_mask = false;
+  bool is_side = false;     // see Spec::side_inputs
   bool is_updated = false;  // an input that the call writes, beside its outs
 };
 

@@ -55,6 +55,12 @@ bool Case::is_mask(int64_t number) const {
   return number < input_count() && schema->parameters[owner_of(*this, number)].is_mask;
 }
 
+bool Case::steers(int64_t number) const {
+  if (number >= input_count()) return false;
+  const Parameter& parameter = schema->parameters[owner_of(*this, number)];
+  return parameter.holds_indices || parameter.is_mask || parameter.is_side;
+}
+
 Ints Case::updated_inputs() const {
   Ints numbers;
   for (size_t position = 0; position < arguments.size(); ++position) {

@@ -51,6 +51,9 @@ struct Case {
   // Whether it holds truths that choose among the data.
   bool is_mask(int64_t number) const;
 
+  // Whether it is an index, a mask or a side input, and so no data.
+  bool steers(int64_t number) const;
+
   // The positions of the inputs that the call writes, beside its outs.
   Ints updated_inputs() const;
 

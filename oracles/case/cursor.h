@@ -28,6 +28,8 @@ class Cursor {
     }
   }
 
+  int64_t peek() const { return offset_; }
+
   int64_t next() {
     const int64_t offset = offset_;
     for (Level& level : levels_) {

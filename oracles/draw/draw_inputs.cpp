@@ -60,8 +60,11 @@ void draw_sharing(Draw& draw, Case& call, bool has_views) {
   const int64_t base = draw.between(0, number - 1);
   Tensor& first = call.tensors[base];
   Tensor& second = call.tensors[number];
-  if (call.is_index(base) || call.is_index(number) || first.dtype != second.dtype ||
-      first.numel() == 0 || second.numel() == 0) {
+  const auto is_apart = [&](int64_t input) {
+    return call.steers(input) && !(call.is_mask(input) && call.spec->broadcasts);
+  };
+  if (is_apart(base) || is_apart(number) || first.dtype != second.dtype || first.numel() == 0 ||
+      second.numel() == 0) {
     return;
   }
   second.alias = Alias{base, 0};
@@ -123,7 +126,7 @@ void draw_contents(Draw& draw, Case& call) {
   if (!has_any_trues && !draw.rarely(converts ? 4 : 64)) return;
   for (int64_t number = 0; number < call.input_count(); ++number) {
     Tensor& input = call.tensors[number];
-    if (call.is_index(number) || input.alias || input.null || input.numel() == 0) continue;
+    if (call.steers(number) || input.alias || input.null || input.numel() == 0) continue;
     input.values.clear();
     input.fill = {has_any_trues && input.dtype == Dtype::Bool ? Fill::Bytes
                   : converts && !draw.maybe(4)                ? Fill::Rounding

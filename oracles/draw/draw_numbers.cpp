@@ -57,12 +57,17 @@ bool takes_contents(const Tensor& input) {
   return !input.alias && !input.null && input.numel() > 0;
 }
 
+// The spec has drawn those of an index or a side input.
+bool keeps_its_contents(const Case& call, int64_t number) {
+  return call.steers(number) && (!call.is_mask(number) || call.tensors[number].has_contents());
+}
+
 void draw_fills(Draw& draw, Case& call) {
   const Fill first = draw_fill(draw, *call.spec);
   const int64_t unusual = draw.maybe(4) ? draw.between(0, call.input_count() - 1) : 0;
   for (int64_t number = 0; number < call.input_count(); ++number) {
     Tensor& input = call.tensors[number];
-    if (!takes_contents(input)) continue;
+    if (!takes_contents(input) || keeps_its_contents(call, number)) continue;
     input.values.clear();
     input.fill = number == unusual ? first : draw_fill_beside(draw, *call.spec, first);
     if (input.dtype == Dtype::Bool && draw.options().has(STRIDEWISE_TAKES_ANY_BOOL) && draw.maybe())
@@ -111,8 +116,9 @@ void draw_numbers(Draw& draw, Case& call) {
 }
 
 void perturb_numbers(Draw& draw, Case& call) {
+  if (call.inputs().empty()) return;
   const int64_t number = draw.between(0, call.input_count() - 1);
-  if (call.inputs().empty() || !takes_contents(call.tensors[number])) return;
+  if (!takes_contents(call.tensors[number]) || call.is_index(number)) return;
   Tensor& input = call.tensors[number];
   if (input.numel() > kMostPerturbed || !metadata_fault(input).empty() || draw.maybe(3)) {
     input.values.clear();

@@ -27,6 +27,13 @@ const std::byte* Computed::bytes_of(const Bound& bound) const {
                       bound.part * element_bytes(bound.values.arithmetic->dtype)];
 }
 
+Evaluation::Left Computed::left() const {
+  Evaluation::Left storages;
+  for (size_t result = 0; result < seen.outs.size() + seen.updated.size(); ++result)
+    storages.push_back(seen.holder(static_cast<int64_t>(result)).storage.data());
+  return storages;
+}
+
 void BoundsCheck::begin(const Manner& manner) {
   manner_ = &manner;
   tally_ = {};
@@ -39,7 +46,10 @@ bool BoundsCheck::keep_unless_same(const Computed& computed) {
   size_t start = 0;
   for (size_t result = 0; result < seen.outs.size() + seen.updated.size(); ++result) {
     const Observation::Out& out = seen.holder(static_cast<int64_t>(result));
-    const auto bytes = out.storage.first(wrapped(product(out.sizes) * element_bytes(out.dtype)));
+    const auto bytes =
+        computed.call.schema->is_in_place
+            ? out.storage
+            : out.storage.first(wrapped(product(out.sizes) * element_bytes(out.dtype)));
     last_.resize(std::max(last_.size(), start + bytes.size()));
     is_same = is_same && std::ranges::equal(bytes, std::span(last_).subspan(start, bytes.size()));
     std::ranges::copy(bytes, last_.data() + start);
@@ -50,7 +60,8 @@ bool BoundsCheck::keep_unless_same(const Computed& computed) {
 
 std::optional<Failure> BoundsCheck::differences(const Computed& computed, bool is_repeat) {
   if (keep_unless_same(computed)) return std::nullopt;
-  const bool has_changed = is_repeat && last_was_right_ && !manner_->varies;
+  const bool has_changed =
+      is_repeat && last_was_right_ && !manner_->varies && !computed.call.spec->varies;
   Marks wrong;
   tally_ = {};
   computed.for_each_bound(*manner_, [&](size_t number, const Bound& bound) {
@@ -70,6 +81,13 @@ std::optional<Failure> BoundsCheck::differences(const Computed& computed, bool i
   }
   last_was_right_ = wrong.count() == 0;
   if (!last_was_right_) return outside_bound(computed, *manner_, wrong, tally_.compared);
+  if (auto objection = Evaluation::objection(computed.call, computed.expectation, computed.inputs,
+                                             computed.left())) {
+    last_was_right_ = false;
+    return Failure{.kind = Kind::WrongValues,
+                   .message = std::move(objection->message),
+                   .site = {.says = std::string(objection->says)}};
+  }
   if (!has_changed) return std::nullopt;
   return Failure{.kind = Kind::Imprecise,
                  .message =

@@ -31,6 +31,7 @@ struct Computed {
   const Observation& seen;
 
   const std::byte* bytes_of(const Bound& bound) const;
+  Evaluation::Left left() const;
 
   // Calls `visit(number, bound)` for each bound, numbered from 0, until it returns false.
   template <class Visit>
@@ -38,10 +39,13 @@ struct Computed {
     constexpr size_t kCheaperThanStopping = 64;
     size_t number = 0;
     bool goes_on = true;
-    Evaluation::run(call, expectation, inputs, manner, [&](const Bound& bound) {
-      goes_on = goes_on && visit(number, bound);
-      return ++number < kCheaperThanStopping || goes_on;
-    });
+    Evaluation::run(
+        call, expectation, inputs, manner,
+        [&](const Bound& bound) {
+          goes_on = goes_on && visit(number, bound);
+          return ++number < kCheaperThanStopping || goes_on;
+        },
+        left());
   }
 };
 

@@ -83,6 +83,11 @@ int64_t longest_run(int64_t most, IsInLine is_in_line) {
   return count;
 }
 
+bool is_copy(Dtype dtype, const std::byte* source, const std::byte* bits) {
+  return same_bits(source, bits, element_bytes(dtype)) ||
+         (dtype == Dtype::Bool && *source != std::byte{0} && *bits == std::byte{1});
+}
+
 }  // namespace
 
 void Comparison::begin(const Case& call, const Expectation& expectation, const Manner& manner) {
@@ -167,14 +172,36 @@ void Comparison::list_stretches_from(Place place) {
     place = {place.result + 1};
 }
 
+Index Comparison::index_of(Place place) const {
+  const Ints sizes = expectation_->results[place.result].narrow_sizes();
+  const Ints order = walking_order(sizes, call_->tensors[call_->result_tensor(place.result)].order);
+  return Index::at_offset(place.position, sizes, order);
+}
+
+bool Comparison::has_other_source(Place place, Dtype dtype, const std::byte* bits,
+                                  const Contents& inputs) const {
+  if (!expectation_->other_sources || place.result != 0) return false;
+  return std::ranges::any_of(
+      expectation_->other_sources(index_of(place)), [&](const Element& each) {
+        if (each.tensor == nullptr) return is_conversion_of(expectation_->fill, dtype, bits);
+        const Dtype from = each.tensor->dtype;
+        const std::byte* source = &inputs[each.tensor - call_->tensors.data()]
+                                         [each.tensor->offset_of(each.at) * element_bytes(from)];
+        return from == dtype ? is_copy(dtype, source, bits)
+                             : is_conversion_of(decode(from, source), dtype, bits);
+      });
+}
+
 void Comparison::compare(const Stretch& stretch, const Observation::Out& out,
                          const Contents& inputs, Wrong& wrong) const {
   const int64_t width = element_bytes(out.dtype);
   const std::byte* actual = out.storage.data() + stretch.out_offset * width;
   const auto count_unless = [&](auto is_right) {
     for (int64_t i = 0; i < stretch.count; ++i) {
-      if (is_right(i, actual + i * stretch.out_step * width) || wrong.count++ > 0) continue;
-      wrong.first = {stretch.first.result, stretch.first.position + i};
+      const std::byte* bits = actual + i * stretch.out_step * width;
+      const Place place{stretch.first.result, stretch.first.position + i};
+      if (is_right(i, bits) || has_other_source(place, out.dtype, bits, inputs)) continue;
+      if (wrong.count++ == 0) wrong.first = place;
     }
   };
   if (stretch.input == kFill) {
@@ -196,10 +223,8 @@ void Comparison::compare(const Stretch& stretch, const Observation::Out& out,
   if (stretch.count > 1 &&
       are_copies(source, step, actual, stretch.out_step * width, stretch.count, width))
     return;
-  count_unless([&](int64_t i, const std::byte* bits) {
-    return same_bits(source + i * step, bits, width) ||
-           (from == Dtype::Bool && source[i * step] != std::byte{0} && *bits == std::byte{1});
-  });
+  count_unless(
+      [&](int64_t i, const std::byte* bits) { return is_copy(from, source + i * step, bits); });
 }
 
 std::optional<Failure> Comparison::differences(const Observation& seen, const Contents& inputs) {
@@ -217,11 +242,9 @@ std::optional<Failure> Comparison::differences(const Observation& seen, const Co
     if (!next_) break;
   }
   if (wrong.count == 0) return std::nullopt;
-  const auto [result, position] = wrong.first;
-  const Ints sizes = expectation_->results[result].narrow_sizes();
-  const Ints order = walking_order(sizes, call_->tensors[call_->result_tensor(result)].order);
+  const int64_t result = wrong.first.result;
   Failure failure = wrong_element(*call_, *expectation_, inputs, outs[result].storage, result,
-                                  Index::at_offset(position, sizes, order));
+                                  index_of(wrong.first));
   failure.message += concat("; ", wrong.count, " of ", compared, " elements differ");
   return failure;
 }

@@ -49,6 +49,9 @@ class Comparison {
   void list_stretches_from(Place place);
   bool list_stretches_of_result(Place place);
   void add(const Stretch& next);
+  Index index_of(Place place) const;
+  bool has_other_source(Place place, Dtype dtype, const std::byte* bits,
+                        const Contents& inputs) const;
   void compare(const Stretch& stretch, const Observation::Out& out, const Contents& inputs,
                Wrong& wrong) const;
 

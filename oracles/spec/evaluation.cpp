@@ -62,38 +62,49 @@ Row Reader::next_row(int64_t length) {
 Tensor holder_of(const Case& call, const Expectation& expectation, int64_t result) {
   const int64_t outs = std::ssize(expectation.results);
   if (result >= outs) return call.tensors[call.updated_inputs()[result - outs]];
+  if (call.schema->is_in_place) return call.tensors[0];
   const Tensor& out = call.tensors[call.result_tensor(result)];
   return {
       .dtype = out.dtype, .sizes = expectation.results[result].narrow_sizes(), .order = out.order};
 }
 
 Evaluation::Evaluation(const Case& call, const Expectation& expectation, const Contents& inputs,
-                       const Manner& manner, const Take& take)
+                       const Manner& manner, const Take& take, const Left& left)
     : call_(call),
       expectation_(expectation),
       inputs_(inputs),
       manner_(manner == kUsualManner ? kUsualManner : manner),
-      take_(take) {
+      take_(take),
+      left_(left) {
   const size_t count = expectation.results.size() + call.updated_inputs().size();
   while (destinations_.size() < count) {
     const Tensor holder = holder_of(call, expectation, std::ssize(destinations_));
-    destinations_.push_back({{holder.sizes, strides_of(holder), ascending(holder.rank())},
-                             &arithmetic(part_dtype(holder.dtype), kUsualManner),
-                             category(holder.dtype) == Category::Complex,
-                             wrapped(holder.numel())});
+    destinations_.push_back(
+        {{holder.sizes, strides_of(holder), ascending(holder.rank()), holder.start},
+         &arithmetic(part_dtype(holder.dtype), kUsualManner),
+         category(holder.dtype) == Category::Complex,
+         wrapped(holder.numel())});
   }
 }
 
 void Evaluation::run(const Case& call, const Expectation& expectation, const Contents& inputs,
-                     const Manner& manner, const Take& take) {
+                     const Manner& manner, const Take& take, const Left& left) {
   // An empty result may have rows past counting.
   if (!expectation.formula || !expectation.has_elements()) return;
-  Evaluation evaluation(call, expectation, inputs, manner, take);
+  Evaluation evaluation(call, expectation, inputs, manner, take, left);
   try {
     expectation.formula(evaluation);
     evaluation.put_the_rest();
   } catch (const Stopped&) {  // NOLINT(bugprone-empty-catch): the caller has all that it wants
   }
+}
+
+std::optional<Objection> Evaluation::objection(const Case& call, const Expectation& expectation,
+                                               const Contents& inputs, const Left& left) {
+  if (!expectation.relation || !expectation.has_elements()) return std::nullopt;
+  const Take nothing;
+  Evaluation evaluation(call, expectation, inputs, kUsualManner, nothing, left);
+  return expectation.relation(evaluation);
 }
 
 const Arithmetic& Evaluation::arithmetic(Dtype dtype, const Manner& manner) {
@@ -145,18 +156,55 @@ Reader Evaluation::read(const Argument& number, Dtype dtype, Taken how) {
   return reader;
 }
 
+Reader Evaluation::read_result(int64_t result) {
+  const Tensor holder = holder_of(call_, expectation_, result);
+  Reader reader;
+  reader.data_ = left_[result];
+  reader.cursor_ = {holder.sizes, strides_of(holder), ascending(holder.rank()), holder.start};
+  reader.width_ = element_bytes(holder.dtype);
+  reader.own_ = reader.working_ = destinations_[result].arithmetic;
+  return reader;
+}
+
+std::optional<Interval> Evaluation::left_next(int64_t result) const {
+  if (left_.empty()) return std::nullopt;
+  const Arithmetic& own = *destinations_[result].arithmetic;
+  const std::byte* bytes =
+      left_[result] + destinations_[result].cursor.peek() * element_bytes(own.dtype);
+  return own.format == nullptr
+             ? Interval::integer(static_cast<int64_t>(load_bits(own.dtype, bytes)), own)
+             : Interval::point(load_float(own.dtype, bytes), own);
+}
+
+void Evaluation::put_one_of(int64_t result, std::span<const Interval> choices) {
+  const std::optional<Interval> left = left_next(result);
+  if (!left) {
+    Interval all = choices.front();
+    for (const Interval& choice : choices) all = either(all, choice);
+    return put(result, all);
+  }
+  const auto taken = std::ranges::find_if(choices, [&](const Interval& choice) {
+    const Interval values = as_held(result, choice);
+    if (values.is_exact()) return values.may_be_nan || values.whole == left->whole;
+    return left->is_nan() ? values.may_be_nan : values.contains(left->low);
+  });
+  put(result, taken == choices.end() ? choices.front() : *taken);
+}
+
 void Evaluation::set_order(int64_t result, const Ints& order) {
   const Tensor holder = holder_of(call_, expectation_, result);
-  destinations_[result].cursor = {holder.sizes, strides_of(holder), order};
+  destinations_[result].cursor = {holder.sizes, strides_of(holder), order, holder.start};
 }
 
 // A result may be rounded to its own dtype on the way to an out of another.
+Interval Evaluation::as_held(int64_t result, const Interval& value) const {
+  const Arithmetic& out = *destinations_[result].arithmetic;
+  return converted(value.arithmetic->dtype == out.dtype ? value : stored(value), out);
+}
+
 void Evaluation::put_part(int64_t result, int64_t offset, int64_t part,
                           const Interval& value) const {
-  const Arithmetic& out = *destinations_[result].arithmetic;
-  const Interval values =
-      converted(value.arithmetic->dtype == out.dtype ? value : stored(value), out);
-  if (!take_({result, offset, part, values})) throw Stopped();
+  if (!take_({result, offset, part, as_held(result, value)})) throw Stopped();
 }
 
 // Where a formula has nothing to say, the elements still count, as vacuous.

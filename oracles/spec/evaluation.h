@@ -65,11 +65,17 @@ struct Bound {
 class Evaluation {
  public:
   using Take = std::function<bool(const Bound&)>;  // false stops the formula
+  using Left = Pooled<const std::byte*>;           // the storage of each result, after a run
 
   // Runs the formula of a valid call that has its outs. Bounds come in the same order in every
-  // manner, and last only while `take` has them.
+  // manner, and last only while `take` has them. Where several results are right, they are those
+  // of the one that is nearest to what the run `left`; with no run, they take in all.
   static void run(const Case& call, const Expectation& expectation, const Contents& inputs,
-                  const Manner& manner, const Take& take);
+                  const Manner& manner, const Take& take, const Left& left = {});
+
+  // Asks the relation of such a call about what a run left.
+  static std::optional<Objection> objection(const Case& call, const Expectation& expectation,
+                                            const Contents& inputs, const Left& left);
 
   const Case& call() const { return call_; }
   const Arithmetic& arithmetic(Dtype dtype) { return arithmetic(part_dtype(dtype), manner_); }
@@ -89,6 +95,15 @@ class Evaluation {
   void put(int64_t result, const Interval& value);
   void put(int64_t result, const Complex& value);
 
+  // Puts the choice that the run took, or else the first. There is at least one.
+  void put_one_of(int64_t result, std::span<const Interval> choices);
+
+  // The element of a real result that is to be put next, as the run left it; nothing with no run.
+  std::optional<Interval> left_next(int64_t result) const;
+
+  // All that the run left in a real result, in row-major order. It is for a relation.
+  Reader read_result(int64_t result);
+
  private:
   struct Destination {
     Cursor cursor;
@@ -98,11 +113,12 @@ class Evaluation {
   };
 
   Evaluation(const Case& call, const Expectation& expectation, const Contents& inputs,
-             const Manner& manner, const Take& take);
+             const Manner& manner, const Take& take, const Left& left);
 
   const Arithmetic& arithmetic(Dtype dtype, const Manner& manner);
   Reader reader_of(const Tensor& input, Dtype dtype, Cursor cursor, Taken how);
   void put_the_rest();
+  Interval as_held(int64_t result, const Interval& value) const;
   void put_part(int64_t result, int64_t offset, int64_t part, const Interval& value) const;
 
   const Case& call_;
@@ -110,6 +126,7 @@ class Evaluation {
   const Contents& inputs_;
   const Manner& manner_;
   const Take& take_;
+  const Left& left_;
   std::forward_list<Arithmetic, PoolAllocator<Arithmetic>> arithmetics_;
   Pooled<Destination> destinations_;
 };

@@ -27,9 +27,19 @@ inline Shape shape_of(const Ints& sizes) { return {sizes.begin(), sizes.end()}; 
 // Where each element of a result comes from. It is asked only about results within the limits.
 using Source = std::function<Element(const Index&)>;
 
+// The other elements that are as right, where several compete for one place.
+using OtherSources = std::function<std::vector<Element>(const Index&)>;
+
 // Puts every element of every result of an operator that computes: see evaluation.h.
 class Evaluation;
 using Formula = std::function<void(Evaluation&)>;
+
+// What is wrong with results whose elements are each within their bounds.
+struct Objection {
+  std::string_view says;  // the same for every call, as "not uniform"
+  std::string message;
+};
+using Relation = std::function<std::optional<Objection>(Evaluation&)>;
 
 struct Result {
   Shape sizes;
@@ -49,8 +59,10 @@ struct Expectation {
   std::optional<Dtype> dtype;  // the result's, if not the first input's
   std::optional<Ints> order;   // the layout that the out must have
   Number fill;
-  Formula formula;  // empty where the values are undefined
-  Wide steps = 0;   // that the formula takes, if they are far more than the elements
+  OtherSources other_sources;  // of the first result
+  Relation relation;           // of the results of the formula
+  Formula formula;             // empty where the values are undefined
+  Wide steps = 0;              // that the formula takes, if they are far more than the elements
 
   bool is_valid() const { return verdict != Verdict::Refuse; }
   bool has_data(const Result& result) const { return result.source || formula; }
@@ -62,6 +74,14 @@ struct Expectation {
 
   Expectation&& computed_by(Formula value) && {
     return formula = std::move(value), std::move(*this);
+  }
+
+  Expectation&& or_from(OtherSources value) && {
+    return other_sources = std::move(value), std::move(*this);
+  }
+
+  Expectation&& such_that(Relation value) && {
+    return relation = std::move(value), std::move(*this);
   }
 
   Expectation&& in_steps(Wide value) && { return steps = value, std::move(*this); }
@@ -84,6 +104,7 @@ struct Expectation {
       verdict = Verdict::Either;
       rule = why;
       formula = nullptr;
+      for (Result& result : results) result.source = nullptr;
     }
     return std::move(*this);
   }

@@ -25,14 +25,13 @@ inline std::optional<Dtype> fixed_dtype(const Case& call, int64_t number) {
   return out >= 0 && out < std::ssize(dtypes) ? dtypes[out] : std::nullopt;
 }
 
-// Indices and masks are not data, nor are outs of truths and indices.
+// Indices, masks and side inputs are not data, nor are outs of truths and indices.
 inline bool is_data(const Case& call, int64_t number) {
-  if (!call.spec->computes) return !call.is_index(number);
-  return !call.is_mask(number) && fixed_dtype(call, number) != call.tensors[number].dtype;
+  return !call.steers(number) && fixed_dtype(call, number) != call.tensors[number].dtype;
 }
 
 // The position of the tensor whose dtype counts as the call's: the first that is no mask.
-inline int64_t lead_of(const Case& call) { return call.schema->parameters[0].is_mask ? 1 : 0; }
+inline int64_t lead_of(const Case& call) { return call.is_mask(0) ? 1 : 0; }
 inline Dtype dtype_of(const Case& call) { return call.tensors[lead_of(call)].dtype; }
 
 // Whether a tensor is data of another dtype than the call's, or an out of truths that is not bool.

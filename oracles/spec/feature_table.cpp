@@ -106,7 +106,9 @@ class FeatureTable {
  public:
   explicit FeatureTable(const Spec& spec) : spec_(spec), rows_(kMaxTraits) {
     for (const Parameter& parameter : spec.schema.parameters) {
-      if (!is_tensor(parameter.role) || parameter.holds_indices || parameter.is_mask) continue;
+      if (!is_tensor(parameter.role) || parameter.holds_indices || parameter.is_mask ||
+          parameter.is_side)
+        continue;
       data_inputs_ += parameter.role == Role::TensorList ? 2 : 1;
     }
     add_layouts();

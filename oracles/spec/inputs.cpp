@@ -186,17 +186,24 @@ void fill_rows(Bytes& bytes, const Case& call, int64_t number, Fill fill) {
   }
 }
 
+// Whether the meaning of the call follows from what an input holds, so that it has the family
+// `plain` if it is given no contents, and holds the same in every pass.
+bool holds_numbers(const Case& call, int64_t number) {
+  return !call.is_index(number) && (call.spec->computes || call.steers(number));
+}
+
 // What lies between the elements of an index tensor is an index too, so that a kernel which reads
 // it by mistake gives a wrong result.
 void fill_given(Bytes& bytes, const Case& call, int64_t number) {
   const Tensor& tensor = call.tensors[number];
   if (!metadata_fault(tensor).empty() || tensor.null) return;
-  if (tensor.fill ? tensor.fill->is_in_rows() : call.spec->computes && tensor.values.empty())
+  if (tensor.fill ? tensor.fill->is_in_rows()
+                  : holds_numbers(call, number) && tensor.values.empty())
     return fill_rows(bytes, call, number, tensor.fill.value_or(Fill{Fill::Plain, number}));
   const int64_t width = element_bytes(tensor.dtype);
   const bool is_index = call.is_index(number) && is_integer(tensor.dtype);
   const int64_t bound =
-      is_index && call.spec->index_bound != nullptr ? call.spec->index_bound(call) : 0;
+      is_index && call.spec->index_bound != nullptr ? call.spec->index_bound(call, number) : 0;
   for (size_t at = 0; is_index && tensor.is_view() && at < bytes.size(); at += width) {
     store_bits(Fill{}.index(static_cast<int64_t>(at), bound), tensor.dtype, &bytes[at]);
   }
@@ -249,7 +256,7 @@ int fill_passes(const Case& call) {
   if (call.spec->computes) return 1;
   const int64_t elements = input_elements(call);
   const auto is_open = [&](const Tensor& input) {
-    return !input.has_contents() && !call.is_index(&input - call.tensors.data());
+    return !input.has_contents() && !call.steers(&input - call.tensors.data());
   };
   if (elements == 0 || std::ranges::none_of(call.inputs(), is_open)) return 1;
   if (!has_mixed_dtypes(call)) return digit_passes(call);
@@ -269,10 +276,10 @@ void fill_inputs(const Case& call, int pass, Contents& contents) {
       std::ranges::fill(bytes, std::byte{0});
     } else if (conversion_pass >= 0) {
       fill_for_conversion(bytes, input.dtype, first, conversion_pass, input_elements(call));
-    } else if (!call.spec->computes || input.is_view() || !metadata_fault(input).empty()) {
+    } else if (!holds_numbers(call, number) || input.is_view() || !metadata_fault(input).empty()) {
       fill_numbered(bytes, input.dtype, first, pass);
     }
-    if (input.has_contents() || call.spec->computes || (is_index && input.is_view()))
+    if (input.has_contents() || holds_numbers(call, number) || (is_index && input.is_view()))
       fill_given(bytes, call, number);
     if (input.alias) share_contents(call, number, contents);
     first += std::ssize(bytes) / element_bytes(input.dtype);

@@ -12,6 +12,8 @@ void Registry::add(Spec spec) {
   Spec& added = specs_.emplace_back(std::move(spec));
   added.number = specs_.size() - 1;
   added.schema.reads_every_element = added.computes;
+  for (Parameter& parameter : added.schema.parameters)
+    parameter.is_side = contains(added.side_inputs, parameter.name);
   added.all_rules = list_rules(added);
   added.features = list_features(added);
   for (const std::string& spelling : added.schema.spellings()) {

@@ -46,8 +46,12 @@ struct Spec {
   // The rank that a kernel would give the result of an invalid call, if not the first input's.
   int64_t (*out_rank)(const Case& call) = nullptr;
 
-  // How many positions its index tensors choose among. It may be asked about an invalid call.
-  int64_t (*index_bound)(const Case& call) = nullptr;
+  // How many positions an index tensor chooses among. It may be asked about an invalid call.
+  int64_t (*index_bound)(const Case& call, int64_t input) = nullptr;
+
+  // The tensors that steer the call and are no data, such as scales. Their dtypes are their own,
+  // and the spec's draw gives them their contents.
+  std::vector<std::string_view> side_inputs;
 
   bool (*out_takes)(Dtype result, Dtype out) = same_dtype;
 
@@ -66,6 +70,7 @@ struct Spec {
   // Its results come from a formula, within a bound, and are not elements of its inputs.
   bool computes = false;
   bool broadcasts = false;  // its inputs to one another
+  bool varies = false;      // a right kernel may give the same call other bits the next time
 
   // The dtypes of the data that are drawn. A valid call in another has no meaning here.
   bool (*has_dtype)(Dtype dtype) = every_dtype;

@@ -14,7 +14,7 @@ inline bool has_index_dtype(const Tensor& index) {
 }
 
 // The size of self along dim, or 0 if it has no such dimension.
-inline int64_t size_along_dim(const Case& call) {
+inline int64_t size_along_dim(const Case& call, int64_t /*input*/) {
   const Tensor& self = call.tensor("self");
   const auto dim = wrap_dim(call.integer("dim"), self.rank());
   return dim ? size_at(self.sizes, *dim) : 0;
