@@ -81,12 +81,12 @@ std::optional<Failure> BoundsCheck::differences(const Computed& computed, bool i
   }
   last_was_right_ = wrong.count() == 0;
   if (!last_was_right_) return outside_bound(computed, *manner_, wrong, tally_.compared);
-  if (auto objection = Evaluation::objection(computed.call, computed.expectation, computed.inputs,
+  if (auto flaw = Evaluation::flaw(computed.call, computed.expectation, computed.inputs,
                                              computed.left())) {
     last_was_right_ = false;
     return Failure{.kind = Kind::WrongValues,
-                   .message = std::move(objection->message),
-                   .site = {.says = std::string(objection->says)}};
+                   .message = std::move(flaw->message),
+                   .site = {.says = std::string(flaw->says)}};
   }
   if (!has_changed) return std::nullopt;
   return Failure{.kind = Kind::Imprecise,

@@ -99,7 +99,7 @@ void Evaluation::run(const Case& call, const Expectation& expectation, const Con
   }
 }
 
-std::optional<Objection> Evaluation::objection(const Case& call, const Expectation& expectation,
+std::optional<Flaw> Evaluation::flaw(const Case& call, const Expectation& expectation,
                                                const Contents& inputs, const Left& left) {
   if (!expectation.relation || !expectation.has_elements()) return std::nullopt;
   const Take nothing;

@@ -74,7 +74,7 @@ class Evaluation {
                   const Manner& manner, const Take& take, const Left& left = {});
 
   // Asks the relation of such a call about what a run left.
-  static std::optional<Objection> objection(const Case& call, const Expectation& expectation,
+  static std::optional<Flaw> flaw(const Case& call, const Expectation& expectation,
                                             const Contents& inputs, const Left& left);
 
   const Case& call() const { return call_; }

@@ -35,11 +35,11 @@ class Evaluation;
 using Formula = std::function<void(Evaluation&)>;
 
 // What is wrong with results whose elements are each within their bounds.
-struct Objection {
+struct Flaw {
   std::string_view says;  // the same for every call, as "not uniform"
   std::string message;
 };
-using Relation = std::function<std::optional<Objection>(Evaluation&)>;
+using Relation = std::function<std::optional<Flaw>(Evaluation&)>;
 
 struct Result {
   Shape sizes;
