@@ -1,4 +1,5 @@
 // ExecuTorch as a target: one boxed call into its operator registry.
+#include <executorch/extension/memory_allocator/malloc_memory_allocator.h>
 #include <executorch/runtime/kernel/kernel_runtime_context.h>
 #include <executorch/runtime/kernel/operator_registry.h>
 #include <executorch/runtime/platform/platform.h>
@@ -8,12 +9,14 @@
 #include <executorch/extension/threadpool/threadpool_guard.h>
 #endif
 
+#include <algorithm>
 #include <cstdio>
 #include <map>
+#include <mutex>
 #include <string_view>
 
-#include "ci/targets/executorch/restrictions.h"
-#include "ci/targets/executorch/stack.h"
+#include "restrictions.h"
+#include "stack.h"
 
 namespace stridewise::executorch_target {
 namespace {
@@ -23,12 +26,14 @@ namespace {
 std::map<std::string_view, et::OpFunction> kernels;
 
 // The first error that the call in hand logged. Those after it only pass the refusal up.
-thread_local char first_log_line[STRIDEWISE_MESSAGE_BYTES];
+std::mutex log_mutex;
+char first_log_line[STRIDEWISE_MESSAGE_BYTES];
 
 void on_log(et_timestamp_t /*time*/, et_pal_log_level_t level, const char* file,
             const char* /*function*/, size_t line, const char* message, size_t length) {
   // An abort follows, and its finding shows what the target printed last.
   if (level == kFatal) std::fprintf(stderr, "%s:%zu: %s\n", file, line, message);
+  const std::lock_guard lock(log_mutex);
   if (first_log_line[0] != '\0' || level == kDebug || level == kInfo) return;
   first_log_line[std::string_view(message, length)
                      .copy(first_log_line, sizeof first_log_line - 1)] = '\0';
@@ -38,23 +43,66 @@ void on_log(et_timestamp_t /*time*/, et_pal_log_level_t level, const char* file,
 thread_local et::OpFunction latest_function;
 thread_local et::Span<et::EValue*> latest_stack;
 
+thread_local Stack stack;
+
+et::Error call_latest() {
+  thread_local executorch::extension::MallocMemoryAllocator temporaries;
+  temporaries.reset();
+  first_log_line[0] = '\0';
+  et::KernelRuntimeContext context(nullptr, &temporaries);  // its failure is sticky
+  latest_function(context, latest_stack);
+  return context.failure_state();
+}
+
+#ifdef ET_USE_THREADPOOL
+enum Variant : size_t { Serial, Threads };
+constexpr StridewiseVariant kVariants[] = {{"serial"}, {"threads"}, {}};
+
+// A parallel loop gives each thread at least so many elements.
+constexpr int64_t kGrain[] = {32768, 0};
+
+// A kernel that dies inside a parallel loop leaves the pool locked and its threads running. So the
+// call is first made without the pool, where such a death does no harm, and then undone.
+void rehearse(const StridewiseCall& call) {
+  thread_local std::vector<std::pair<std::byte*, std::vector<std::byte>>> kept;
+  kept.clear();
+  const auto keep = [](const StridewiseTensor* tensors, size_t count) {
+    for (const StridewiseTensor& tensor : std::span(tensors, count)) {
+      auto* data = static_cast<std::byte*>(tensor.data);
+      if (data == nullptr) continue;
+      kept.emplace_back(data, std::vector(data, data + static_cast<size_t>(tensor.capacity) *
+                                                           tensor.element_bytes));
+    }
+  };
+  for (const StridewiseArgument& each : std::span(call.arguments, call.argument_count)) {
+    if (each.kind == STRIDEWISE_ARGUMENT_TENSOR) keep(each.tensors, 1);
+  }
+  keep(call.outs, call.out_count);
+  latest_stack = stack.box(call);
+  call_latest();
+  for (const auto& [data, bytes] : kept) {
+    if (!std::equal(bytes.begin(), bytes.end(), data)) std::ranges::copy(bytes, data);
+  }
+}
+#endif
+
 StridewiseAnswer call_kernel(StridewiseCall* call) {
   const auto kernel = kernels.find(call->op);
   if (kernel == kernels.end()) return STRIDEWISE_UNSUPPORTED;
+  latest_function = kernel->second;
 
 #ifdef ET_USE_THREADPOOL
-  // A kernel that aborts inside a parallel loop would leave the pool locked.
-  executorch::extension::threadpool::NoThreadPoolGuard::set_enabled(true);
+  using executorch::extension::threadpool::NoThreadPoolGuard;
+  NoThreadPoolGuard::set_enabled(true);
+  if (call->variant == Threads) {
+    rehearse(*call);
+    NoThreadPoolGuard::set_enabled(false);
+  }
 #endif
-  thread_local Stack stack;
-  first_log_line[0] = '\0';
-  et::KernelRuntimeContext context;  // its failure is sticky, so each call has its own
-  latest_function = kernel->second;
   latest_stack = stack.box(*call);
-  latest_function(context, latest_stack);
+  const et::Error error = call_latest();
   stack.write_back(*call);
-  if (context.failure_state() == et::Error::Ok) return STRIDEWISE_ACCEPTED;
-  return stridewise_refuse(call, first_log_line);
+  return error == et::Error::Ok ? STRIDEWISE_ACCEPTED : stridewise_refuse(call, first_log_line);
 }
 
 StridewiseTarget declare() {
@@ -76,6 +124,10 @@ StridewiseTarget declare() {
                           .name = "executorch",
                           .operators = operators.data(),
                           .call = call_kernel};
+#ifdef ET_USE_THREADPOOL
+  target.variants = kVariants;
+  target.sizes_of_interest = kGrain;
+#endif
   declare_restrictions(target);
   return target;
 }
@@ -94,6 +146,5 @@ extern "C" __attribute__((visibility("default"))) void stridewise_call_again() {
   // The benchmark compares single threads, and a slice would otherwise take every core.
   const executorch::extension::threadpool::NoThreadPoolGuard serial;
 #endif
-  et::KernelRuntimeContext context;
-  latest_function(context, latest_stack);
+  call_latest();
 }

@@ -1,4 +1,4 @@
-#include "ci/targets/executorch/restrictions.h"
+#include "restrictions.h"
 
 #include <initializer_list>
 

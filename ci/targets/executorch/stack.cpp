@@ -1,11 +1,23 @@
-#include "ci/targets/executorch/stack.h"
+#include "stack.h"
 
 #include <executorch/runtime/core/exec_aten/util/tensor_util.h>
 
 #include <algorithm>
 #include <cstring>
+#include <string_view>
 
 namespace stridewise::executorch_target {
+namespace {
+
+// The variants with outs that have no `dtype`, and take it from the out.
+bool takes_dtype_from_out(std::string_view op) {
+  constexpr std::string_view kOperators[] = {
+      "aten::_to_copy", "aten::arange", "aten::full",          "aten::full_like", "aten::ones",
+      "aten::rand",     "aten::randn",  "aten::scalar_tensor", "aten::zeros"};
+  return std::ranges::count(kOperators, op.substr(0, op.find('.'))) > 0;
+}
+
+}  // namespace
 
 void Stack::make_room(const StridewiseCall& call) {
   // The out and the return slot count too. That also keeps the storage of an empty list from being
@@ -17,7 +29,7 @@ void Stack::make_room(const StridewiseCall& call) {
   // The values go first, since a list's value reaches into the list as it is destroyed.
   const auto reset = [most](auto&... storage) { ((storage.clear(), storage.reserve(most)), ...); };
   reset(values_, operands_, ints_, tensors_, int_lists_, real_lists_, strings_, tensor_lists_,
-        list_entries_, slots_);
+        list_entries_, slots_, optional_tensors_, flags_, flag_lists_, lists_with_none_);
 }
 
 aten::Tensor Stack::tensor_of(const StridewiseTensor& tensor) {
@@ -64,6 +76,24 @@ et::EValue Stack::list_of(std::span<const int64_t> ints) {
   return &int_lists_.emplace_back(entries, unwrapped, static_cast<int>(ints.size()));
 }
 
+et::EValue Stack::list_with_none(std::span<const StridewiseTensor> tensors) {
+  et::EValue** entries = list_entries_.data() + list_entries_.size();
+  auto* unwrapped = optional_tensors_.data() + optional_tensors_.size();
+  for (const StridewiseTensor& tensor : tensors) {
+    optional_tensors_.emplace_back();
+    list_entries_.push_back(tensor.dtype == STRIDEWISE_NO_TENSOR ? nullptr
+                                                                 : keep(tensor_of(tensor)));
+  }
+  return &lists_with_none_.emplace_back(entries, unwrapped, static_cast<int>(tensors.size()));
+}
+
+et::EValue Stack::flags_of(std::span<const int64_t> ints) {
+  bool* flags = flags_.emplace_back(std::make_unique<bool[]>(ints.size())).get();
+  std::ranges::transform(ints, flags, [](int64_t value) { return value != 0; });
+  return &flag_lists_.emplace_back(flags, ints.size());
+}
+
+// The kind of a list does not tell bool[] from int[], nor Tensor?[] from Tensor[]. Its name does.
 et::EValue Stack::value_of(const StridewiseArgument& argument) {
   switch (argument.kind) {
     case STRIDEWISE_ARGUMENT_NONE:
@@ -79,10 +109,14 @@ et::EValue Stack::value_of(const StridewiseArgument& argument) {
     case STRIDEWISE_ARGUMENT_DOUBLE:
       return argument.real;
     case STRIDEWISE_ARGUMENT_INTS:
+      if (std::string_view(argument.name) == "output_mask")
+        return flags_of({argument.ints, argument.count});
       return list_of(std::span(argument.ints, argument.count));
     case STRIDEWISE_ARGUMENT_TENSOR:
       return tensor_of(argument.tensors[0]);
     case STRIDEWISE_ARGUMENT_TENSORS:
+      if (std::string_view(argument.name) == "indices")
+        return list_with_none({argument.tensors, argument.count});
       return list_of(std::span(argument.tensors, argument.count));
   }
   return {};
@@ -91,6 +125,7 @@ et::EValue Stack::value_of(const StridewiseArgument& argument) {
 et::Span<et::EValue*> Stack::box(const StridewiseCall& call) {
   make_room(call);
   for (const StridewiseArgument& argument : std::span(call.arguments, call.argument_count)) {
+    if (std::string_view(argument.name) == "dtype" && takes_dtype_from_out(call.op)) continue;
     slots_.push_back(keep(value_of(argument)));
   }
   const std::span outs(call.outs, call.out_count);

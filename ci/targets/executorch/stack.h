@@ -6,6 +6,7 @@
 #include <stridewise/target.h>
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -37,12 +38,18 @@ class Stack {
   aten::Tensor tensor_of(const StridewiseTensor& tensor);
   et::EValue list_of(std::span<const StridewiseTensor> tensors);
   et::EValue list_of(std::span<const int64_t> ints);
+  et::EValue list_with_none(std::span<const StridewiseTensor> tensors);
+  et::EValue flags_of(std::span<const int64_t> ints);
   et::EValue* keep(et::EValue value) { return &values_.emplace_back(std::move(value)); }
 
   // These point into one another, so none may grow past what make_room() reserved.
   std::vector<Operand> operands_;
   std::vector<int64_t> ints_;
   std::vector<aten::Tensor> tensors_;
+  std::vector<std::optional<aten::Tensor>> optional_tensors_;
+  std::vector<std::unique_ptr<bool[]>> flags_;
+  std::vector<aten::ArrayRef<bool>> flag_lists_;
+  std::vector<et::BoxedEvalueList<std::optional<aten::Tensor>>> lists_with_none_;
   std::vector<et::BoxedEvalueList<int64_t>> int_lists_;
   std::vector<aten::ArrayRef<double>> real_lists_;
   std::vector<aten::ArrayRef<char>> strings_;
