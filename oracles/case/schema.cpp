@@ -67,6 +67,11 @@ void read_parameter(Scanner& scanner, Schema& schema) {
   parameter.holds_indices =
       is_tensor(parameter.role) && refined(Role::Tensor, parameter.name) == Role::IndexTensor;
   parameter.is_mask = parameter.name == "mask" || parameter.name == "condition";
+  // Only beside the sizes of a view has a stride an entry for each dimension. A window's has not.
+  if (parameter.name == "stride" && parameter.role == Role::Sizes &&
+      std::ranges::count(schema.parameters, "size", &Parameter::name) == 0) {
+    parameter.role = Role::Ints;
+  }
   if (scanner.take("=")) parameter.fallback = scan_argument(scanner, parameter);
   if (schema.parameters.size() == kMaxParameters) Scanner::fail_at(start, "too many parameters");
   schema.parameters.push_back(std::move(parameter));

@@ -2,6 +2,7 @@
 
 #include "oracles/case/text.h"
 #include "oracles/spec/facts.h"
+#include "oracles/spec/output_mask.h"
 #include "oracles/target/byte_ranges.h"
 #include "oracles/target/site.h"
 
@@ -73,6 +74,10 @@ struct Checks {
     for (int64_t i = 0; i < std::ssize(seen.outs) && !call.schema->is_in_place; ++i) {
       const Observation::Out& out = seen.outs[i];
       const Tensor& given = call.outs()[i];
+      if (!is_asked_for(call, i) && !returns_results() && out.dtype == given.dtype &&
+          std::ranges::equal(given.sizes, out.sizes)) {
+        continue;
+      }
       const auto name = [&] { return call.tensor_name(call.result_tensor(i)); };
       const Ints sizes = expectation.results[i].narrow_sizes();
       if (out.dtype != given.dtype) {

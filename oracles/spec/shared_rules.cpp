@@ -1,6 +1,7 @@
 #include "oracles/spec/shared_rules.h"
 
 #include "oracles/spec/facts.h"
+#include "oracles/spec/output_mask.h"
 #include "oracles/spec/outs.h"
 #include "oracles/spec/overlap.h"
 
@@ -9,6 +10,8 @@ namespace {
 
 std::string_view out_fault(const Case& call, const Expectation& expectation, const Result& result,
                            const Tensor& out) {
+  if (!is_asked_for(call, &result - expectation.results.data()))
+    return out.null && out.numel() > 0 ? kTensorNull.name : "";
   if (const auto fault = limit_fault(result); !fault.empty()) return fault;
   const Ints sizes = result.narrow_sizes();
   if (out.rank() != std::ssize(sizes)) return kOutRank;

@@ -8,6 +8,7 @@ import arithmetic
 import movement
 import protocol
 import torch
+import window
 from calling import DTYPES, Operator
 from protocol import Call, Reply, Result
 
@@ -20,6 +21,7 @@ _CODES = {dtype: code for code, dtype in DTYPES.items()}
 OPERATORS: dict[str, Operator] = {
     **arithmetic.OPERATORS,
     **movement.OPERATORS,
+    **window.OPERATORS,
 }
 
 DECLARATION = protocol.declaration(

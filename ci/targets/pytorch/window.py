@@ -1,0 +1,61 @@
+"""Convolution and pooling."""
+
+from typing import Any
+
+import torch
+from calling import Operator, aten
+
+
+def _plain(name: str) -> Operator:
+    operator = aten(name)
+    return lambda _dtype, arguments: operator(**arguments)
+
+
+def _convolution(_dtype: Any, arguments: dict[str, Any]) -> Any:
+    torch.backends.mkldnn.enabled = True
+    return aten("convolution")(**arguments)
+
+
+def _convolution_backward(dtype: Any, arguments: dict[str, Any]) -> Any:
+    """Autograd calls it only after the convolution, with a gradient like that one's result."""
+    gradient, bias_sizes = arguments.pop("grad_output"), arguments.pop("bias_sizes")
+    mask = [bool(flag) for flag in arguments.pop("output_mask")]
+    result = _convolution(dtype, {**arguments, "bias": None})
+    if gradient.shape != result.shape or gradient.dtype != result.dtype:
+        raise ValueError("grad_output must be like the convolution's result")
+    if result.numel() > 0 and not result.is_floating_point():
+        raise ValueError("only floating-point tensors have gradients")
+    if bias_sizes is None and result.numel() == 0:
+        bias_sizes = [result.shape[1]]
+    gradients = aten("convolution_backward")(
+        gradient, bias_sizes=bias_sizes, output_mask=mask, **arguments
+    )
+    # Some backends give a gradient that was not asked for, and others give None.
+    return [
+        each if flag else result.new_empty(0) for each, flag in zip(gradients, mask, strict=True)
+    ]
+
+
+def _max_pool_backward(_dtype: Any, arguments: dict[str, Any]) -> Any:
+    """Autograd calls it only with the indices that the pooling gave."""
+    source, indices = arguments["self"], arguments["indices"]
+    if (
+        source.dim() < 2
+        or indices.dtype != torch.int64
+        or indices.shape != arguments["grad_output"].shape
+    ):
+        raise ValueError("indices must be like those of the pooling")
+    if indices.numel() > 0 and (indices.min() < 0 or indices.max() >= source.shape[-2:].numel()):
+        raise ValueError("indices must be places in a plane of self")
+    return aten("max_pool2d_with_indices_backward")(**arguments)
+
+
+OPERATORS: dict[str, Operator] = {
+    "aten::convolution": _convolution,
+    "aten::convolution_backward": _convolution_backward,
+    "aten::max_pool2d_with_indices_backward": _max_pool_backward,
+    **{
+        f"aten::{name}": _plain(name)
+        for name in ("avg_pool2d", "_adaptive_avg_pool2d", "max_pool2d_with_indices")
+    },
+}
