@@ -4,13 +4,15 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
+add_subdirectory(model)
+
 file(GLOB sources CONFIGURE_DEPENDS
   cli/*.cpp corpus/*.cpp executors/*.cpp gate/*.cpp report/*.cpp selftest/*.cpp)
 add_executable(stridewise_command ${sources})
 stridewise_suite_code(stridewise_command)
 target_compile_definitions(stridewise_command PRIVATE STRIDEWISE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(stridewise_command PRIVATE
-  stridewise_fuzz stridewise_libfuzzer stridewise_properties
+  stridewise_fuzz stridewise_libfuzzer stridewise_model stridewise_properties
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 
 add_subdirectory(report)
@@ -30,6 +32,7 @@ set_target_properties(stridewise_command PROPERTIES
 
 # The command looks for these beside itself.
 set(bundled ${PROJECT_SOURCE_DIR}/ci/command/templates ${PROJECT_SOURCE_DIR}/corpus
+  ${PROJECT_SOURCE_DIR}/ci/targets/executorch
   ${PROJECT_SOURCE_DIR}/oracles/target/include ${PROJECT_SOURCE_DIR}/oracles/target/server)
 set(STRIDEWISE_BUNDLED_FOLDERS ${bundled} PARENT_SCOPE)
 foreach(folder IN LISTS bundled)

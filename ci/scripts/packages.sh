@@ -6,7 +6,7 @@
 GATE_PACKAGES=(
   cmake ninja-build ccache g++ clang-19 libclang-rt-19-dev lld-19 llvm-19
   libhwy-dev librapidcheck-dev libgtest-dev libcli11-dev libfmt-dev nlohmann-json3-dev
-  libtomlplusplus-dev libpugixml-dev libpthreadpool-dev libmpfr-dev python3
+  libtomlplusplus-dev libpugixml-dev libpthreadpool-dev libmpfr-dev libflatbuffers-dev python3
 )
 
 # What the benchmark and its peers need besides.

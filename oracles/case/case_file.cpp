@@ -41,6 +41,7 @@ CaseFile::CaseFile(const Operators& operators, const std::string& path, const st
       name_(name.empty() ? path : name),
       file_(std::fopen(path.c_str(), "rb"), std::fclose) {
   if (!file_) throw InputError(concat(name_, ": ", std::strerror(errno)));
+  if (name_.ends_with(".pte")) throw InputError(concat(name_, ": ", kModelIsNoCase));
 }
 
 // A line ends at LF, CRLF or a lone CR. Reading stops one byte past the limit on its length.
@@ -67,6 +68,9 @@ bool CaseFile::read_line() {
 }
 
 std::optional<Case> CaseFile::parse() const {
+  // A program starts with the offset of its root, and then its identifier.
+  if (position_.line == 1 && line_.size() > 8 && line_[3] == '\0' && line_.substr(4, 2) == "ET")
+    throw InputError(concat(name_, ": ", kModelIsNoCase));
   if (const size_t nul = line_.find('\0'); nul != std::string::npos) {
     throw InputError(concat(where(), ":", nul + 1,
                             ": expected UTF-8 text, found a NUL byte; is the file UTF-16?"));

@@ -11,6 +11,9 @@
 
 namespace stridewise::suite {
 
+inline constexpr std::string_view kModelIsNoCase =
+    "this is an ExecuTorch program, not cases; give it to `gate` or `generate` with --model";
+
 // Each path that is a file, and the .cases files at any depth of each folder, in name order.
 // Throws InputError for a path that is not there.
 std::vector<std::string> find_case_files(const std::vector<std::string>& paths);

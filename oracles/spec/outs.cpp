@@ -79,6 +79,10 @@ Case with_data_in(Case call, Dtype dtype) {
   return call;
 }
 
+Wide cost_in_bytes(const Case& call) {
+  return std::max(call.bytes(), call.spec->computes ? cost_of_bounds(call) : 0);
+}
+
 Case ready_to_run(Case call, Wide max_bytes) {
   // No out was written down, so the count can be wrong only by being past the limit.
   if (!call.has_out && expect_of_inputs(call).rule == kOutCount) {

@@ -22,6 +22,9 @@ Case with_default_outs(Case call);
 // The call with its data in one dtype, and its outs in those that follow from that.
 Case with_data_in(Case call, Dtype dtype);
 
+// The bytes of a call with outs, or what its bounds cost if that is more.
+Wide cost_in_bytes(const Case& call);
+
 // with_default_outs(), throwing InputError if the tensors need more than `max_bytes`, or there
 // would be too many.
 Case ready_to_run(Case call, Wide max_bytes = kDefaultMaxCaseBytes);

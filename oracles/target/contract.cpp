@@ -130,7 +130,24 @@ bool Contract::may_accept(const Expectation& expectation) const {
                              [](const Result& result) { return product(result.sizes) == 0; });
 }
 
+void Contract::lift_restrictions_on(const Case& call) {
+  for (size_t number = 0; number < restriction_count(); ++number) {
+    if (is_covered_by(number, call) && !contains(lifted_, std::pair(call.spec, number)))
+      lifted_.emplace_back(call.spec, number);
+  }
+}
+
 bool Contract::may_refuse(const Case& call) const {
+  for (size_t number = 0; number < restriction_count() && !is_unrestricted_; ++number) {
+    if (is_covered_by(number, call) && !contains(lifted_, std::pair(call.spec, number)))
+      return true;
+  }
+  return false;
+}
+
+bool Contract::is_covered_by(size_t restriction, const Case& call) const {
+  if (restriction >= kGeneralRestrictions)
+    return restrictions_[restriction - kGeneralRestrictions].covers(call);
   const auto& dtypes = draw_options_.favoured_dtypes;
   const auto has_other_dtype = [&](const Tensor& tensor) {
     return !contains(dtypes, tensor.dtype);
@@ -143,10 +160,10 @@ bool Contract::may_refuse(const Case& call) const {
   // The layout of an out is nothing to a target that returns its results.
   const auto laid_out =
       promises(STRIDEWISE_RETURNS_RESULTS) ? call.inputs() : std::span(call.tensors);
-  return (!dtypes.empty() && any_data_tensor(call, has_other_dtype)) ||
-         any_tensor(call, [&](const Tensor& t) { return t.rank() > declaration_.max_rank; }) ||
-         std::ranges::any_of(laid_out, is_outside) ||
-         std::ranges::any_of(restrictions_, [&](auto& each) { return each.covers(call); });
+  if (restriction == 0) return !dtypes.empty() && any_data_tensor(call, has_other_dtype);
+  if (restriction == 1)
+    return any_tensor(call, [&](const Tensor& t) { return t.rank() > declaration_.max_rank; });
+  return std::ranges::any_of(laid_out, is_outside);
 }
 
 }  // namespace stridewise::suite

@@ -49,6 +49,12 @@ class Contract {
   void add_restriction(Restriction restriction) { restrictions_.push_back(std::move(restriction)); }
   void add_leniency(Leniency leniency);
 
+  // It must then take the call, and any other of that operator that breaks no further restriction.
+  void lift_restrictions_on(const Case& call);
+
+  // It must then take every valid call.
+  void lift_restrictions() { is_unrestricted_ = true; }
+
   const std::vector<Leniency>& leniencies() const { return leniencies_; }
 
   // How its kernel of an operator may compute.
@@ -86,11 +92,18 @@ class Contract {
   bool may_accept(const Expectation& expectation) const;
 
  private:
+  // The restrictions are numbered: those on dtypes, rank and dim orders, and then the listed ones.
+  static constexpr size_t kGeneralRestrictions = 3;
+  size_t restriction_count() const { return kGeneralRestrictions + restrictions_.size(); }
+  bool is_covered_by(size_t restriction, const Case& call) const;
+
   const Registry& registry_;
   Declaration declaration_;
   std::vector<std::string> spellings_;  // by the number of a spec
   std::vector<const Spec*> specs_;
   std::vector<Restriction> restrictions_;
+  std::vector<std::pair<const Spec*, size_t>> lifted_;
+  bool is_unrestricted_ = false;
   std::vector<Leniency> leniencies_;
   std::vector<Manner> manners_;  // by the number of a spec
   DrawOptions draw_options_;

@@ -16,6 +16,9 @@ struct Request {
   std::string command;  // how the user invokes this program
   std::string target = "native";
   std::string runner;
+  std::string executorch;  // a folder
+  std::string model;
+  bool unrestricted = false;
   std::vector<std::string> operators;
   std::optional<std::string> variant;
   std::vector<Stage> stages;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "ci/command/cli/commands.h"
+#include "ci/command/cli/executorch.h"
 #include "ci/command/cli/installation.h"
 #include "ci/command/cli/provenance.h"
 #include "ci/command/corpus/additions.h"
@@ -63,6 +64,7 @@ GateOptions gate_options(const Request& request, std::vector<Stage> stages,
           .variant = request.variant,
           .stages = std::move(stages),
           .corpus = corpus_files(corpus, scratch.path()),
+          .unrestricted = request.unrestricted,
           .budget = Seconds(request.budget_seconds),
           .cases = request.cases,
           .jobs = request.jobs,
@@ -97,6 +99,8 @@ ReplayCommand replay_command_for(const Request& request) {
   std::string flags;
   if (request.target != defaults.target) flags += " --target " + shell_quoted(request.target);
   if (!request.runner.empty()) flags += " --runner " + shell_quoted(request.runner);
+  if (request.target == "executorch" && !request.executorch.empty())
+    flags += " --executorch " + shell_quoted(request.executorch);
   if (request.valid_only) flags += " --valid-only";
   if (request.timeout_seconds != defaults.timeout_seconds) {
     flags += fmt::format(" --timeout {}s", request.timeout_seconds);
@@ -113,8 +117,13 @@ ReplayCommand replay_command_for(const Request& request) {
       mib = std::max(mib, wrapped((call.bytes() + (1 << 20) - 1) >> 20));
     const bool names_variant =
         !finding.variant.empty() && (sequence.empty() || sequence.needs_variant);
-    return fmt::format("{} | {} replay{}{}{} -", printing_command(calls),
+    const bool may_be_restricted =
+        request.unrestricted ||
+        (!request.model.empty() &&
+         (request.valid_only || finding.failure().kind == Kind::RefusedValid));
+    return fmt::format("{} | {} replay{}{}{}{} -", printing_command(calls),
                        shell_quoted(request.command), flags,
+                       may_be_restricted ? " --unrestricted" : "",
                        mib == default_mib ? "" : concat(" --max-case-mib ", mib),
                        names_variant ? " --variant " + shell_quoted(finding.variant) : "");
   };
@@ -208,6 +217,11 @@ GateResult run_and_report(const Request& request, const GateOptions& options) {
 int gate_command(const Request& request) {
   prepare_outputs(request);
   std::vector<Stage> stages = request.stages;
+  const bool has_model = !request.model.empty();
+  if (!has_model && contains(stages, Stage::Model))
+    throw InputError("the model stage needs --model");
+  if (has_model) stages.push_back(Stage::Model);
+  if (has_model && !request.corpus.empty()) stages.push_back(Stage::Replay);
   if (stages.empty()) {
     stages = {Stage::Survey, Stage::Enumeration, Stage::Properties, Stage::Limits, Stage::Fuzzing};
     if (!request.no_corpus) stages.push_back(Stage::Replay);
@@ -216,8 +230,9 @@ int gate_command(const Request& request) {
   std::vector<std::string> corpus = request.corpus;
   if (corpus.empty() && !request.no_corpus) corpus = {bundled("corpus")};
   const ScratchFolder scratch;
-  return static_cast<int>(
-      run_and_report(request, gate_options(request, stages, corpus, scratch)).verdict());
+  GateOptions options = gate_options(request, stages, corpus, scratch);
+  if (has_model) options.model = model_named_by(request, options.host.seed);
+  return static_cast<int>(run_and_report(request, options).verdict());
 }
 
 int replay_command(const Request& request) {

@@ -44,10 +44,30 @@ void add_case_limit(CLI::App& verb, Request& request) {
              "Limit on the tensors of one case (default: 256)");
 }
 
+CLI::Option* add_executorch(CLI::App& verb, Request& request) {
+  return verb
+      .add_option("--executorch", request.executorch,
+                  "Use the ExecuTorch that is installed in this folder")
+      ->type_name("DIR")
+      ->check(CLI::ExistingDirectory.description(""));
+}
+
+CLI::Option* add_model(CLI::App& verb, Request& request, const char* help) {
+  const auto refuse_empty = [](const std::string& path) {
+    return std::string(path.empty() ? "the path is empty" : "");
+  };
+  return verb.add_option("--model", request.model, help)
+      ->type_name("FILE.pte")
+      ->check(refuse_empty);
+}
+
 void add_host(CLI::App& verb, Request& request) {
   verb.add_option("--target", request.target,
                   "native (default), executorch, pytorch, a shared library or a server")
       ->type_name("NAME_OR_PATH");
+  add_executorch(verb, request)->each([&](const std::string&) {
+    if (verb.count("--target") == 0) request.target = "executorch";
+  });
   verb.add_option("--runner", request.runner, "Start the target, a server, through this command")
       ->type_name("COMMAND")
       ->needs("--target");
@@ -65,6 +85,8 @@ void add_target(CLI::App& verb, Request& request) {
   verb.add_option("--variant", request.variant, "Only this variant of the target")
       ->type_name("NAME");
   add_seed(verb, request);
+  verb.add_flag("--unrestricted", request.unrestricted,
+                "Let no restriction excuse the refusal of a valid call");
   verb.add_flag("--all-elements")->description("Compare every element, as is always done");
 }
 
@@ -126,6 +148,8 @@ void add_judging_verbs(const Verbs& verbs, Request& request) {
       verbs.add("gate", "Survey, replay, enumeration, properties, limits and fuzzing; one verdict",
                 "gate --target build/my_kernels.so --baseline known.toml", gate_command);
   add_search(gate, request);
+  add_model(gate, request,
+            "Judge the calls that this ExecuTorch program makes; --stage adds others");
   gate.add_option("--stage",
                   "Only this stage: survey, replay, enumeration, properties, limits, fuzzing or "
                   "large; repeatable")
@@ -223,6 +247,9 @@ void add_other_verbs(const Verbs& verbs, Request& request) {
   add_number(generate, "--count", request.count, 0, uint64_t{1} << 50, "How many (default: 10)");
   generate.add_flag("--valid", request.valid_only, "Only cases that must be accepted");
   generate.add_flag("--views", request.views, "Also views, and bools other than 0 and 1");
+  add_model(generate, request, "Print the calls that this ExecuTorch program makes instead")
+      ->excludes("--count", "--views");
+  add_executorch(generate, request)->needs("--model");
   add_operators(generate, request);
   add_seed(generate, request);
 

@@ -50,9 +50,10 @@ inline Stage stage_named(const std::string& name) {
   if (name == "enumerate") return Stage::Enumeration;
   const auto* found = std::ranges::find(kStageNames, name);
   if (found != kStageNames.end()) return static_cast<Stage>(found - kStageNames.begin());
-  throw InputError(concat("unknown stage '", printable(name),
-                          "'; the stages are survey, replay, enumeration, properties and fuzzing",
-                          did_you_mean(name, {kStageNames.begin(), kStageNames.end()})));
+  throw InputError(concat(
+      "unknown stage '", printable(name),
+      "'; the stages are survey, replay, enumeration, properties, limits, fuzzing, large and model",
+      did_you_mean(name, {kStageNames.begin(), kStageNames.end()})));
 }
 
 inline Severity severity_named(const std::string& name) {

@@ -7,11 +7,19 @@
 
 #include "ci/command/cli/installation.h"
 #include "ci/command/gate/files.h"
+#include "oracles/case/print.h"
 
 namespace stridewise::suite {
 namespace {
 
 std::string digest_of(std::string_view bytes) { return fmt::format("{:016x}", hash_text(bytes)); }
+
+// Shards draw other sizes below the bounds.
+std::string digest_of_calls(const Model& model) {
+  std::string text;
+  for (const ModelCall& each : model.calls) text += each.times > 0 ? to_text(each.call) : "";
+  return digest_of(text);
+}
 
 }  // namespace
 
@@ -30,12 +38,14 @@ Provenance provenance_of(const Request& request, const GateOptions& options,
       {"fail-on", request.fail_on == Severity::Low ? "" : concat(severity_name(request.fail_on))},
       {"max-case-mib", concat(request.max_case_mib)},
       {"memory-mib", concat(request.memory_mib)},
+      {"model", options.model ? digest_of_calls(*options.model) : ""},
       {"no-corpus", request.no_corpus ? "yes" : ""},
       {"op", fmt::to_string(fmt::join(operators, " "))},
       {"runner", request.runner},
       {"seed", request.seed ? concat(*request.seed) : ""},
       {"stage", fmt::to_string(fmt::join(stages, " "))},
       {"timeout", fmt::format("{}s", request.timeout_seconds)},
+      {"unrestricted", request.unrestricted ? "yes" : ""},
       {"valid-only", request.valid_only ? "yes" : ""},
       {"variant", request.variant.value_or("")}};
   std::erase_if(flags, [](const auto& flag) { return flag.second.empty(); });

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "ci/command/cli/commands.h"
+#include "ci/command/cli/executorch.h"
 #include "ci/command/cli/installation.h"
 #include "ci/command/executors/sanitizer_options.h"
 #include "oracles/case/case_file.h"
@@ -48,7 +49,11 @@ uint64_t Request::seed_or_random() const {
 
 HostOptions Request::host_options() const {
   check_sanitizer_options();
-  const std::string path = runner.empty() ? target_path(target) : path_for_runner(target);
+  const bool needs_adapter =
+      target == "executorch" && (!executorch.empty() || !built_target(target));
+  const std::string path = needs_adapter    ? executorch_target(*this)
+                           : runner.empty() ? target_path(target)
+                                            : path_for_runner(target);
   if (!runner.empty() && path.ends_with(".so")) {
     throw InputError(concat("--runner starts a program, and ", printable(path),
                             " is a shared library; link the target with ",
@@ -83,6 +88,7 @@ void Request::for_each_case(const std::function<void(const Case&)>& visit) const
       while (const std::optional<Case> call = file.next()) visit(*call);
       continue;
     }
+    if (line.ends_with(".pte")) throw InputError(concat(printable(line), ": ", kModelIsNoCase));
     if (line.ends_with(".cases")) {
       throw InputError(concat("expected a case; to read a file, use: - < ", shell_quoted(line)));
     }
@@ -99,8 +105,10 @@ std::string target_path(const std::string& name_or_path) {
   const fs::path folder = home_folder() / "targets";
   std::error_code error;
   if (const std::optional<std::string> own = built_target(name_or_path)) return *own;
+  if (name_or_path.ends_with(".pte"))
+    throw InputError("--target takes kernels; give a program to --model");
   if (fs::is_regular_file(name_or_path, error)) return fs::absolute(name_or_path);
-  if (name_or_path == "native" || name_or_path == "executorch") {
+  if (name_or_path == "native") {
     throw InputError(fmt::format("there is no {}.so in {}; in a checkout, ci/stridewise builds it",
                                  name_or_path, folder.string()));
   }

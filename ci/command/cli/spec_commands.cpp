@@ -4,8 +4,11 @@
 #include <nlohmann/json.hpp>
 
 #include "ci/command/cli/commands.h"
+#include "ci/command/cli/executorch.h"
 #include "ci/command/cli/expected_values.h"
 #include "ci/command/gate/progress.h"
+#include "ci/command/gate/wording.h"
+#include "ci/command/model/contents.h"
 #include "oracles/case/print.h"
 #include "oracles/case/text.h"
 #include "oracles/draw/generate.h"
@@ -130,7 +133,26 @@ int explain_command(const Request& request) {
   return count == 0 ? 3 : 0;
 }
 
+namespace {
+
+int print_model(const Request& request) {
+  const Model model = model_named_by(request, request.seed.value_or(0));
+  const std::vector<const Spec*> specs = named_or_all(request);
+  for (const ModelCall& each : model.calls) {
+    if (!contains(specs, each.call.spec)) continue;
+    fmt::print("{}  # {}{}\n", to_text(with_ordinary_contents(each.call, 0)), each.place,
+               each.times > 1 ? concat(", and ", each.times - 1, " more") : "");
+  }
+  for (const Unjudged& each : model.unjudged)
+    fmt::print("# not here: {} of {}, since {}\n", count_of(each.calls, "call"),
+               printable(each.name), each.why);
+  return 0;
+}
+
+}  // namespace
+
 int generate_command(const Request& request) {
+  if (!request.model.empty()) return print_model(request);
   std::vector<const Spec*> specs = named_or_all(request);
   // By default they are cases for the default target.
   if (request.specs().empty())

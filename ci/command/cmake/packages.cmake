@@ -14,6 +14,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 if(STRIDEWISE_SIMD AND NOT STRIDEWISE_STATIC_DISPATCH)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libhwy-dev (>= 1.0.3)")
 endif()
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19, cmake, libclang-rt-19-dev, llvm-19")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19, cmake, libclang-rt-19-dev, llvm-19, g++, make, python3-pip")
 
 include(CPack)

@@ -6,6 +6,7 @@
 #include "ci/command/executors/messages.h"
 #include "ci/command/executors/server_executor.h"
 #include "ci/command/executors/undefined_behavior.h"
+#include "oracles/spec/shared_rules.h"
 #include "oracles/target/library_executor.h"
 #include "oracles/target/protected_call.h"
 
@@ -23,6 +24,17 @@ constexpr int64_t kComparisonBytes = int64_t{96} << 20;
 
 // Far below the speed of a naive kernel under sanitizers.
 constexpr double kSlowestBytesPerSecond = 2e6;
+
+// The same for the products of a convolution, which may be far more than its bytes.
+constexpr double kSlowestStepsPerSecond = 5e6;
+
+double seconds_for(const Case& call) {
+  constexpr Wide kSmallBytes = 64 << 10;
+  const Wide bytes = call.bytes();
+  const Wide steps = call.spec->computes && bytes > kSmallBytes ? expect_of_inputs(call).steps : 0;
+  return static_cast<double>(bytes) / kSlowestBytesPerSecond +
+         static_cast<double>(std::min<Wide>(steps, Wide{1} << 32)) / kSlowestStepsPerSecond;
+}
 
 Declaration declaration_of_library(const std::string& path, Mailbox& mailbox) {
   return watch_loading(mailbox, [&] {
@@ -59,7 +71,7 @@ TimeLimit TimeLimit::patient(const HostOptions& options) {
 void hand_over(const Case& call, std::string_view text, TimeLimit limit, Mailbox& mailbox) {
   const int64_t bytes = wrapped(call.bytes());
   mailbox.case_text.set(text);
-  mailbox.limit_seconds = limit.seconds + static_cast<double>(bytes) / kSlowestBytesPerSecond;
+  mailbox.limit_seconds = limit.seconds + seconds_for(call);
   mailbox.patience_seconds = limit.patience_seconds;
   // The judge keeps its buffers, a copy of the inputs, and a record of what it compares.
   const int64_t judge_bytes =

@@ -1,5 +1,6 @@
 #include "ci/command/gate/budget.h"
 
+#include "ci/command/gate/model_stage.h"
 #include "ci/command/gate/stages.h"
 #include "properties/survey.h"
 
@@ -8,7 +9,7 @@ namespace {
 
 // By stage, the shares of what is left of the budget. A stage that ends early hands the rest on.
 // Those with none run to their end.
-constexpr std::array<double, kStageNames.size()> kShares{0, 0, 4, 3, 0.8, 3, 0};
+constexpr std::array<double, kStageNames.size()> kShares{6, 0, 0, 4, 3, 0.8, 3, 0};
 
 // However little budget is left, a stage draws this many cases for each operator.
 constexpr int64_t kFloorCasesPerOperator = 50;
@@ -70,6 +71,9 @@ Allowance Budget::allowance_for(Stage stage) const {
   Allowance allowance{.floor_cases = std::ssize(run_.specs) * (stage == Stage::Limits
                                                                    ? kFloorLimitCasesPerOperator
                                                                    : kFloorCasesPerOperator)};
+  if (stage == Stage::Model)
+    allowance = {.floor_items = kLeastModelRounds * std::ssize(run_.model->calls) +
+                                static_cast<int64_t>(options.jobs)};
   if (stage == Stage::Properties) {
     // Each law gets its turn.
     allowance.floor_items = std::ssize(laws_about(run_)) + 2 * static_cast<int64_t>(options.jobs);

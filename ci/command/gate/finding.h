@@ -11,6 +11,10 @@ namespace stridewise::suite {
 enum class Status { New, Known, Fixed };
 inline constexpr std::array<std::string_view, 3> kStatusNames{"new", "known", "fixed"};
 
+// On which values a call of the run's model fails with a finding.
+enum class ModelReach { Ordinary, Unusual, None };
+inline constexpr std::array<std::string_view, 3> kModelReachNames{"ordinary", "unusual", "none"};
+
 // Calls of which the last fails only after the others, in one process.
 struct Sequence {
   std::vector<Case> calls;
@@ -60,6 +64,7 @@ struct Finding {
   std::string stage;               // that first met it
   std::string origin;              // the file and line of the case, if it was replayed
   std::vector<StoredCase> stored;  // the first few that failed by it
+  ModelReach model_reach = ModelReach::None;
   double first_seen_seconds = 0;
   int64_t hits = 0;
 

@@ -7,6 +7,7 @@
 #include "ci/command/gate/corpus.h"
 #include "ci/command/gate/files.h"
 #include "ci/command/gate/known.h"
+#include "ci/command/gate/model_stage.h"
 #include "ci/command/gate/reach.h"
 #include "ci/command/gate/supervisor.h"
 #include "ci/command/gate/wording.h"
@@ -100,15 +101,32 @@ bool judge_target(const GateOptions& options, const Baseline& baseline, const Co
   result.target = declaration.name;
   result.instrumentation = declaration.instrumentation;
 
-  const std::vector<const Spec*> specs = chosen_specs(options, contract);
+  std::vector<const Spec*> specs = chosen_specs(options, contract);
+  if (options.unrestricted) contract.lift_restrictions();
+  const std::optional<Model> model =
+      options.model ? std::optional(model_for_run(options, contract)) : std::nullopt;
+  if (model) {
+    std::erase_if(specs, [&](const Spec* spec) {
+      return std::ranges::none_of(model->calls,
+                                  [&](const ModelCall& each) { return each.call.spec == spec; });
+    });
+    if (specs.empty()) return note_model(*model, result), false;
+  }
   const Shared<Counters> counters;
   const SharedArray<Counters::Operator> operators(options.host.registry.specs().size());
   counters->operators = operators.entries();
   SymptomTable symptoms(declaration, *counters);
   SkipPolicy skip_policy(symptoms);
   Symbolizer symbolizer(pool);
-  const Run run{options,   contract, specs,       variant_number(declaration, options.variant),
-                *counters, symptoms, skip_policy, symbolizer};
+  const Run run{options,
+                contract,
+                specs,
+                variant_number(declaration, options.variant),
+                *counters,
+                symptoms,
+                skip_policy,
+                symbolizer,
+                model ? &*model : nullptr};
   CaseRunner runner(options.host, contract, pool, symbolizer);
   Triage triage(options, runner, symptoms, run.variant);
   KnownFindings known(baseline, run);
@@ -139,6 +157,7 @@ bool judge_target(const GateOptions& options, const Baseline& baseline, const Co
     finding.source_file = declaration.source_file_of(finding.call().spec->schema.name);
     if (finding.status == Status::New) finding.stack = symbolizer.describe(finding.failure().stack);
   }
+  if (model) note_model(*model, result);
   return came_to_its_end;
 }
 

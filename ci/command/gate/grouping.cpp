@@ -48,6 +48,10 @@ void add_to(Finding& group, Finding later) {
   group.hits += later.hits;
   group.first_seen_seconds = std::min(group.first_seen_seconds, later.first_seen_seconds);
   if (group.reason.empty()) group.reason = std::move(later.reason);
+  if (later.model_reach < group.model_reach) {
+    group.model_reach = later.model_reach;
+    std::swap(group.stored, later.stored);
+  }
   for (StoredCase& each : later.stored) add_stored(group.stored, std::move(each));
   for (Symptom& symptom : later.symptoms) {
     const auto is_same = [&](const Symptom& each) {

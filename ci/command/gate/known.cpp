@@ -5,6 +5,7 @@
 
 #include "ci/command/gate/excuses.h"
 #include "ci/command/gate/grouping.h"
+#include "ci/command/gate/model_stage.h"
 #include "ci/command/gate/sequence_search.h"
 #include "ci/command/gate/titles.h"
 #include "ci/command/gate/wording.h"
@@ -247,6 +248,7 @@ Finding KnownFindings::finding_of(size_t number) const {
           .stage = record.occurrence.stage,
           .origin = record.occurrence.origin,
           .stored = run_.symptoms.stored(number),
+          .model_reach = reach_of(run_.options, run_.symptoms.stored(number)),
           .first_seen_seconds = record.occurrence.seconds,
           .hits = run_.symptoms.hits(number),
           .takes_direct_call = takes_direct_call(run_, record.identity.profile())};

@@ -128,6 +128,7 @@ GateResult merge_shards(std::vector<ShardResult> shards, std::vector<std::string
   sum.seed = model.seed;
   sum.provenance = model.provenance;
   sum.instrumentation = model.instrumentation;
+  sum.model = model.model;
   sum.fail_on = model.fail_on;
 
   std::vector<const GateResult*> agreeing;

@@ -5,14 +5,15 @@
 
 #include "ci/command/executors/hosted_target.h"
 #include "ci/command/gate/shard.h"
+#include "ci/command/model/model.h"
 #include "oracles/judge/severity.h"
 
 namespace stridewise::suite {
 
 // In the order in which they run.
-enum class Stage { Survey, Replay, Enumeration, Properties, Limits, Fuzzing, Large };
-inline constexpr std::array<std::string_view, 7> kStageNames{
-    "survey", "replay", "enumeration", "properties", "limits", "fuzzing", "large"};
+enum class Stage { Model, Survey, Replay, Enumeration, Properties, Limits, Fuzzing, Large };
+inline constexpr std::array<std::string_view, 8> kStageNames{
+    "model", "survey", "replay", "enumeration", "properties", "limits", "fuzzing", "large"};
 
 constexpr std::string_view stage_name(Stage stage) {
   return kStageNames[static_cast<size_t>(stage)];
@@ -20,7 +21,7 @@ constexpr std::string_view stage_name(Stage stage) {
 
 // Shards share out the cases of these stages. In the others, each searches by itself.
 constexpr bool is_shared_out(Stage stage) {
-  return stage <= Stage::Enumeration || stage == Stage::Large;
+  return (stage >= Stage::Survey && stage <= Stage::Enumeration) || stage == Stage::Large;
 }
 
 struct CorpusFile {
@@ -35,6 +36,8 @@ struct GateOptions {
   std::optional<std::string> variant;
   std::vector<Stage> stages;
   std::vector<CorpusFile> corpus;  // replayed, and used as seeds
+  std::optional<Model> model;
+  bool unrestricted = false;  // no restriction excuses a refusal
   Seconds budget{60};
   std::optional<int64_t> cases;  // replaces the budget
   size_t jobs = 1;

@@ -191,7 +191,9 @@ std::vector<std::string> gaps_in_reach(const GateResult& result) {
   std::vector<std::string> gaps;
   for (const Stage stage : result.stages) note_if_idle(gaps, result, stage);
 
-  const bool drew = result.stages != std::vector{Stage::Replay};
+  // A model's own calls may all be empty, or refused.
+  const bool drew = std::ranges::any_of(
+      result.stages, [](Stage stage) { return stage != Stage::Replay && stage != Stage::Model; });
   const bool surveyed = contains(result.stages, Stage::Survey);
   // Where a replay's cases are all invalid or empty, there was nothing to compare.
   if (!drew && std::ranges::any_of(result.operators, &OperatorResult::declined_valid) &&

@@ -85,6 +85,14 @@ struct MergedShard {
   double seconds = 0;
 };
 
+// What became of the calls of the run's model.
+struct ModelSummary {
+  std::string name;
+  int64_t judged = 0;
+  int64_t distinct = 0;  // cases that stand for those, with the ones below dynamic bounds
+  std::vector<Unjudged> unjudged;
+};
+
 struct GateResult {
   std::string target;
   uint64_t seed = 0;
@@ -102,15 +110,16 @@ struct GateResult {
   std::vector<std::string> notices;  // what a reader should know, though it changes no verdict
   BaselineEdits baseline_edits;      // that --update-baseline makes
   bool has_every_operator = false;   // that the target declares
+  std::optional<ModelSummary> model;
   Provenance provenance;
   Shard shard;
   std::optional<std::vector<MergedShard>> merged;  // if it was merged, from which shards
 
-  // New ones first, and among those the worst.
+  // New ones first, and among those the model's, and then the worst.
   void sort_findings() {
     std::ranges::sort(findings, {}, [](const Finding& each) {
-      return std::tuple(each.status, each.severity(), each.failure().family != Kind::MemoryError,
-                        std::string_view(each.id));
+      return std::tuple(each.status, each.model_reach, each.severity(),
+                        each.failure().family != Kind::MemoryError, std::string_view(each.id));
     });
   }
 

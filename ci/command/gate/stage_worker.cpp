@@ -120,7 +120,8 @@ void StageWorker::count_answer(size_t variant, StridewiseAnswer answer, const ch
 TimeLimit StageWorker::limit_for(const Profile& profile) const {
   const HostOptions& host = run_.options.host;
   if (run_.symptoms.may_hang(profile))
-    return stage_ == Stage::Replay ? TimeLimit::full(host) : TimeLimit::quick(host);
+    return stage_ == Stage::Replay || stage_ == Stage::Model ? TimeLimit::full(host)
+                                                             : TimeLimit::quick(host);
   const bool is_suspect = profile.traits.has(Trait::Extreme) ||
                           (profile.traits.has(Trait::Empty) && !profile.traits.large().none()) ||
                           run_.symptoms.has_hang(*profile.spec);

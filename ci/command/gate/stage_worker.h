@@ -30,6 +30,7 @@ struct Run {
   SymptomTable& symptoms;
   SkipPolicy& skip_policy;
   Symbolizer& symbolizer;
+  const Model* model = nullptr;  // with the calls that this run makes
 };
 
 // A worker leaves with one of these notes, or with that of some failures.

@@ -1,4 +1,5 @@
 #include "ci/command/gate/supervisor.h"
+#include "ci/command/gate/model_stage.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -25,7 +26,8 @@ Supervisor::Supervisor(const Run& run, WorkerPool& pool, CaseRunner& runner, Tri
 
 // The failures that follow are of this job's cases.
 void Supervisor::turn_to(const Job& job) {
-  run_.symptoms.set_stored_line(stage_ == Stage::Replay ? &job.cursor->in_hand : nullptr);
+  run_.symptoms.set_stored_line(
+      stage_ == Stage::Replay || stage_ == Stage::Model ? &job.cursor->in_hand : nullptr);
 }
 
 void Supervisor::start(Job& job) {
@@ -34,6 +36,7 @@ void Supervisor::start(Job& job) {
   job.worker.mailbox().origin.set("");
   job.worker.start([&] {
     StageWorker stage_worker(run_, stage_, allowance_, job.worker);
+    if (stage_ == Stage::Model) run_model(stage_worker, job.cursor->in_hand);
     if (stage_ == Stage::Survey) run_survey(stage_worker);
     if (stage_ == Stage::Replay) run_replay(stage_worker, *job.cursor);
     if (stage_ == Stage::Enumeration) run_enumeration(stage_worker, job.enumeration.entries());

@@ -123,7 +123,7 @@ std::string run_lines(const GateResult& result) {
 }
 
 std::string summary_lines(const GateResult& result) {
-  std::string text;
+  std::string text = result.model ? legible(model_text(result)) + '\n' : "";
   if (const Findings known = findings_that_are(Status::Known, result); !known.empty()) {
     text += fmt::format("known findings: {}\n", severity_counts(known));
   }

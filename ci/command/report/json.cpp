@@ -59,6 +59,7 @@ Json finding_json(const Finding& finding, const ReplayCommand& replay_command) {
           {"case", to_text(finding.call())},
           {"sequence", sequence_json(finding.sequence())},
           {"stored", stored_json(finding)},
+          {"model_reach", kModelReachNames[static_cast<size_t>(finding.model_reach)]},
           {"message", finding.failure().message},
           {"cause", finding.cause},
           {"dtypes", dtypes_of(finding).names()},
@@ -122,6 +123,16 @@ Json instrumentation_json(const std::optional<Instrumentation>& built) {
           {"plain_libraries", built->plain_libraries}};
 }
 
+Json model_json(const ModelSummary& model) {
+  Json list = Json::array();
+  for (const Unjudged& each : model.unjudged)
+    list.push_back({{"name", each.name}, {"calls", each.calls}, {"why", each.why}});
+  return {{"file", model.name},
+          {"judged", model.judged},
+          {"distinct", model.distinct},
+          {"not_judged", list}};
+}
+
 Json shard_json(Shard shard) { return {{"index", shard.index}, {"count", shard.count}}; }
 
 Json merged_json(const std::vector<MergedShard>& shards) {
@@ -159,6 +170,7 @@ std::string json_report(const GateResult& result, const ReplayCommand& replay_co
               {"findings", Json::array()},
               {"operators", Json::array()},
               {"variants", Json::array()}};
+  if (result.model) report["model"] = model_json(*result.model);
   if (result.merged) report["merged"] = merged_json(*result.merged);
   for (const Stage stage : result.stages) report["stages"].push_back(stage_name(stage));
   for (const Finding& finding : result.findings) {

@@ -69,6 +69,7 @@ Finding read_finding(const Registry& registry, const Json& json) {
   json.at("reason").get_to(finding.reason);
   json.at("stack").get_to(finding.stack);
   json.at("replay").get_to(finding.recorded_replay);
+  finding.model_reach = named<ModelReach>(kModelReachNames, json.value("model_reach", "none"));
   finding.takes_direct_call = json.value("direct_call", true);
   for (const Json& each : json.value("stored", Json::array()))
     finding.stored.push_back({each.at("origin"), each.at("case")});
@@ -124,6 +125,13 @@ std::optional<Instrumentation> read_instrumentation(const Json& json) {
                          json.value("memory", false)};
 }
 
+ModelSummary read_model_summary(const Json& json) {
+  ModelSummary model{json.at("file"), json.at("judged"), json.at("distinct")};
+  for (const Json& each : json.at("not_judged"))
+    model.unjudged.push_back({each.at("name"), each.at("why"), each.at("calls")});
+  return model;
+}
+
 // Copying or printing a value takes a stack frame for each level of it.
 void refuse_deep_nesting(std::string_view text) {
   int64_t depth = 0;
@@ -172,6 +180,7 @@ GateResult read_result(const Registry& registry, const Json& json) {
   for (const Json& each : json.at("findings")) {
     result.findings.push_back(read_finding(registry, each));
   }
+  if (json.contains("model")) result.model = read_model_summary(json.at("model"));
   result.sort_findings();
   if (!json.contains("merged")) return result;
   result.merged.emplace();

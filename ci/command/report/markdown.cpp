@@ -124,6 +124,7 @@ std::string markdown_report(const GateResult& result, const ReplayCommand& repla
   text += code_span(instrumentation_text(result)) + "\n\n";
   if (const std::string vacuity = vacuity_text(result); !vacuity.empty())
     text += code_span(vacuity) + "\n\n";
+  if (result.model) text += code_span(model_text(result)) + "\n\n";
   text += markdown_summary(result);
   text += markdown_list("Gaps", code_spans(result.gaps));
   text += markdown_list("Notes", code_spans(result.notices));

@@ -117,9 +117,29 @@ std::string vacuity_text(const GateResult& result) {
                      100 * static_cast<double>(all.vacuous) / static_cast<double>(all.compared));
 }
 
+std::string model_text(const GateResult& result) {
+  if (!result.model) return "";
+  const ModelSummary& model = *result.model;
+  int64_t all = model.judged;
+  for (const Unjudged& each : model.unjudged) all += each.calls;
+  const auto reaching = [&](ModelReach reach) {
+    return std::ranges::count(result.findings, reach, &Finding::model_reach);
+  };
+  const int64_t unusual = reaching(ModelReach::Unusual);
+  return fmt::format("model {}: {} of {} judged; it reaches {}{}", printable(model.name),
+                     model.judged, count_of(all, "call"),
+                     count_of(reaching(ModelReach::Ordinary), "finding"),
+                     unusual == 0 ? "" : concat(", and ", unusual, " more on unusual values"));
+}
+
 std::vector<std::string> not_judged_texts(const GateResult& result) {
   std::vector<std::string> texts;
-  texts.reserve(result.not_sent.size() + result.held_back.size() + 1);
+  const ModelSummary model = result.model.value_or(ModelSummary());
+  texts.reserve(model.unjudged.size() + result.not_sent.size() + result.held_back.size() + 1);
+  for (const Unjudged& each : model.unjudged) {
+    texts.push_back(concat(count_of(each.calls, "call"), " of ", printable(each.name),
+                           " in the model, since ", each.why));
+  }
   for (const Reach& each : result.not_sent) {
     texts.push_back(concat(count_of(each.cases, "stored case"), ", since ", each.name));
   }
@@ -214,7 +234,8 @@ std::string finding_details(const Finding& finding, const ReplayCommand& replay_
                            : detail("variants", fmt::format("{}", fmt::join(variants, ", ")));
   text += detail("cause", finding.cause);
   text += detail("met at", printable(finding.origin));
-  text += detail("stored", stored_text(finding));
+  text +=
+      detail(finding.model_reach == ModelReach::None ? "stored" : "model", stored_text(finding));
   text += detail("stack", fmt::format("{}", fmt::join(finding.stack, "\n")));
   // A sanitizer's report says little more than the message and the stack; report.json has it.
   if (failure.kind == Kind::Crash || failure.kind == Kind::Timeout)

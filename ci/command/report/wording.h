@@ -28,6 +28,9 @@ std::string instrumentation_text(const GateResult& result);
 // How many computed elements were compared, and the share that proved nothing; or "" if none were.
 std::string vacuity_text(const GateResult& result);
 
+// How many of the model's calls were judged, and how many findings it reaches; or "" with no model.
+std::string model_text(const GateResult& result);
+
 // For each reason why cases were not judged, such as "3 stored cases, since ...".
 std::vector<std::string> not_judged_texts(const GateResult& result);
 

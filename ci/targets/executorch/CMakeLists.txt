@@ -1,4 +1,4 @@
-# ExecuTorch's kernels as a target. It is part of this project's build, or built alone by `compile`.
+# ExecuTorch's kernels as a target. It is part of this project's build, or built alone by `installation`.
 cmake_minimum_required(VERSION 3.25)
 if(NOT PROJECT_NAME)
   project(stridewise_executorch CXX)

@@ -43,7 +43,8 @@ std::string finding_body_html(const Finding& finding, Severity fail_on,
   const std::string call =
       fact_html("After", block_html("earlier", earlier_calls_text(finding.symptoms.front()))) +
       fact_html("Case", block_html("case", to_text(finding.call()))) +
-      fact_html("As stored", block_html("stored", stored_text(finding))) +
+      fact_html(finding.model_reach == ModelReach::None ? "As stored" : "In the model",
+                block_html("stored", stored_text(finding))) +
       fact_html("Replay", block_html("replay", replay)) +
       fact_html("Noted", html_text(finding.reason));
   if (finding.status == Status::Fixed) {

@@ -83,7 +83,7 @@ std::string verdict_html(const GateResult& result) {
       verdict_name(result.verdict()), verdict_title(result.verdict()), verdict_reason(result),
       fact_html("Target", html_text(result.target)), fact_html("Seed", std::to_string(result.seed)),
       fact_html("Instrumentation", html_text(instrumentation_text(result))),
-      fact_html("Bounds", vacuity_text(result)),
+      fact_html("Model", html_text(model_text(result))) + fact_html("Bounds", vacuity_text(result)),
       fact_html("Time", fmt::format("{:.1f} s", result.seconds)),
       fact_html("Stages", fmt::format("{}", fmt::join(stages, ", "))),
       fact_html("Variants", html_text(fmt::format("{}", fmt::join(variants, ", ")))));
