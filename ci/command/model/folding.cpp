@@ -9,7 +9,9 @@ Bytes folded(const Case& call, const Expectation& expectation, size_t out) {
   constexpr int64_t kMostFolded = 8192;
   const Result& result = expectation.results[out];
   const auto is_open = [](const Tensor& input) { return input.values.empty(); };
-  if (!result.source || product(result.sizes) > kMostFolded || std::ranges::any_of(call.inputs(), is_open)) return {};
+  if (!result.source || product(result.sizes) > kMostFolded ||
+      std::ranges::any_of(call.inputs(), is_open))
+    return {};
 
   const Tensor holder = holder_of(call, expectation, static_cast<int64_t>(out));
   const int64_t width = element_bytes(holder.dtype);

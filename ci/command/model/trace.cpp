@@ -16,7 +16,9 @@ namespace {
 // No machine could hold the tensors of a larger call, and a spec may look at their contents.
 constexpr Wide kMostTracedBytes = Wide{16} << 30;
 
-bool is_view(const Instruction& instruction) { return instruction.name.starts_with("executorch_prim::et_view"); }
+bool is_view(const Instruction& instruction) {
+  return instruction.name.starts_with("executorch_prim::et_view");
+}
 
 class Tracer {
  public:
@@ -47,7 +49,8 @@ class Tracer {
     if (instruction.kind != Instruction::Kernel) return std::nullopt;
     if (is_primitive(instruction.name)) {
       const bool is_followed = follow_primitive(instruction);
-      if (!is_followed && is_view(instruction) && !has_guess(instruction)) return pass_over(instruction, "the sizes of the view do not fit its source", true);
+      if (!is_followed && is_view(instruction) && !has_guess(instruction))
+        return pass_over(instruction, "the sizes of the view do not fit its source", true);
       if (!is_followed && !instruction.slots.empty()) guess(instruction.slots.back());
       return TracedCall{.why_not = "it is the runtime's own bookkeeping, and no kernel"};
     }
