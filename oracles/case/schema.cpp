@@ -114,6 +114,8 @@ std::vector<std::string> Schema::spellings() const {
   std::vector<std::string> endings{overload.empty() ? "" : "." + overload};
   if (overload.empty()) endings.emplace_back(".default");
   if (!overload.empty() && !is_in_place) endings.push_back(concat(".", overload, "_out"));
+  // PyTorch's own libraries write it so.
+  if (overload == "Tensor" && space != "aten") endings.emplace_back(".tensor");
   if (!overload.empty() && name == base) endings.emplace_back();
   if (!out_overload.empty()) {
     endings.push_back("." + out_overload);

@@ -181,6 +181,10 @@ Interval stored(const Interval& x) {
 Interval converted(const Interval& x, const Arithmetic& to) {
   if (x.arithmetic == &to && (to.format == nullptr || to.dtype == Dtype::Float64)) return x;
   if (x.is_exact() && x.may_be_nan) return Interval::anything(to).from(x);
+  if (x.is_exact() && x.high > 0)
+    return to.format == nullptr && to.dtype == x.arithmetic->dtype
+               ? Interval{.whole = x.whole, .high = x.high, .arithmetic = &to}.from(x)
+               : Interval::anything(to).from(x);
   if (x.is_exact() && to.format == nullptr) return Interval::integer(x.whole, to).from(x);
   if (to.dtype == Dtype::Bool) {
     const bool is_zero = x.magnitude() == 0 && !x.may_be_nan;

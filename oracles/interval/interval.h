@@ -22,7 +22,7 @@ struct Interval {
     double low = 0;  // in floating point: the numbers low .. high, or none if low is above high
     int64_t whole;   // in exact arithmetic: the one value, as the bits of an int64
   };
-  double high = 0;
+  double high = 0;  // in exact arithmetic: how many values after `whole` a result may have as well
   const Arithmetic* arithmetic = nullptr;
   bool may_be_nan = false;     // in exact arithmetic: the value is undefined, and may be any
   bool is_signalling = false;  // it is an input's NaN, and not a quiet one

@@ -9,8 +9,9 @@ bool admits(const Interval& bound, const std::byte* bytes) {
   if (!bound.is_exact()) return bound.contains(load_float(dtype, bytes));
   const auto bits = static_cast<int64_t>(load_bits(dtype, bytes));
   if (bound.may_be_nan) return true;
-  return bound.whole ==
-         (dtype == Dtype::Bool ? bits : Interval::integer(bits, *bound.arithmetic).whole);
+  const int64_t held =
+      dtype == Dtype::Bool ? bits : Interval::integer(bits, *bound.arithmetic).whole;
+  return static_cast<uint64_t>(held) - bound.whole <= static_cast<uint64_t>(bound.high);
 }
 
 bool is_vacuous(const Interval& bound) {
@@ -81,8 +82,8 @@ std::optional<Failure> BoundsCheck::differences(const Computed& computed, bool i
   }
   last_was_right_ = wrong.count() == 0;
   if (!last_was_right_) return outside_bound(computed, *manner_, wrong, tally_.compared);
-  if (auto flaw = Evaluation::flaw(computed.call, computed.expectation, computed.inputs,
-                                             computed.left())) {
+  if (auto flaw =
+          Evaluation::flaw(computed.call, computed.expectation, computed.inputs, computed.left())) {
     last_was_right_ = false;
     return Failure{.kind = Kind::WrongValues,
                    .message = std::move(flaw->message),

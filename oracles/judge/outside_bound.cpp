@@ -41,9 +41,10 @@ double error_of(const Interval& bound, const std::byte* bytes) {
 }
 
 std::string distance_from(const Interval& bound, const Number& got) {
-  if (bound.is_exact())
-    return ", which is " +
-           rounded_text(static_cast<double>(magnitude(got.integer - bound.wide()))) + " away";
+  if (bound.is_exact()) {
+    const auto past = static_cast<double>(got.integer - bound.wide());
+    return ", which is " + rounded_text(past < 0 ? -past : past - bound.high) + " away";
+  }
   if (bound.is_nan()) return "";
   const double end = std::clamp(got.real, bound.low, bound.high);
   const double distance = std::fabs(got.real - end);
@@ -113,8 +114,12 @@ std::vector<double> errors_around(const Computed& computed, const Manner& manner
 }  // namespace
 
 std::string describe(const Interval& bound) {
-  if (bound.is_exact())
-    return bound.may_be_nan ? "anything" : describe(Number::from_integer(bound.wide()));
+  if (bound.is_exact()) {
+    if (bound.may_be_nan) return "anything";
+    const std::string least = describe(Number::from_integer(bound.wide()));
+    return bound.high == 0 ? least
+                           : concat(least, " to ", bound.whole + static_cast<int64_t>(bound.high));
+  }
   if (bound.is_nan()) return "nan";
   if (bound.may_be_nan && bound.low == -kInfinity && bound.high == kInfinity) return "anything";
   const Dtype dtype = bound.arithmetic->dtype;

@@ -95,7 +95,9 @@ struct Spec {
 
 // The dtype of an operator's plainest call.
 inline Dtype usual_dtype(const Spec& spec) {
-  return spec.has_dtype(Dtype::Float32) ? Dtype::Float32 : Dtype::Int32;
+  if (spec.has_dtype(Dtype::Float32)) return Dtype::Float32;
+  if (spec.has_dtype(Dtype::Int64)) return Dtype::Int32;
+  return spec.has_dtype(Dtype::Int8) ? Dtype::Int8 : Dtype::UInt8;  // its data is quantized
 }
 
 // A call with the schema's defaults, and no tensors yet.

@@ -32,8 +32,12 @@ std::string converted_as_json(const Number& number, Dtype dtype) {
 }
 
 // A number that may also be NaN has no ends to give.
-std::string end_as_json(const Interval& bound, double end) {
-  if (bound.is_exact()) return bound.may_be_nan ? "null" : describe(bound);
+std::string end_as_json(const Interval& bound, bool is_high) {
+  if (bound.is_exact()) {
+    const int64_t further = is_high && !bound.may_be_nan ? static_cast<int64_t>(bound.high) : 0;
+    return bound.may_be_nan ? "null" : describe(Number::from_integer(bound.wide() + further));
+  }
+  const double end = is_high ? bound.high : bound.low;
   return bound.is_nan() ? real_as_json(NAN) : bound.may_be_nan ? "null" : real_as_json(end);
 }
 
@@ -57,8 +61,7 @@ std::vector<std::vector<BoundText>> bounds_of(const Case& call, const Expectatio
     if (position >= most) return true;
     BoundText& text = results[bound.result][position];
     const Interval& values = bound.values;
-    const BoundText part{describe(values), end_as_json(values, values.low),
-                         end_as_json(values, values.high)};
+    const BoundText part{describe(values), end_as_json(values, false), end_as_json(values, true)};
     text = bound.part == 0 ? part
                            : BoundText{fmt::format("({}, {})", text.words, part.words),
                                        fmt::format("[{},{}]", text.low, part.low),

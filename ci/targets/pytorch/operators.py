@@ -7,6 +7,7 @@ from typing import Any
 import arithmetic
 import movement
 import protocol
+import quantized
 import torch
 import window
 from calling import DTYPES, Operator
@@ -22,6 +23,7 @@ OPERATORS: dict[str, Operator] = {
     **arithmetic.OPERATORS,
     **movement.OPERATORS,
     **window.OPERATORS,
+    **quantized.OPERATORS,
 }
 
 DECLARATION = protocol.declaration(
