@@ -57,8 +57,9 @@ bool takes_contents(const Tensor& input) {
   return !input.alias && !input.null && input.numel() > 0;
 }
 
-// The spec has drawn those of an index or a side input.
+// The spec has drawn those of an index or a side input, and may have spelled out those of data.
 bool keeps_its_contents(const Case& call, int64_t number) {
+  if (!call.tensors[number].values.empty()) return true;
   return call.steers(number) && (!call.is_mask(number) || call.tensors[number].has_contents());
 }
 

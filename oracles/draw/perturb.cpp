@@ -1,5 +1,7 @@
 #include "oracles/draw/perturb.h"
 
+#include <cmath>
+
 namespace stridewise::suite {
 namespace {
 
@@ -126,6 +128,24 @@ void perturb_list(Draw& draw, const Case& call, Role role, Ints& list) {
   entry = edge_value(draw, call, role, entry);
 }
 
+void perturb_reals(Draw& draw, Argument& argument) {
+  constexpr std::array kEdges{0.0, -1.0, 1.0, 1e-3, 0x1p32, 1e300, HUGE_VAL, double{NAN}};
+  Pooled<double>& list = argument.reals;
+  argument.kind = Argument::Kind::Reals;
+  switch (draw.weighted({list.empty() ? 0U : 6U, list.empty() ? 0U : 1U, 2})) {
+    case 0: {
+      double& entry = list[draw.position(0, std::ssize(list) - 1)];
+      entry = draw.maybe(4) ? std::nextafter(entry, 0.0) : draw.one_of(kEdges);
+      break;
+    }
+    case 1:
+      list.resize(draw.between(0, std::ssize(list) - 1));
+      break;
+    default:
+      list.resize(list.size() + draw.between(1, 2), 1);
+  }
+}
+
 void perturb_tensor(Draw& draw, const Case& call, Tensor& tensor, bool is_index) {
   const uint32_t has_dims = tensor.rank() > 0 ? 1 : 0;
   const int64_t dim = draw.dim(tensor.rank());
@@ -231,6 +251,8 @@ void perturb(Draw& draw, Case& call, std::string_view rule) {
     Ints list = argument.kind == Argument::Kind::None ? ascending(some_rank(call)) : argument.ints;
     perturb_list(draw, call, parameter.role, list);
     argument = Argument::of_ints(std::move(list));
+  } else if (parameter.role == Role::Reals) {
+    perturb_reals(draw, argument);
   } else if (parameter.role == Role::Bool) {
     argument.integer = 1 - argument.integer;
   } else if (parameter.role == Role::Scalar) {

@@ -176,6 +176,25 @@ bool offer_plainer_fill(const Case& call, int64_t number, const Bytes& elements,
   return false;
 }
 
+// Of floats: without an entry, or with a plainer one.
+bool offer_plainer_lists(const Case& call, const Offer& offer) {
+  for (size_t position = 0; position < call.arguments.size(); ++position) {
+    const Pooled<double>& list = call.arguments[position].reals;
+    const auto offer_list = [&](Pooled<double> changed) {
+      Case edited = call;
+      edited.arguments[position].reals = std::move(changed);
+      return offer(std::move(edited));
+    };
+    for (int64_t place = 0; place < std::ssize(list); ++place) {
+      if (offer_list(without(list, place))) return true;
+      for (int way = 0; way < kWays; ++way) {
+        if (offer_list(with_replaced(list, place, plainer(list[place], way)))) return true;
+      }
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 int64_t sum_of_exponents(const Case& call) {
@@ -190,8 +209,10 @@ int64_t sum_of_exponents(const Case& call) {
                            : load_float(part, std::as_bytes(std::span(&entry, 1)).data()));
     }
   }
-  for (const Argument& argument : call.arguments)
+  for (const Argument& argument : call.arguments) {
     add(argument.kind == Argument::Kind::Real ? argument.real : 1);
+    std::ranges::for_each(argument.reals, add);
+  }
   return sum;
 }
 
@@ -229,6 +250,7 @@ bool offer_stretches(const Case& call, const Offer& offer) {
 }
 
 bool offer_plainer_numbers(const Case& call, const Offer& offer) {
+  if (offer_plainer_lists(call, offer)) return true;
   if (!call.spec->computes) return false;
   const Contents elements = elements_of_inputs(call);
   for (int64_t number = 0; number < call.input_count(); ++number) {

@@ -74,7 +74,8 @@ Weight weigh(const Case& call, bool valid, Traits traits, Kind family) {
     weight.dtypes += std::ranges::find(kDtypes, tensor.dtype, &DtypeFacts::dtype) - kDtypes.begin();
   }
   if (call.spec->computes) weight.exponents = sum_of_exponents(call);
-  for (const Argument& argument : call.arguments) weight.dimensions += std::ssize(argument.ints);
+  for (const Argument& argument : call.arguments)
+    weight.dimensions += std::ssize(argument.ints) + std::ssize(argument.reals);
   for_each_integer(call,
                    [&](int64_t value, const Parameter&) { weight.integers += magnitude(value); });
   return weight;

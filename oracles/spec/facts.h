@@ -18,9 +18,14 @@ bool any_tensor(const Case& call, Predicate predicate) {
   return std::ranges::any_of(call.tensors, predicate);
 }
 
-// The dtype that a tensor has whatever the data's is, if it is an out and has one.
+// The position of the tensor whose dtype counts as the call's: the first that is no mask.
+inline int64_t lead_of(const Case& call) { return call.is_mask(0) ? 1 : 0; }
+inline Dtype dtype_of(const Case& call) { return call.tensors[lead_of(call)].dtype; }
+
+// The dtype that the spec fixes for a tensor, if it is an out and has one.
 inline std::optional<Dtype> fixed_dtype(const Case& call, int64_t number) {
   const int64_t out = number - call.input_count();
+  if (out >= 0 && call.spec->out_dtype != nullptr) return call.spec->out_dtype(dtype_of(call));
   const auto& dtypes = call.spec->fixed_dtypes;
   return out >= 0 && out < std::ssize(dtypes) ? dtypes[out] : std::nullopt;
 }
@@ -30,14 +35,10 @@ inline bool is_data(const Case& call, int64_t number) {
   return !call.steers(number) && fixed_dtype(call, number) != call.tensors[number].dtype;
 }
 
-// The position of the tensor whose dtype counts as the call's: the first that is no mask.
-inline int64_t lead_of(const Case& call) { return call.is_mask(0) ? 1 : 0; }
-inline Dtype dtype_of(const Case& call) { return call.tensors[lead_of(call)].dtype; }
-
 // Whether a tensor is data of another dtype than the call's, or an out of truths that is not bool.
 inline bool is_of_other_dtype(const Case& call, int64_t number) {
   const Dtype dtype = call.tensors[number].dtype;
-  if (!call.spec->fixed_dtypes.empty()) {
+  if (!call.spec->fixed_dtypes.empty() || call.spec->out_dtype != nullptr) {
     if (const auto fixed = fixed_dtype(call, number)) return dtype != fixed;
   }
   return dtype != dtype_of(call) && is_data(call, number);

@@ -82,6 +82,7 @@ Dtype result_dtype(const Case& call, const Expectation& expectation, size_t resu
   if (result < fixed.size() && fixed[result] && (result > 0 || !expectation.dtype))
     return *fixed[result];
   if (expectation.dtype) return *expectation.dtype;
+  if (call.spec->out_dtype != nullptr) return call.spec->out_dtype(dtype_of(call));
   return call.inputs().empty() ? Dtype::Float32 : dtype_of(call);
 }
 

@@ -78,6 +78,9 @@ struct Spec {
   // For each out, the dtype that it has whatever the data's is: bool for truths, int64 for indices.
   std::vector<std::optional<Dtype>> fixed_dtypes;
 
+  // The dtype of the outs, if it follows from the data's, as that of a spectrum does.
+  Dtype (*out_dtype)(Dtype data) = nullptr;
+
   // The dimensions of an input whose elements go into one result together. It may be asked about an
   // invalid call. An elementwise operator has none.
   Ints (*row_dims)(const Case& call, int64_t input) = nullptr;
@@ -97,6 +100,7 @@ struct Spec {
 inline Dtype usual_dtype(const Spec& spec) {
   if (spec.has_dtype(Dtype::Float32)) return Dtype::Float32;
   if (spec.has_dtype(Dtype::Int64)) return Dtype::Int32;
+  if (spec.has_dtype(Dtype::Complex64)) return Dtype::Complex64;
   return spec.has_dtype(Dtype::Int8) ? Dtype::Int8 : Dtype::UInt8;  // its data is quantized
 }
 

@@ -8,6 +8,7 @@ import arithmetic
 import movement
 import protocol
 import quantized
+import sampling
 import torch
 import window
 from calling import DTYPES, Operator
@@ -24,6 +25,7 @@ OPERATORS: dict[str, Operator] = {
     **movement.OPERATORS,
     **window.OPERATORS,
     **quantized.OPERATORS,
+    **sampling.OPERATORS,
 }
 
 DECLARATION = protocol.declaration(
