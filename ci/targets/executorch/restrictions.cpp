@@ -28,6 +28,12 @@ constexpr StridewiseRestriction kRestrictions[] = {
     {"gather", "index.dtype != int64", "indices are int64"},
     {"pixel_shuffle", "upscale_factor >= 32768", "the factor is less than 32768"},
     {"_native_batch_norm_legit", "training == true", "the kernels are for inference"},
+    {"avg_pool2d _adaptive_avg_pool2d", "layout != contiguous",
+     "these poolings expect the default dim order"},
+    {"_adaptive_avg_pool2d", "self.size[-3] == 0", "only the batch may be empty"},
+    {"convolution", "input.rank == 5", "a convolution has one axis or two"},
+    {"convolution_backward", "transposed == true or weight.rank != 4",
+     "there are gradients only of a plain convolution over two axes"},
     {"linear", "input.rank == 1", "input has two dimensions or more"},
     {},
 };

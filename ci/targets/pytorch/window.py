@@ -12,6 +12,15 @@ def _plain(name: str) -> Operator:
 
 
 def _convolution(_dtype: Any, arguments: dict[str, Any]) -> Any:
+    """Some backends size their result before they check the arguments that its size comes from."""
+    lists = [arguments[name] for name in ("stride", "dilation", "output_padding", "padding")]
+    if any(entry >= 2**31 for each in lists for entry in each):
+        raise ValueError("the arguments must fit int32")
+    if arguments["transposed"]:
+        for axis in range(arguments["input"].dim() - 2):
+            stride, dilation, added, _ = (each[axis if len(each) > 1 else 0] for each in lists)
+            if added >= max(stride, dilation):
+                raise ValueError("output_padding must be less than stride or dilation")
     torch.backends.mkldnn.enabled = True
     return aten("convolution")(**arguments)
 
@@ -36,6 +45,12 @@ def _convolution_backward(dtype: Any, arguments: dict[str, Any]) -> Any:
     ]
 
 
+def _adaptive_avg_pool(_dtype: Any, arguments: dict[str, Any]) -> Any:
+    if min(arguments["output_size"], default=0) < 0:  # as torch.adaptive_avg_pool2d checks
+        raise ValueError("output_size must not be negative")
+    return aten("_adaptive_avg_pool2d")(**arguments)
+
+
 def _max_pool_backward(_dtype: Any, arguments: dict[str, Any]) -> Any:
     """Autograd calls it only with the indices that the pooling gave."""
     source, indices = arguments["self"], arguments["indices"]
@@ -54,8 +69,7 @@ OPERATORS: dict[str, Operator] = {
     "aten::convolution": _convolution,
     "aten::convolution_backward": _convolution_backward,
     "aten::max_pool2d_with_indices_backward": _max_pool_backward,
-    **{
-        f"aten::{name}": _plain(name)
-        for name in ("avg_pool2d", "_adaptive_avg_pool2d", "max_pool2d_with_indices")
-    },
+    "aten::max_pool2d_with_indices": _plain("max_pool2d_with_indices"),
+    "aten::avg_pool2d": _plain("avg_pool2d"),
+    "aten::_adaptive_avg_pool2d": _adaptive_avg_pool,
 }

@@ -39,6 +39,7 @@ constexpr Rule kBiasSuits{"bias.sizes", "bias has one element for each channel o
 constexpr Rule kGradientSuits{"grad_output.sizes",
                               "grad_output has the sizes of the convolution's result"};
 constexpr Rule kGradientIsFloat{"grad_output.dtype", "the tensors are of a floating-point dtype"};
+constexpr Rule kNoOutputPadding{"output_padding.unused", "output_padding is 0 unless transposed"};
 constexpr Rule kThreeFlags{"output_mask.length", "output_mask has three entries"};
 
 bool is_transposed(const Case& call) { return call.integer("transposed") != 0; }
@@ -161,6 +162,8 @@ Expectation expect_backward(const Case& call) {
   const Tensor& input = call.tensor("input");
   const Geometry geometry = geometry_of(call);
   if (shape_of(gradient.sizes) != output_sizes(call, geometry)) return refuse(kGradientSuits);
+  if (!is_transposed(call) && std::ranges::max(call.ints("output_padding")) > 0)
+    return refuse(kNoOutputPadding);
   if (gradient.dtype != input.dtype) return refuse_unless_unchecked(call, kOneDtype);
   if (category(input.dtype) != Category::Float)
     return refuse_unless_unchecked(call, kGradientIsFloat);
@@ -250,6 +253,7 @@ void draw_forward(Draw& draw) {
 }
 
 void draw_backward(Draw& draw) {
+  if (draw.breaking(kGradientIsFloat)) draw.settle(Dtype::Int64);
   const Ints sizes = draw_convolution(draw);
   draw.tensor("grad_output", sizes);
   Ints is_wanted(draw.breaking(kThreeFlags) ? draw.one_of({2, 4, 0}) : 3);
@@ -299,7 +303,7 @@ std::vector<Spec> specs() {
                             "SymInt[] padding, SymInt[] dilation, bool transposed, "
                             "SymInt[] output_padding, SymInt groups, bool[3] output_mask) "
                             "-> (Tensor, Tensor, Tensor)",
-                  .rules = {kThreeFlags, kGradientSuits, kGradientIsFloat},
+                  .rules = {kThreeFlags, kGradientSuits, kNoOutputPadding, kGradientIsFloat},
                   .expect = expect_backward,
                   .draw = draw_backward,
                   .has_dtype = is_float}),

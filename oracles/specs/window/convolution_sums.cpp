@@ -75,7 +75,8 @@ class Products {
     const Arithmetic* arithmetic = sliding.planes.elements.arithmetic;
     Total total = dot({arithmetic, left_}, {arithmetic, right_});
     if (bias) total.add(*bias);
-    Interval value = total.value();
+    // A kernel may add the sum to an out that it has cleared, which takes the sign from a zero.
+    Interval value = either_zero(stored(total.value()));
     value.may_be_nan |= non_finite > 0 && non_finite > std::ranges::count_if(right_, spoils_zero);
     return value;
   }

@@ -94,6 +94,9 @@ Expectation expect_max_pool(const Case& call) {
   return accept_pooled(call, put_maxima);
 }
 
+// A kernel may add a mean to an out that it has cleared, which takes the sign from a zero.
+Interval onto_zero(const Interval& mean) { return either_zero(stored(mean)); }
+
 // With count_include_pad the padding counts, but not what ceil_mode adds beyond it.
 int64_t counted_taps(Axis axis, int64_t window, bool counts_padding) {
   if (counts_padding) axis.size += 2 * Wide{std::exchange(axis.padding, 0)};
@@ -116,7 +119,7 @@ void put_means(const Windows& windows, Evaluation& evaluation) {
     for (const int64_t place : places) total.add(plane[place]);
     if (is_integer(plane.arithmetic->dtype))
       return evaluation.put(0, total.value() / Interval::integer(divisor, *plane.arithmetic));
-    evaluation.put(0, divisor < 0 ? -total.mean() : total.mean());
+    evaluation.put(0, onto_zero(divisor < 0 ? -total.mean() : total.mean()));
   };
   for_each_window(evaluation, windows[0].windows, windows[1].windows, put);
 }
@@ -145,7 +148,7 @@ void put_adaptive_means(Evaluation& evaluation) {
     for (int64_t i = rows.first; i < rows.end; ++i) {
       for (int64_t j = columns.first; j < columns.end; ++j) total.add(plane[i * pixels[1] + j]);
     }
-    evaluation.put(0, total.mean());
+    evaluation.put(0, onto_zero(total.mean()));
   });
 }
 
@@ -239,6 +242,7 @@ void draw_adaptive(Draw& draw) {
 // Each index lies in its own window. Where they are too many to write out, there is one window.
 void draw_max_gradient(Draw& draw) {
   constexpr int64_t kMostIndices = 1500;
+  if (draw.breaking(kSelfIsFloat)) draw.settle(Dtype::Int64);
   draw_windows(draw);
   Case& call = draw.call();
   const Tensor self = call.tensor("self");
