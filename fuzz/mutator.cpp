@@ -35,6 +35,8 @@ void set_data_dtype(Case& call, Dtype dtype) {
     if (is_data(call, number)) call.tensors[number].dtype = dtype;
     call.tensors[number].offset_bytes = 0;
   }
+  if (call.spec->out_follows_dtype && call.inputs().empty() && category(dtype) != Category::Unknown)
+    call.set("dtype", Argument::of_int(static_cast<int64_t>(dtype)));
 }
 
 // Gives one dimension a newly drawn size, and lets the arguments follow.

@@ -3,6 +3,7 @@
 #include "oracles/draw/draw_outs.h"
 #include "oracles/draw/generate.h"
 #include "oracles/spec/facts.h"
+#include "oracles/spec/outs.h"
 #include "oracles/spec/shared_rules.h"
 
 namespace stridewise::suite {
@@ -65,7 +66,8 @@ std::optional<Case> conversion_case(const Spec& spec, uint64_t pair, Choices& ch
     draw.settle_at_limit(count, 2, most_bytes);
   };
   const auto edit = [&](Draw& draw, Case& call) {
-    const bool outs_convert = spec.out_takes(from, to) && !spec.schema.is_in_place;
+    const bool outs_convert =
+        (spec.out_follows_dtype || spec.out_takes(from, to)) && !spec.schema.is_in_place;
     if (!outs_convert) call.tensors[0].dtype = to;
     for (Tensor& input : call.inputs()) {
       input.alias.reset();
@@ -81,6 +83,7 @@ std::optional<Case> conversion_case(const Spec& spec, uint64_t pair, Choices& ch
       out.offset_bytes = 0;
       if (outs_convert) out.dtype = to;
     }
+    ask_for_out_dtype(call);
   };
   const auto suits = [&](const Case& call, auto&) {
     return call.inputs().back().dtype == from && call.inputs().back().numel() >= count;

@@ -14,6 +14,9 @@ constexpr int64_t kDrawsPerLongTensor = 250;
 // Enough for the fill to include the values on which conversions differ.
 constexpr Wide kElementsToConvert = 8;
 
+// A last input that has rank 0 more often in a row can have no other.
+constexpr int kMostScalarsByChance = 16;
+
 struct Mixture {
   int64_t pair;
   bool is_empty;
@@ -45,11 +48,17 @@ Case mixed_case(const Spec& spec, const Mixture& mixture, Choices& choices,
     draw.settle(is_empty ? Draw::Sizing::Empty : Draw::Sizing::Small);
     draw.settle(Draw::Layout::Contiguous);
   };
-  return draw_steered(spec, choices, options, aim, [=](Draw& draw, Case& call) {
+  int scalars_seen = 0;
+  return draw_steered(spec, choices, options, aim, [&](Draw& draw, Case& call) {
+    scalars_seen = call.inputs().back().rank() == 0 ? scalars_seen + 1 : 0;
+    const Tensor& sized =
+        scalars_seen > kMostScalarsByChance ? call.tensors[0] : call.inputs().back();
     const bool mixes_inputs = (mixture.between_inputs || call.schema->is_in_place) && can_have_two;
-    const Wide most = std::ranges::max(call.inputs(), {}, &Tensor::numel).numel();
+    const Wide most = scalars_seen > kMostScalarsByChance
+                          ? sized.numel()
+                          : std::ranges::max(call.inputs(), {}, &Tensor::numel).numel();
     if ((mixes_inputs && call.input_count() < 2) ||
-        (is_empty ? most > 0 : call.inputs().back().numel() < kElementsToConvert)) {
+        (is_empty ? most > 0 : sized.numel() < kElementsToConvert)) {
       return false;
     }
     for (Tensor& input : call.inputs().subspan(lead_of(call))) input.dtype = first;
@@ -58,6 +67,7 @@ Case mixed_case(const Spec& spec, const Mixture& mixture, Choices& choices,
     draw_outs(draw, call);
     for (Tensor& out : call.outs())
       out.dtype = mixture.out.value_or(mixes_inputs ? out.dtype : second);
+    ask_for_out_dtype(call);
     const bool is_misaligned = draw.options().has(STRIDEWISE_TAKES_MISALIGNED) && draw.maybe(3);
     for (Tensor& tensor : call.tensors) {
       tensor.offset_bytes = is_misaligned && !tensor.null ? draw.between(1, 7) : 0;
@@ -72,7 +82,8 @@ constexpr std::array kNarrowDtypes{Dtype::Float16, Dtype::BFloat16, Dtype::Int8,
                                    Dtype::Int16};
 
 bool is_on_single_elements(const Spec& spec) {
-  return spec.computes && spec.row_dims == nullptr && !spec.broadcasts;
+  return spec.computes && has_input(kOutOverlap, spec) && spec.row_dims == nullptr &&
+         !spec.broadcasts;
 }
 
 // The plainest call, on each value of a dtype in turn.

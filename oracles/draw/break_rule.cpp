@@ -163,6 +163,8 @@ constexpr std::pair<const SharedRule*, void (*)(Operand)> kWaysToBreak[] = {
     {&kOutRank, [](Operand it) { break_rank(it.draw, it.tensor()); }},
     {&kOutDtype,
      [](Operand it) {
+       if (it.call.spec->out_follows_dtype)
+         it.call.set("dtype", Argument::of_int(static_cast<int64_t>(it.tensor().dtype)));
        break_dtype(
            it.draw, *it.call.spec,
            result_dtype(it.call, expect_of_inputs(it.call), it.number - it.call.input_count()),

@@ -78,7 +78,7 @@ Tensor draw_out(Draw& draw, const Case& call, const Expectation& expectation, co
 }
 
 Dtype draw_out_dtype(Draw& draw, const Case& call, const Expectation& expectation) {
-  if (call.inputs().empty()) return draw.dtype();
+  if (call.inputs().empty() && !expectation.dtype) return draw.dtype();
   const Dtype natural = result_dtype(call, expectation);
   if (call.spec->may_convert_to_outs && draw.rarely(12)) return draw.data_dtype();
   if (call.spec->out_takes == same_dtype || !draw.rarely(call.spec->computes ? 8 : 2))
@@ -101,9 +101,15 @@ void draw_adjacency(Draw& draw, Case& call) {
 
 void draw_outs_of_invalid_call(Draw& draw, Case& call, const Expectation& expectation) {
   const bool has_outs = !call.outs().empty();
+  if (has_outs && call.spec->out_follows_dtype && expectation.dtype &&
+      std::exchange(call.outs()[0].dtype, *expectation.dtype) != expectation.dtype) {
+    call.outs()[0].offset_bytes = 0;
+    call.outs()[0].alias.reset();
+  }
   if (has_outs && !draw.maybe(3)) return;
   const int64_t rank = has_outs && draw.maybe() ? call.outs()[0].rank() : likely_out_rank(call);
-  const Dtype dtype = call.inputs().empty() ? draw.dtype() : result_dtype(call, expectation);
+  const Dtype dtype =
+      call.inputs().empty() && !expectation.dtype ? draw.dtype() : result_dtype(call, expectation);
   Tensor out = roomy_out(call, dtype, rank);
   out.order = draw.order(out.rank());
   call.set_outs(Pooled<Tensor>(has_outs ? call.outs().size() : call.schema->out_count, out));

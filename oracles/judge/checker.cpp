@@ -39,6 +39,13 @@ void copy_results(const Expectation& expectation, const Observation& observation
   }
 }
 
+// How often a random call is made at most, since a fault may show in few of its results.
+int rounds_of(const Expectation& expectation, const Plan& plan) {
+  if (plan.breadth != Plan::All) return 1;
+  const Wide brief = std::clamp<Wide>((1 << 14) / product(expectation.results[0].sizes), 1, 16);
+  return static_cast<int>(plan.is_brief ? brief : 16 * brief);
+}
+
 }  // namespace
 
 Pooled<Setting> Plan::settings(const Contract& contract, const Case& call) const {
@@ -70,11 +77,13 @@ Outcome Checker::check(const Case& call, const Expectation& expectation, const P
   const Pooled<Setting> settings = plan.settings(contract_, call);
   const Contents& inputs = plan.inputs != nullptr ? *plan.inputs : inputs_;
   // A call that is refused, or whose results are empty, shows nothing more with other contents.
-  const int passes = plan.inputs == nullptr && expectation.is_valid() && expectation.has_elements()
-                         ? fill_passes(call)
-                         : 1;
+  const bool shows_more =
+      plan.inputs == nullptr && expectation.is_valid() && expectation.has_elements();
+  const int rounds = shows_more && call.spec->is_random ? rounds_of(expectation, plan) : 1;
+  const int passes = shows_more ? fill_passes(call) * rounds : 1;
   for (int pass = 0; pass < passes && (pass == 0 || outcome.answer == Outcome::Accepted); ++pass) {
-    if (plan.inputs == nullptr) fill_inputs(call, pass, inputs_);
+    if (pass % rounds > 0 && !outcome.failures.empty()) continue;
+    if (plan.inputs == nullptr && pass % rounds == 0) fill_inputs(call, pass / rounds, inputs_);
     for (const Setting setting : settings) {
       const auto has_died = [&](const Failure& each) {
         return each.variant == setting.variant && is_fatal(each.kind) &&
@@ -92,7 +101,7 @@ Outcome Checker::check(const Case& call, const Expectation& expectation, const P
       for (Failure& failure : latest.failures) {
         failure.variant = setting.variant;
         failure.scene.addresses.assign(observation.addresses.begin(), observation.addresses.end());
-        failure.scene.pass = pass;
+        failure.scene.pass = pass / rounds;
         failure.scene.read_padding_bytes = contract_.declaration().read_padding_bytes;
         add_failure(outcome.failures, std::move(failure));
       }

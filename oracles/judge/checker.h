@@ -25,6 +25,9 @@ struct Plan {
   // A call that computes is made twice in a row now and then, and always if this is set.
   bool repeats = false;
 
+  // In all settings, a random call is made many times. If this is set, it is made far fewer.
+  bool is_brief = false;
+
   Pooled<Setting> settings(const Contract& contract, const Case& call) const;
 };
 

@@ -270,6 +270,10 @@ bool offer_refitted(Case edited, const Case& before, Aim aim, const Offer& offer
     if (input.numel() > 0 && rule != kTensorNull) input.null = false;
   }
   mend_attributes(edited);
+  const auto out_dtype = [](const Case& call) {
+    return call.outs().empty() ? std::nullopt : std::optional(call.outs()[0].dtype);
+  };
+  if (rule != kOutDtype && out_dtype(edited) != out_dtype(before)) ask_for_out_dtype(edited);
   if (inputs_suit(expect_of_inputs(edited), rule)) {
     return offer_with_outs(edited, before, rule, offer);
   }

@@ -118,7 +118,7 @@ class FeatureTable {
     add_outs();
     add_dtypes();
     add_placement();
-    if (spec.computes) add_numbers();
+    if (spec.computes && data_inputs_ > 0) add_numbers();
     for (Feature& feature : rows_) {
       if (contains(spec.lacks, feature.name)) feature.reach = Optional;
     }
@@ -232,7 +232,7 @@ class FeatureTable {
     };
     Feature rank_zero = of_rank(0);
     // A reduction of a vector has a result of rank 0, and is the plainest there is.
-    if (spec_.computes) {
+    if (spec_.computes && data_inputs_ > 0) {
       rank_zero.holds = [](const Case& call, auto&) {
         return std::ranges::count(call.inputs(), 0, &Tensor::rank) > 0;
       };
@@ -271,6 +271,7 @@ class FeatureTable {
     };
     const std::string& name = parameter.name;
     const Role role = parameter.role;
+    if (role == Role::Dtype && spec_.out_follows_dtype) return;  // the out's dtype tells of it
     if (role == Role::Bool) {
       add(trait(Trait::Argument), name + " is true",
           {"true-" + name, argument([](auto& value) { return value.integer != 0; }), Optional});

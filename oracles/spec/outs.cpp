@@ -48,7 +48,15 @@ int64_t likely_out_rank(const Case& call) {
   return call.inputs().empty() ? 1 : call.inputs().front().rank();
 }
 
+void ask_for_out_dtype(Case& call) {
+  if (!call.spec->out_follows_dtype || call.outs().empty()) return;
+  const Dtype dtype = call.outs()[0].dtype;
+  if (category(dtype) != Category::Unknown && dtype != result_dtype(call, expect_of_inputs(call)))
+    call.set("dtype", Argument::of_int(static_cast<int64_t>(dtype)));
+}
+
 Case with_default_outs(Case call) {
+  if (call.spec->out_follows_dtype && call.is_none("dtype")) ask_for_out_dtype(call);
   if (call.has_out) return call;
   const Expectation expectation = expect_of_inputs(call);
   Pooled<Tensor> outs;
@@ -72,6 +80,7 @@ Case with_data_in(Case call, Dtype dtype) {
   for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
     if (is_data(call, number)) call.tensors[number].dtype = dtype;
   }
+  ask_for_out_dtype(call);
   if (!call.spec->computes) return call;
   const Expectation expectation = expect_of_inputs(call);
   for (size_t out = 0; out < call.outs().size(); ++out)

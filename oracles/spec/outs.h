@@ -16,7 +16,11 @@ Tensor roomy_out(const Case& call, Dtype dtype, int64_t rank);
 // The rank that a kernel would likely give the result of an invalid call.
 int64_t likely_out_rank(const Case& call);
 
-// The call itself if it has outs; otherwise with exact outs, or roomy ones if it is invalid.
+// After an out was given another dtype, makes the argument that it follows, if any, ask for that.
+void ask_for_out_dtype(Case& call);
+
+// The call with exact outs, or roomy ones if it is invalid. One that has outs keeps them, and they
+// then stand in for a `dtype` of none.
 Case with_default_outs(Case call);
 
 // The call with its data in one dtype, and its outs in those that follow from that.

@@ -105,6 +105,10 @@ Expectation expect(const Case& call) {
     if (const auto fault = metadata_fault(out); !fault.empty()) return refuse(fault);
   }
   Expectation expectation = expect_of_inputs(call);
+  // PyTorch then takes the out's dtype, and another kernel may as well hold to the inferred one.
+  if (call.spec->out_follows_dtype && call.is_none("dtype") && expectation.dtype &&
+      has_out_of_another_dtype(call, expectation))
+    return {.verdict = Verdict::Either, .rule = kNoMeaning};
   if (!expectation.is_valid() || call.schema->is_in_place) return expectation;
   const auto fault = call.has_out ? outs_fault(call, expectation)
                                   : outs_fault(with_default_outs(call), expectation);

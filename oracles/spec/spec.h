@@ -57,6 +57,11 @@ struct Spec {
 
   // An out of another dtype may be refused, or converted to.
   bool may_convert_to_outs = false;
+
+  // Its `dtype` argument names the out's, and with none the operator infers it. Even a refusal then
+  // has Expectation::dtype.
+  bool out_follows_dtype = false;
+
   bool converts = false;              // a valid call may mix dtypes
   bool input_layout_matters = false;  // the inputs' dim order is part of the meaning
   bool reads_storage = false;         // rather than elements, so that a view has no one meaning
@@ -71,6 +76,7 @@ struct Spec {
   bool computes = false;
   bool broadcasts = false;  // its inputs to one another
   bool varies = false;      // a right kernel may give the same call other bits the next time
+  bool is_random = false;   // it varies so much that a wrong kernel may be right by chance
 
   // The dtypes of the data that are drawn. A valid call in another has no meaning here.
   bool (*has_dtype)(Dtype dtype) = every_dtype;

@@ -211,7 +211,8 @@ TEST(Survey, OfAnOperatorThatConvertsTakesEveryPairOfDtypesWithElementsAndWithou
       const Case call = survey_case(spec, position);
       const Tensor& last = call.inputs().back();
       if (call.outs().empty() && !spec.schema.is_in_place) continue;
-      seen.emplace(last.dtype, call.tensors[call.result_tensor(0)].dtype, last.numel() == 0);
+      const bool is_empty = (last.rank() > 0 ? last : call.tensors[0]).numel() == 0;
+      seen.emplace(last.dtype, call.tensors[call.result_tensor(0)].dtype, is_empty);
     }
     EXPECT_GE(seen.size(), 2 * kDtypes.size() * kDtypes.size() * 99 / 100) << spec.schema.name;
   }

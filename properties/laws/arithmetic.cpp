@@ -91,6 +91,7 @@ std::vector<Law> arithmetic_laws(const Registry& registry) {
         {concat(name, " gives a row the same result whatever the others hold, within the bound"),
          {name},
          ignores_other_rows});
+    if (spec.varies) continue;
     laws.push_back(
         {concat(name, " gives the same bits for the same call"), {name}, repeats_itself});
   }

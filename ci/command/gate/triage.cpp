@@ -8,6 +8,7 @@ namespace stridewise::suite {
 namespace {
 
 constexpr int kConfirmAttempts = 2;
+constexpr int kBriefAttempts = 6;
 
 // A failure may shrink into another bug, which then does not cover it. It is shrunk again past
 // that.
@@ -73,6 +74,15 @@ RunResult Triage::probe(const Case& call, size_t variant, TimeLimit limit) {
              symptoms_.may_hang(Profile::of(call)) ? TimeLimit::quick(options_) : limit);
 }
 
+// A random call that fails in each of a few brief tries is all but sure to fail in a full one.
+bool Triage::fails_readily(const Case& call, size_t variant, TimeLimit limit) {
+  for (int attempt = 0; attempt < kBriefAttempts; ++attempt) {
+    if (runner_.run_by({.only_variant = variant, .is_brief = true}, call, limit).failures.empty())
+      return false;
+  }
+  return true;
+}
+
 std::optional<FailingCase> Triage::confirmed(const FailingCase& seen) {
   const TimeLimit limit =
       seen.failure.kind == Kind::Timeout ? TimeLimit::full(options_) : TimeLimit::patient(options_);
@@ -107,6 +117,9 @@ FailingCase Triage::shrunk(const FailingCase& start, TimeLimit limit) {
     const bool may_be_covered = starts_covered || profile.rule != first.rule;
     if (!may_be_covered && symptoms_.covering(profile, start.failure)) return std::nullopt;
     if (TriageBudget::is_charged(call) && !tried_large.insert(to_text(call)).second)
+      return std::nullopt;
+    if (call.spec->is_random && start.failure.family == Kind::WrongValues &&
+        !fails_readily(call, start.failure.variant, limit))
       return std::nullopt;
     const RunResult result = probe(call, start.failure.variant, limit);
     if (result.failures.empty()) return std::nullopt;

@@ -53,6 +53,7 @@ class Triage {
   Measured measure_within_budget(const FailingCase& minimal);
   RunResult run(const Case& call, size_t variant, TimeLimit limit);
   RunResult probe(const Case& call, size_t variant, TimeLimit limit);
+  bool fails_readily(const Case& call, size_t variant, TimeLimit limit);
   bool keeps_state(const Spec& spec) const;
   void sweep(const FailingCase& minimal, const Occurrence& occurrence);
   void sweep_unswept(const Occurrence& occurrence);

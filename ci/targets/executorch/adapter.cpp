@@ -86,9 +86,20 @@ void rehearse(const StridewiseCall& call) {
 }
 #endif
 
+// The kernel never sees that argument: it is the exporter that makes the out agree with it.
+bool contradicts_dtype(const StridewiseCall& call) {
+  const auto contradicts = [&](const StridewiseArgument& each) {
+    return std::string_view(each.name) == "dtype" && each.kind == STRIDEWISE_ARGUMENT_INT &&
+           each.integer != call.outs[0].dtype;
+  };
+  return takes_dtype_from_out(call.op) &&
+         std::ranges::any_of(std::span(call.arguments, call.argument_count), contradicts);
+}
+
 StridewiseAnswer call_kernel(StridewiseCall* call) {
   const auto kernel = kernels.find(call->op);
   if (kernel == kernels.end()) return STRIDEWISE_UNSUPPORTED;
+  if (contradicts_dtype(*call)) return stridewise_refuse(call, "the out does not follow dtype");
   latest_function = kernel->second;
 
 #ifdef ET_USE_THREADPOOL

@@ -7,17 +7,13 @@
 #include <string_view>
 
 namespace stridewise::executorch_target {
-namespace {
 
-// The variants with outs that have no `dtype`, and take it from the out.
 bool takes_dtype_from_out(std::string_view op) {
   constexpr std::string_view kOperators[] = {
       "aten::_to_copy", "aten::arange", "aten::full",          "aten::full_like", "aten::ones",
       "aten::rand",     "aten::randn",  "aten::scalar_tensor", "aten::zeros"};
   return std::ranges::count(kOperators, op.substr(0, op.find('.'))) > 0;
 }
-
-}  // namespace
 
 void Stack::make_room(const StridewiseCall& call) {
   // The out and the return slot count too. That also keeps the storage of an empty list from being

@@ -9,6 +9,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 namespace stridewise::executorch_target {
@@ -58,5 +59,8 @@ class Stack {
   std::vector<et::EValue*> list_entries_;
   std::vector<et::EValue*> slots_;
 };
+
+// Whether the variant with outs has no `dtype`, and takes it from the out.
+bool takes_dtype_from_out(std::string_view op);
 
 }  // namespace stridewise::executorch_target

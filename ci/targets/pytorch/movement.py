@@ -60,7 +60,9 @@ _FUNCTIONAL = """
     reflection_pad2d reflection_pad3d repeat replication_pad1d replication_pad2d replication_pad3d
     roll select_copy.int select_scatter slice_copy.Tensor slice_scatter split_copy.Tensor
     split_with_sizes_copy squeeze_copy.dim squeeze_copy.dims stack t_copy transpose_copy.int
-    unbind_copy.int unfold_copy unsqueeze_copy view_copy"""
+    unbind_copy.int unfold_copy unsqueeze_copy view_copy
+
+    alias_copy detach_copy lift_fresh_copy tril"""
 
 OPERATORS: dict[str, Operator] = {
     **{f"aten::{name}": _functional(name) for name in _FUNCTIONAL.split()},

@@ -5,6 +5,7 @@ import warnings
 from typing import Any
 
 import arithmetic
+import making
 import movement
 import protocol
 import quantized
@@ -22,6 +23,7 @@ _CODES = {dtype: code for code, dtype in DTYPES.items()}
 
 OPERATORS: dict[str, Operator] = {
     **arithmetic.OPERATORS,
+    **making.OPERATORS,
     **movement.OPERATORS,
     **window.OPERATORS,
     **quantized.OPERATORS,

@@ -1,41 +1,11 @@
 // constant_pad_nd(self, pad, value): self, cropped by the negative pads and framed with value.
-#include <cmath>
-
 #include "oracles/draw/draw.h"
 #include "oracles/spec/expectation.h"
+#include "oracles/specs/fill_value.h"
 #include "oracles/specs/pad/padding.h"
 
 namespace stridewise::suite::specs::constant_pad_nd {
 namespace {
-
-Number number_of(const Argument& scalar) {
-  if (scalar.kind == Argument::Kind::Real) return Number::from_real(scalar.real);
-  return Number::from_integer(scalar.integer);
-}
-
-// Whether PyTorch lets `value` fill a tensor of this dtype. A negative integer wraps to unsigned.
-bool fits(const Number& value, Dtype dtype) {
-  if (dtype == Dtype::Bool) return true;
-  const double real = value.is_integer ? static_cast<double>(wrapped(value.integer)) : value.real;
-  if (!is_integer(dtype)) {
-    if (std::isinf(real)) return has_infinity(dtype);
-    return std::isnan(real) || std::fabs(real) <= largest_finite(dtype);
-  }
-  if (value.is_integer) {
-    return value.integer <= highest(dtype) &&
-           value.integer >= std::min(lowest(dtype), -highest(dtype));
-  }
-  const double past_highest =
-      2 * static_cast<double>(static_cast<uint64_t>(highest(dtype) / 2 + 1));
-  return real >= static_cast<double>(wrapped(lowest(dtype))) && real < past_highest;
-}
-
-// Whether PyTorch, by the path that it happens to take, may let a value that does not fit pass.
-bool may_go_unchecked(const Number& value, Dtype dtype, const Ints& pad, Wide elements) {
-  if (std::ranges::all_of(pad, [](int64_t amount) { return amount <= 0; })) return true;
-  if (dtype == Dtype::Complex32) return fits(value, Dtype::Complex64);
-  return elements == 1 && category(dtype) == Category::Float && element_bytes(dtype) < 4;
-}
 
 Expectation expect(const Case& call) {
   const Tensor& self = call.tensor("self");
@@ -51,7 +21,8 @@ Expectation expect(const Case& call) {
   const Shape sizes = padded_sizes(self, pads);
   const Number value = number_of(call.argument("value"));
   const bool overflows = !fits(value, self.dtype);
-  if (overflows && !may_go_unchecked(value, self.dtype, list, product(sizes)))
+  const bool fills = std::ranges::any_of(list, [](int64_t amount) { return amount > 0; });
+  if (overflows && fills && !may_go_unchecked(value, self.dtype, product(sizes)))
     return refuse("value.range");
   const auto source = [&self, pads](Index at) {
     for (const Pad& pad : pads) {
