@@ -91,10 +91,13 @@ Case every_value_case(const Spec& spec, Dtype dtype, const DrawOptions& options)
   TapeChoices plainest;
   Case call = draw_valid(spec, plainest, options);
   if (!contains(options.dtypes(spec), dtype)) return call;
-  call.tensors = {Tensor::of(dtype, {int64_t{1} << (8 * element_bytes(dtype))})};
-  call.tensors[0].fill = {Fill::Ascending};
-  call.has_out = false;
-  return with_default_outs(std::move(call));
+  Case every = call;
+  every.tensors.resize(call.input_count());
+  every.has_out = false;
+  every = with_data_in(std::move(every), dtype);
+  every.tensors[0] = Tensor::of(dtype, {int64_t{1} << (8 * element_bytes(dtype))});
+  every.tensors[0].fill = {Fill::Ascending};
+  return with_default_outs(std::move(every));
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ Role refined(Role role, std::string_view name) {
   const auto is_one_of = [=](std::initializer_list<std::string_view> names) {
     return contains(names, name);
   };
-  const bool names_dims = is_one_of({"dim", "dims", "dim0", "dim1", "dim2", "dimension"});
+  const bool names_dims = is_one_of({"dim", "dims", "dim0", "dim1", "dim2", "dimension", "axis"});
   if (role == Role::Int && names_dims) return Role::Dim;
   if (role == Role::Ints && names_dims) return Role::Dims;
   if (role == Role::Ints && is_one_of({"size", "stride", "repeats", "normalized_shape"}))

@@ -25,14 +25,35 @@ std::optional<Case> completed_like(Case edited, const Case& model, Suits suits) 
   std::optional<Case> found;
   offer_refitted(std::move(edited), model, {wanted.rule}, [&](Case call) {
     mend_attributes(call);
-    const Profile profile = Profile::of(call);
-    if (profile.rule == wanted.rule && profile.traits.includes(wanted.telling_traits()) &&
-        suits(profile)) {
+    const Expectation expectation = expect(call);
+    const Profile profile = Profile::of(call, expectation);
+    if (expectation.rule != kNoMeaning && profile.rule == wanted.rule &&
+        profile.traits.includes(wanted.telling_traits()) && suits(profile)) {
       found = std::move(call);
     }
     return found.has_value();
   });
   return found;
+}
+
+// The dtype of the data may be named by an argument, and that of a result follow a side input's.
+// Returns whether the call has changed.
+bool retype_companions(Case& call, const std::function<Dtype(Dtype)>& other) {
+  const Case before = call;
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    const Parameter& parameter = call.schema->parameters[i];
+    Argument& argument = call.arguments[i];
+    if (parameter.role == Role::Dtype && argument.kind != Argument::Kind::None) {
+      argument.integer = static_cast<int64_t>(other(static_cast<Dtype>(argument.integer)));
+    } else if (parameter.role == Role::Dtype && !call.outs().empty()) {
+      argument = Argument::of_int(static_cast<int64_t>(call.outs()[0].dtype));
+    } else if (parameter.is_side && argument.kind == Argument::Kind::Tensors) {
+      Tensor& side = call.tensors[call.tensors_before(i)];
+      side.dtype = other(side.dtype);
+      side.offset_bytes = 0;
+    }
+  }
+  return call != before;
 }
 
 // Each dtype of the data becomes another. Addresses keep their distance in elements.
@@ -55,9 +76,13 @@ std::optional<Case> retyped_by(const Case& call, const std::function<Dtype(Dtype
     tensor.dtype = other(tensor.dtype);
   }
   const Profile wanted = Profile::of(edited);
-  return completed_like(std::move(edited), call, [&](const Profile& profile) {
-    return profile.dtype == wanted.dtype && profile.other_dtypes == wanted.other_dtypes;
-  });
+  const auto completed = [&] {
+    return completed_like(edited, call, [&](const Profile& profile) {
+      return profile.dtype == wanted.dtype && profile.other_dtypes == wanted.other_dtypes;
+    });
+  };
+  if (std::optional<Case> found = completed()) return found;
+  return retype_companions(edited, other) ? completed() : std::nullopt;
 }
 
 std::optional<Case> exchanged(const Case& call, Dtype a, Dtype b) {

@@ -77,11 +77,19 @@ Case with_default_outs(Case call) {
 }
 
 Case with_data_in(Case call, Dtype dtype) {
+  const Dtype old = call.tensors.empty() ? dtype : dtype_of(call);
   for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
     if (is_data(call, number)) call.tensors[number].dtype = dtype;
   }
   ask_for_out_dtype(call);
   if (!call.spec->computes) return call;
+  // An argument may have to name the data's dtype.
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    if (call.schema->parameters[i].role == Role::Dtype &&
+        call.arguments[i] == Argument::of_int(static_cast<int64_t>(old)) &&
+        expect_of_inputs(call).verdict != Verdict::Accept)
+      call.arguments[i].integer = static_cast<int64_t>(dtype);
+  }
   const Expectation expectation = expect_of_inputs(call);
   for (size_t out = 0; out < call.outs().size(); ++out)
     call.outs()[out].dtype = result_dtype(call, expectation, out);

@@ -1,6 +1,9 @@
 #include "restrictions.h"
 
 #include <initializer_list>
+#include <vector>
+
+#include "asserted_limits.h"
 
 namespace stridewise::executorch_target {
 namespace {
@@ -26,6 +29,9 @@ constexpr StridewiseRestriction kRestrictions[] = {
     {"constant_pad_nd", "pad < 0", "padding is not negative"},
     {"roll", "dims.length == 0", "shifts and dims have one length"},
     {"gather", "index.dtype != int64", "indices are int64"},
+    {"quantized_decomposed::mixed_mm quantized_decomposed::mixed_linear",
+     "weight_zero_points.rank >= 0 or input.dtype == bfloat16 or out.dtype == bfloat16",
+     "there are no zero points, and the floats are float32 or float16"},
     {"pixel_shuffle", "upscale_factor >= 32768", "the factor is less than 32768"},
     {"_native_batch_norm_legit", "training == true", "the kernels are for inference"},
     {"avg_pool2d _adaptive_avg_pool2d", "layout != contiguous",
@@ -52,7 +58,9 @@ void declare_restrictions(StridewiseTarget& target) {
                               STRIDEWISE_INT64, STRIDEWISE_FLOAT16, STRIDEWISE_FLOAT32,
                               STRIDEWISE_FLOAT64, STRIDEWISE_BOOL, STRIDEWISE_BFLOAT16});
   target.dim_orders = STRIDEWISE_CONTIGUOUS_OR_CHANNELS_LAST;
-  target.restrictions = kRestrictions;
+  static std::vector<StridewiseRestriction> all = asserted_limits();
+  all.insert(all.end(), std::begin(kRestrictions), std::end(kRestrictions));
+  target.restrictions = all.data();
 }
 
 }  // namespace stridewise::executorch_target

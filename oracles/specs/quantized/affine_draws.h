@@ -51,7 +51,7 @@ inline double scale_from(uint64_t bits) {
 
 inline int64_t zero_point_from(uint64_t bits, QuantRange range) {
   const int64_t middle = (range.min + range.max + 1) / 2;
-  // That of int32 is 0 in practice, and any other would hide the data in float32.
+  // One that is far from 0 would hide the data in float32.
   const int64_t reach = std::min<int64_t>(range.max - middle, 32767);
   const auto any = static_cast<int64_t>((bits >> 8) % (2 * reach + 1));
   return std::array{int64_t{0}, middle, std::max(range.min, -reach - 1), middle - reach + any,

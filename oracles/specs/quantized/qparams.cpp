@@ -108,7 +108,8 @@ std::vector<Spec> specs() {
        .computes = true,
        .has_dtype = is_quantizable,
        .fixed_dtypes = {Dtype::Float64, Dtype::Int64},
-       .row_dims = [](const Case& call, int64_t) { return ascending(call.tensors[0].rank()); }},
+       .row_dims = [](const Case& call, int64_t) { return ascending(call.tensors[0].rank()); },
+       .lacks = {"empty-null", "empty-first", "empty-huge"}},
       {.schema = "quantized_decomposed::choose_qparams_per_token_asymmetric(Tensor input, "
                  "ScalarType dtype) -> (Tensor, Tensor)",
        .rules = {kInputHasElements},
@@ -118,7 +119,8 @@ std::vector<Spec> specs() {
        .computes = true,
        .has_dtype = is_float,
        .fixed_dtypes = {Dtype::Float64, Dtype::Int64},
-       .row_dims = [](const Case& call, int64_t) { return Ints{call.tensors[0].rank() - 1}; }},
+       .row_dims = [](const Case& call, int64_t) { return Ints{call.tensors[0].rank() - 1}; },
+       .lacks = {"rank-0"}},
   };
 }
 

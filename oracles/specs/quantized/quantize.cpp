@@ -10,8 +10,7 @@ constexpr Rule kInputIsOfDtype{"input.dtype", "input is of the dtype that dtype 
 constexpr Rule kBothAreBytes{"a.dtype", "a and b are uint8"};
 constexpr Rule kBothBroadcast{"b.sizes", "a and b broadcast to one another"};
 
-// Not rules: PyTorch computes with these, but no scheme of quantization has them.
-constexpr std::string_view kRangeIsInOrder = "quant_min.order";
+// Not a rule: PyTorch computes with such a zero point, but no scheme of quantization has one.
 constexpr std::string_view kZeroPointIsInRange = "zero_point.range";
 
 bool is_per_tensor(Per per) { return per == Per::Tensor || per == Per::TensorByTensors; }
@@ -22,13 +21,12 @@ Expectation doubting_odd_ranges(Expectation expectation, const Case& call) {
     return any_value_at(call, kZeroPoint,
                         [=](const Number& each) { return !some.holds(each.integer); });
   };
-  if (!range.fits(Dtype::Int32) || has_zero_point_outside(range)) {
-    return std::move(expectation)
-        .or_refuse_if(true, kZeroPointIsInRange)
-        .undefined_if(has_zero_point_outside(QuantRange::of(Dtype::Int32)), kNoMeaning)
-        .undefined_if(range.min > range.max, kRangeIsInOrder);
-  }
-  return std::move(expectation).undefined_if(range.min > range.max, kRangeIsInOrder);
+  const bool is_odd = !range.fits(Dtype::Int32) || has_zero_point_outside(range);
+  return std::move(expectation)
+      .or_refuse_if(is_odd, kZeroPointIsInRange)
+      .undefined_if(
+          range.min > range.max || (is_odd && has_zero_point_outside(QuantRange::of(Dtype::Int32))),
+          kNoMeaning);
 }
 
 template <Per kPer>
@@ -109,6 +107,29 @@ Expectation expect_dequantize(const Case& call) {
 }
 
 // add(a, ..., b, ...): dequantizes both, and quantizes their sum.
+void put_sums(Evaluation& evaluation, const Ints& sizes, QuantRange range) {
+  const Case& call = evaluation.call();
+  const auto number = [&](std::string_view name) {
+    Interval value = evaluation.read(call.argument(name), Dtype::Float32).next();
+    value.origins = 0;
+    return value;
+  };
+  const std::array scale{number("a_scale"), number("b_scale"), number("out_scale")};
+  const std::array zero{number("a_zero_point"), number("b_zero_point"), number("out_zero_point")};
+  const Arithmetic& to = evaluation.arithmetic(Dtype::UInt8);
+  Reader a = evaluation.read_broadcast(call.tensor("a"), Dtype::Float32, sizes);
+  Reader b = evaluation.read_broadcast(call.tensor("b"), Dtype::Float32, sizes);
+  for (Wide left = product(sizes); left > 0; --left) {
+    const Interval x = a.next() - zero[0];
+    const Interval y = b.next() - zero[1];
+    // A kernel may as well work out the ratios of the scales first.
+    const Interval steps =
+        either(descaled(x * scale[0] + y * scale[1], scale[2]),
+               x * descaled(scale[0], scale[2]) + y * descaled(scale[1], scale[2]));
+    evaluation.put(0, saturated(round(steps) + zero[2], range, to));
+  }
+}
+
 Expectation expect_add(const Case& call) {
   const auto sizes = broadcast_sizes(call.inputs());
   const QuantRange range = QuantRange::of(call, "out_");
@@ -118,39 +139,13 @@ Expectation expect_add(const Case& call) {
   if (!range.fits(Dtype::UInt8)) return refuse("out_quant_min.range");
   if (call.argument("out_scale").real == 0) return refuse(kScaleIsNotZero);
 
-  Expectation expectation =
-      accept(shape_of(*sizes)).computed_by([=, &call](Evaluation& evaluation) {
-        const auto number = [&](std::string_view name) {
-          Interval value = evaluation.read(call.argument(name), Dtype::Float32).next();
-          value.origins = 0;
-          return value;
-        };
-        const std::array scale{number("a_scale"), number("b_scale"), number("out_scale")};
-        const std::array zero{number("a_zero_point"), number("b_zero_point"),
-                              number("out_zero_point")};
-        const Arithmetic& to = evaluation.arithmetic(Dtype::UInt8);
-        Reader a = evaluation.read_broadcast(call.tensor("a"), Dtype::Float32, *sizes);
-        Reader b = evaluation.read_broadcast(call.tensor("b"), Dtype::Float32, *sizes);
-        for (Wide left = product(*sizes); left > 0; --left) {
-          const Interval x = a.next() - zero[0];
-          const Interval y = b.next() - zero[1];
-          // A kernel may as well work out the ratios of the scales first.
-          const Interval steps =
-              either(descaled(x * scale[0] + y * scale[1], scale[2]),
-                     x * descaled(scale[0], scale[2]) + y * descaled(scale[1], scale[2]));
-          evaluation.put(0, saturated(round(steps) + zero[2], range, to));
-        }
-      });
-  for (const std::string prefix : {"a_", "b_", "out_"}) {
+  const auto is_odd = [&](const std::string& prefix) {
     const QuantRange each = QuantRange::of(call, prefix);
-    const int64_t zero_point = call.integer(prefix + "zero_point");
-    expectation = Expectation(
-        std::move(expectation)
-            .or_refuse_if(!each.fits(Dtype::UInt8) || !each.holds(zero_point), kZeroPointIsInRange)
-            .undefined_if(each.min > each.max, kRangeIsInOrder)
-            .undefined_if(!QuantRange::of(Dtype::Int32).holds(zero_point), kNoMeaning));
-  }
-  return expectation;
+    return !each.fits(Dtype::UInt8) || !each.holds(call.integer(prefix + "zero_point"));
+  };
+  return accept(shape_of(*sizes))
+      .computed_by([=](Evaluation& evaluation) { put_sums(evaluation, *sizes, range); })
+      .undefined_if(is_odd("a_") || is_odd("b_") || is_odd("out_"), kNoMeaning);
 }
 
 template <Per kPer>
@@ -194,7 +189,10 @@ Spec with_scales(Per per, Spec spec) {
   if (per == Per::TensorByTensors) spec.rules.push_back(kOneScale);
   if (per == Per::Channel)
     spec.rules.insert(spec.rules.end(), {kAxisInRange, kScaleForEachChannel});
-  if (per == Per::Token) spec.rules.push_back(kScaleForEachToken);
+  if (per == Per::Token) {
+    spec.rules.push_back(kScaleForEachToken);
+    spec.lacks = {"rank-0"};
+  }
   return spec;
 }
 
@@ -263,7 +261,10 @@ std::vector<Spec> specs() {
        .draw = draw_add,
        .computes = true,
        .broadcasts = true,
-       .has_dtype = [](Dtype dtype) { return dtype == Dtype::UInt8; }},
+       .has_dtype = [](Dtype dtype) { return dtype == Dtype::UInt8; },
+       .lacks = {"negative-a_zero_point", "negative-a_quant_min", "negative-a_quant_max",
+                 "negative-b_zero_point", "negative-b_quant_min", "negative-b_quant_max",
+                 "negative-out_zero_point", "negative-out_quant_min", "negative-out_quant_max"}},
   };
 }
 

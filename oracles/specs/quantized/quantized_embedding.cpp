@@ -113,9 +113,8 @@ Expectation expect(const Case& call) {
       .of_dtype(result)
       .computed_by(put_embeddings<kBits>)
       // The range has no bearing on the result, and only some versions check it.
-      .or_refuse_if(kBits == 8 ? range.min > range.max : range != signed_range(kBits),
-                    "weight_quant_min.range")
-      .undefined_if(!is_quantizable(result), kNoMeaning);
+      .or_refuse_if(kBits < 8 && range != signed_range(kBits), "weight_quant_min.range")
+      .undefined_if(range.min > range.max || !is_quantizable(result), kNoMeaning);
 }
 
 template <int kBits>
