@@ -3,6 +3,7 @@
 #include <iterator>
 #include <stdexcept>
 
+#include "oracles/case/absent.h"
 #include "oracles/case/text.h"
 #include "oracles/case/values.h"
 
@@ -141,6 +142,7 @@ void mend_attributes(Case& call) {
   for (int64_t number = 0; number < std::ssize(call.tensors); ++number) {
     Tensor& tensor = call.tensors[number];
     const bool is_out = number >= inputs;
+    if (tensor.absent) tensor = absent_tensor();
     if (!is_out || !tensor.dynamic || tensor.rank() == 0) tensor.spare = 0;
     if (tensor.alias &&
         (tensor.null || tensor.alias->tensor >= number || call.tensors[tensor.alias->tensor].null ||
@@ -149,12 +151,15 @@ void mend_attributes(Case& call) {
     }
     if (tensor.alias || tensor.null) tensor.offset_bytes = 0;
     if (tensor.is_view()) mend_view(tensor, is_out);
-    if (tensor.has_contents() &&
-        (is_out || tensor.alias || (!is_integer(tensor.dtype) && call.is_index(number)))) {
+    const bool is_whole = is_integer(tensor.dtype) || tensor.dtype == Dtype::Bool;
+    if (tensor.has_contents() && (is_out || tensor.alias || (!is_whole && call.is_index(number)))) {
       tensor.values.clear();
       tensor.fill.reset();
     }
     mend_values(tensor);
+    if (tensor.dtype == Dtype::Bool && call.is_index(number)) {
+      for (int64_t& truth : tensor.values) truth = std::min<int64_t>(truth, 1);
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 #include "oracles/case/parse.h"
 
+#include "oracles/case/absent.h"
 #include "oracles/case/parse_argument.h"
 #include "oracles/case/parse_tensor.h"
 #include "oracles/case/print.h"
@@ -81,10 +82,7 @@ class Parser {
   Pooled<Tensor> read_tensors(size_t argument, TensorUse use, bool is_list, bool may_list_none) {
     Pooled<Tensor> list;
     const auto read_one = [&] {
-      if (may_list_none && scanner_.take_word("none")) {
-        return list.push_back(
-            {.dtype = Dtype::Int64, .sizes = {0}, .order = {0}, .null = true, .absent = true});
-      }
+      if (may_list_none && scanner_.take_word("none")) return list.push_back(absent_tensor());
       ScannedTensor read = scan_tensor(scanner_, use);
       if (read.at) aliases_.push_back({argument, std::ssize(list), *read.at});
       list.push_back(std::move(read.tensor));

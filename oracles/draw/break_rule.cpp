@@ -115,12 +115,12 @@ void break_count(Draw& draw, Case& call) {
 
 void break_in_place(Draw& draw, Case& call) {
   Tensor& self = call.tensors[0];
-  const bool has_other = call.input_count() > 1 && call.tensors[1].numel() > 0;
+  const bool has_other = call.input_count() > 1 && call.inputs().back().numel() > 0;
   if (draw.options().has(STRIDEWISE_TAKES_STRIDES) && self.rank() > 0 &&
       (!has_other || draw.maybe(4))) {
     self.strides = with_replaced(strides_of(self), draw.dim(self.rank()), 0);
   } else if (has_other) {
-    Tensor& other = call.tensors[1];
+    Tensor& other = call.inputs().back();
     const int64_t last = wrapped(self.capacity()) - 1;
     other.dtype = self.dtype;
     other.alias = Alias{

@@ -41,7 +41,8 @@ Case draw_usable(const Spec& spec, Choices& choices, const DrawOptions& options,
     Case& call = draw.call();
     draw_storages(draw, call);
     draw_outs(draw, call);
-    draw_contents(draw, call);
+    // Where the sizes of the outs follow from contents, the spec has drawn those.
+    if (!std::ranges::all_of(call.inputs(), &Tensor::has_contents)) draw_contents(draw, call);
     const bool usable = is_drawable(call, draw.most_bytes()) && !has_malformed_tensor(call) &&
                         (attempt >= attempts / 2 || !is_likely_wasted(draw, call));
     if (attempt == attempts ||

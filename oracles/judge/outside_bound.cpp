@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "oracles/case/offset.h"
 #include "oracles/case/text.h"
 #include "oracles/case/values.h"
 #include "oracles/judge/cause.h"
@@ -75,8 +76,7 @@ std::string name_of(const Computed& computed, const Bound& bound) {
   return concat(category(holder.dtype) != Category::Complex ? ""
                 : bound.part == 0                           ? "the real part of "
                                                             : "the imaginary part of ",
-                call.tensor_name(number),
-                Index::at_offset(bound.offset, holder.sizes, holder.order).to_ints());
+                call.tensor_name(number), index_at_offset(holder, bound.offset).to_ints());
 }
 
 // One byte has the value that fills an out too often to tell, unless it is a bool.

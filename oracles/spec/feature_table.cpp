@@ -23,7 +23,9 @@ auto the_call(Predicate predicate) {
 
 template <class Predicate>
 auto some_tensor(Predicate predicate) {
-  return [=](const Case& call, const Expectation&) { return any_tensor(call, predicate); };
+  return [=](const Case& call, const Expectation&) {
+    return any_tensor(call, [&](const Tensor& t) { return !t.absent && predicate(t); });
+  };
 }
 
 template <class Predicate>
@@ -61,7 +63,7 @@ bool is_empty(const Case& call, const Expectation& expectation) {
   const size_t results = call.schema->out_count > 1
                              ? std::min<size_t>(expectation.results.size(), 1)
                              : expectation.results.size();
-  return std::ranges::any_of(call.inputs(), has_zero) ||
+  return std::ranges::any_of(call.inputs(), [&](auto& t) { return !t.absent && has_zero(t); }) ||
          std::ranges::any_of(std::span(expectation.results).first(results), has_zero);
 }
 

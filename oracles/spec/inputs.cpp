@@ -201,7 +201,8 @@ void fill_given(Bytes& bytes, const Case& call, int64_t number) {
                   : holds_numbers(call, number) && tensor.values.empty())
     return fill_rows(bytes, call, number, tensor.fill.value_or(Fill{Fill::Plain, number}));
   const int64_t width = element_bytes(tensor.dtype);
-  const bool is_index = call.is_index(number) && is_integer(tensor.dtype);
+  const bool is_index =
+      call.is_index(number) && (is_integer(tensor.dtype) || tensor.dtype == Dtype::Bool);
   const int64_t bound =
       is_index && call.spec->index_bound != nullptr ? call.spec->index_bound(call, number) : 0;
   for (size_t at = 0; is_index && tensor.is_view() && at < bytes.size(); at += width) {
@@ -233,6 +234,27 @@ void share_contents(const Case& call, int64_t number, Contents& contents) {
   }
 }
 
+int64_t stored_elements(const Tensor& input) { return input.null ? 0 : wrapped(input.capacity()); }
+
+// Its elements are numbered from `first`. The earlier inputs that it overlaps are filled already.
+void fill_input(const Case& call, int64_t number, int64_t first, int pass, Contents& contents) {
+  const int conversion_pass = pass == 0 ? -1 : pass - digit_passes(call);
+  const Tensor& input = call.tensors[number];
+  Bytes& bytes = contents[number];
+  bytes.resize(static_cast<size_t>(input.capacity_bytes()));
+  const bool is_index = call.is_index(number);
+  if (is_index) {
+    std::ranges::fill(bytes, std::byte{0});
+  } else if (conversion_pass >= 0) {
+    fill_for_conversion(bytes, input.dtype, first, conversion_pass, input_elements(call));
+  } else if (!holds_numbers(call, number) || input.is_view() || !metadata_fault(input).empty()) {
+    fill_numbered(bytes, input.dtype, first, pass);
+  }
+  if (input.has_contents() || holds_numbers(call, number) || (is_index && input.is_view()))
+    fill_given(bytes, call, number);
+  if (input.alias) share_contents(call, number, contents);
+}
+
 }  // namespace
 
 Ints row_dims_of(const Case& call, int64_t input) {
@@ -241,9 +263,12 @@ Ints row_dims_of(const Case& call, int64_t input) {
 }
 
 Bytes elements_of(const Case& call, int64_t input) {
-  Contents contents;
-  fill_inputs(call, 0, contents);
   const Tensor& tensor = call.tensors[input];
+  Contents contents(input + 1);
+  for (int64_t number = 0, first = 0; number <= input; ++number) {
+    if (number == input || tensor.alias) fill_input(call, number, first, 0, contents);
+    first = wrapped(Wide{first} + stored_elements(call.tensors[number]));
+  }
   const int64_t width = element_bytes(tensor.dtype);
   Bytes elements(static_cast<size_t>(tensor.numel() * width));
   Cursor cursor(tensor.sizes, strides_of(tensor), ascending(tensor.rank()), tensor.start);
@@ -264,25 +289,10 @@ int fill_passes(const Case& call) {
 }
 
 void fill_inputs(const Case& call, int pass, Contents& contents) {
-  const int conversion_pass = pass == 0 ? -1 : pass - digit_passes(call);
   contents.resize(call.input_count());
-  int64_t first = 0;
-  for (int64_t number = 0; number < call.input_count(); ++number) {
-    const Tensor& input = call.tensors[number];
-    Bytes& bytes = contents[number];
-    bytes.resize(static_cast<size_t>(input.capacity_bytes()));
-    const bool is_index = call.is_index(number);
-    if (is_index) {
-      std::ranges::fill(bytes, std::byte{0});
-    } else if (conversion_pass >= 0) {
-      fill_for_conversion(bytes, input.dtype, first, conversion_pass, input_elements(call));
-    } else if (!holds_numbers(call, number) || input.is_view() || !metadata_fault(input).empty()) {
-      fill_numbered(bytes, input.dtype, first, pass);
-    }
-    if (input.has_contents() || holds_numbers(call, number) || (is_index && input.is_view()))
-      fill_given(bytes, call, number);
-    if (input.alias) share_contents(call, number, contents);
-    first += std::ssize(bytes) / element_bytes(input.dtype);
+  for (int64_t number = 0, first = 0; number < call.input_count(); ++number) {
+    fill_input(call, number, first, pass, contents);
+    first += stored_elements(call.tensors[number]);
   }
 }
 

@@ -92,8 +92,8 @@ Expectation expect_of_inputs(const Case& call) {
     if (input.null && input.numel() > 0) return refuse(kTensorNull);
   }
   Expectation expectation = call.spec->expect(call);
-  if (call.spec->computes)
-    return std::move(expectation).undefined_if(lacks_meaning(call), kNoMeaning);
+  if (call.spec->computes && lacks_meaning(call))
+    return std::move(expectation).undefined_if(true, kNoMeaning);
   if (!call.schema->is_in_place || !expectation.is_valid()) return expectation;
   const InPlaceOverlap overlap = in_place_overlap(call);
   if (overlap == InPlaceOverlap::Harmful) return refuse(kSelfOverlap);
@@ -118,7 +118,7 @@ Expectation expect(const Case& call) {
     expectation.rule = fault;
     return expectation;
   }
-  if (call.spec->computes && !std::ranges::all_of(call.outs(), has_arithmetic, &Tensor::dtype))
+  if (expectation.formula && !std::ranges::all_of(call.outs(), has_arithmetic, &Tensor::dtype))
     return std::move(expectation).undefined_if(true, kNoMeaning);
   if (call.spec->may_convert_to_outs && has_out_of_another_dtype(call, expectation)) {
     return std::move(expectation).or_refuse_if(true, kOutDtype);

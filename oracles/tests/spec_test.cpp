@@ -43,7 +43,7 @@ TEST(Specs, RefuseJustTheSeedsThatSaySoAndEachHasSeedsOfBothKinds) {
     int invalid = 0;
     for (std::string line; std::getline(file, line);) {
       const auto call = parse_line(line);
-      if (!call || (spec.computes && call->spec != &spec)) continue;
+      if (!call || (call->spec != &spec && call->spec->file_stem == spec.file_stem)) continue;
       const bool refused = line.find("# refused") != std::string::npos;
       EXPECT_EQ(call->spec, &spec) << line;
       EXPECT_EQ(expect(*call).verdict, refused ? Verdict::Refuse : Verdict::Accept) << line;

@@ -25,10 +25,22 @@ void refuses_a_broken_rule(Trial& trial) {
   trial.require(!trial.subject().judge(call));
 }
 
+// Whether several elements compete for some place of the result.
+bool has_choices(const Expectation& expectation) {
+  if (!expectation.other_sources || !expectation.has_elements()) return false;
+  const Ints sizes = expectation.results.front().narrow_sizes();
+  Index at(std::ssize(sizes));
+  for (Wide left = product(sizes); left > 0; --left, at.advance(sizes)) {
+    if (expectation.other_sources(at).size() > 1) return true;
+  }
+  return false;
+}
+
 void ignores_layout(Trial& trial) {
   const Case call = draw_valid(trial.spec(), trial.choices(), trial.options());
   // A conversion may be undefined, and then need not come out the same way twice.
   if (!expect(call).is_valid() || has_mixed_dtypes(call)) throw LawDoesNotApply{};
+  if (has_choices(expect(call))) throw LawDoesNotApply{};
   // Each input gets a dense storage of its own, and a true may stay as it is or become 1.
   if (has_view(call) || has_shared_inputs(call) || any_tensor(call, has_other_trues))
     throw LawDoesNotApply{};

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "oracles/case/offset.h"
 #include "oracles/judge/outside_bound.h"
 
 namespace stridewise::suite {
@@ -31,6 +32,20 @@ std::string converted_as_json(const Number& number, Dtype dtype) {
   return real_as_json(value.real);
 }
 
+// Of the numbers that compete for one place. Unlike ones have no ends unless they have an order.
+std::string end_of_choices(std::span<const Number> numbers, Dtype dtype, bool is_high) {
+  const auto text = [=](const Number& each) { return converted_as_json(each, dtype); };
+  const auto has_no_order = [](const Number& each) {
+    return std::isnan(each.real) || each.imaginary != 0;
+  };
+  const auto is_unlike = [&](const Number& each) { return text(each) != text(numbers.front()); };
+  if (std::ranges::any_of(numbers, has_no_order) && std::ranges::any_of(numbers, is_unlike))
+    return "null";
+  const auto [least, most] = std::ranges::minmax(
+      numbers, {}, [](const Number& each) { return std::pair(each.integer, each.real); });
+  return text(is_high ? most : least);
+}
+
 // A number that may also be NaN has no ends to give.
 std::string end_as_json(const Interval& bound, bool is_high) {
   if (bound.is_exact()) {
@@ -56,8 +71,7 @@ std::vector<std::vector<BoundText>> bounds_of(const Case& call, const Expectatio
   Evaluation::run(call, expectation, inputs, kUsualManner, [&](const Bound& bound) {
     if (bound.result >= std::ssize(results)) return true;
     const Tensor& holder = holders[bound.result];
-    const int64_t position =
-        Index::at_offset(bound.offset, holder.sizes, holder.order).position_in(holder.sizes);
+    const int64_t position = index_at_offset(holder, bound.offset).position_in(holder.sizes);
     if (position >= most) return true;
     BoundText& text = results[bound.result][position];
     const Interval& values = bound.values;
@@ -78,18 +92,26 @@ bool has_all_values(const Case& call) {
 }
 
 std::string values_as_json(const Result& result, Dtype dtype, const Case& call,
-                           const Expectation& expectation, const Contents& inputs) {
+                           const Expectation& expectation, const Contents& inputs, bool is_high) {
   const auto number_at = [&](const Element& from) {
     if (from.tensor == nullptr) return expectation.fill;
     const Bytes& storage = inputs[from.tensor - call.tensors.data()];
     const Dtype its_dtype = from.tensor->dtype;
     return decode(its_dtype, &storage[from.tensor->offset_of(from.at) * element_bytes(its_dtype)]);
   };
+  const auto end_at = [&](const Index& at) -> std::string {
+    std::vector<Number> numbers{number_at(result.source(at))};
+    if (expectation.other_sources) {
+      for (const Element& other : expectation.other_sources(at))
+        numbers.push_back(number_at(other));
+    }
+    return end_of_choices(numbers, dtype, is_high);
+  };
   const Ints sizes = result.narrow_sizes();
   std::string text = "[";
   Index at(std::ssize(sizes));
   for (Wide left = product(sizes); left > 0; --left, at.advance(sizes)) {
-    text += result.source ? converted_as_json(number_at(result.source(at)), dtype) : "null";
+    text += result.source ? end_at(at) : "null";
     if (left > 1) text += ',';
   }
   return text + "]";

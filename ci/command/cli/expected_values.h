@@ -12,10 +12,11 @@ namespace stridewise::suite {
 bool has_all_values(const Case& call);
 
 // A JSON list with the value of each element in row-major order, once converted to `dtype`: a
-// number, "nan", "inf" or "-inf"; a pair of those for a complex number; or null where more than one
-// value is right. `inputs` are as fill_inputs() gives them.
+// number, "nan", "inf" or "-inf"; a pair of those for a complex number; or null where no one value
+// is right. Of elements that compete for a place it gives the least or the greatest. `inputs` are
+// as fill_inputs() gives them.
 std::string values_as_json(const Result& result, Dtype dtype, const Case& call,
-                           const Expectation& expectation, const Contents& inputs);
+                           const Expectation& expectation, const Contents& inputs, bool is_high);
 
 // What one computed element may be, in words and as the JSON of its two ends.
 struct BoundText {

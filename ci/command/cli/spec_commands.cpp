@@ -46,9 +46,10 @@ void explain_as_json(const Case& typed, const Case& call, const Expectation& exp
       if (result.source) text += concat(",\"sources\":", numbered_sources(call, result));
       if (has_values) {
         const Dtype dtype = call.tensors[call.result_tensor(number)].dtype;
-        // Data that is only moved or converted is exact, so both ends are the same.
         const auto ends = [&](std::string BoundText::* end) {
-          if (!call.spec->computes) return values_as_json(result, dtype, call, expectation, inputs);
+          if (!call.spec->computes || result.source)
+            return values_as_json(result, dtype, call, expectation, inputs,
+                                  end == &BoundText::high);
           std::string list;
           for (const BoundText& each : bounds[number])
             list += concat(list.empty() ? "" : ",", each.*end);

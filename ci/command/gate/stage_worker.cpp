@@ -11,7 +11,7 @@ namespace {
 
 // Integers that give floats are computed as floats, and count with those.
 Dtype computed_dtype(const Case& call) {
-  const Dtype out = call.outs().front().dtype;
+  const Dtype out = call.tensors[call.result_tensor(0)].dtype;
   return category(out) == Category::Float && category(dtype_of(call)) != Category::Float
              ? out
              : dtype_of(call);

@@ -6,6 +6,7 @@ from typing import Any
 
 import arithmetic
 import making
+import indexing
 import movement
 import protocol
 import quantized
@@ -24,6 +25,7 @@ _CODES = {dtype: code for code, dtype in DTYPES.items()}
 OPERATORS: dict[str, Operator] = {
     **arithmetic.OPERATORS,
     **making.OPERATORS,
+    **indexing.OPERATORS,
     **movement.OPERATORS,
     **window.OPERATORS,
     **quantized.OPERATORS,
@@ -42,6 +44,8 @@ def _value(argument: Any, storages: list[Any]) -> Any:
         return [_value(entry, storages) for entry in argument]
     if not isinstance(argument, protocol.Tensor):
         return argument
+    if argument.dtype == protocol.NO_TENSOR:
+        return None
     dtype = DTYPES[argument.dtype]
     if argument.buffer < 0 or storages[argument.buffer] is None:
         return torch.empty_strided(argument.sizes, argument.strides, dtype=dtype)

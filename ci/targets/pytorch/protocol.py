@@ -15,6 +15,7 @@ TARGET_VERSION = 2
 PREFILL = b"\xa5"
 ACCEPTED, REFUSED, UNSUPPORTED = range(3)
 WIDE_SIZES, TAKES_STRIDES, RETURNS_RESULTS = 16, 32, 512
+NO_TENSOR = -1  # the dtype of a None in a list of tensors
 DTYPE_NAMES = {
     0: "uint8",
     1: "int8",
