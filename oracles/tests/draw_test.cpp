@@ -41,6 +41,7 @@ INSTANTIATE_TEST_SUITE_P(Draws, EachSpec, testing::Range<size_t>(0, built_in().s
                          [](const auto& test) {
                            std::string name = built_in().specs()[test.param].schema.name;
                            std::ranges::replace(name, '.', '_');
+                           std::ranges::replace(name, ':', '_');
                            return name;
                          });
 

@@ -1,4 +1,4 @@
-"""The operators of quantized_decomposed: PyTorch's own, and compositions for those that it lacks."""
+"""The operators of quantized_decomposed: those that PyTorch has, and the rest composed."""
 
 from collections.abc import Callable
 from functools import partial
