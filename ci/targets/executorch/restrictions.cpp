@@ -41,6 +41,9 @@ constexpr StridewiseRestriction kRestrictions[] = {
     {"convolution_backward", "transposed == true or weight.rank != 4",
      "there are gradients only of a plain convolution over two axes"},
     {"linear", "input.rank == 1", "input has two dimensions or more"},
+    {"_cdist_forward _pdist_forward grid_sampler_2d", "layout != contiguous",
+     "these kernels expect the default dim order"},
+    {"_fft_r2c", "onesided == false", "only one side of a spectrum is supported"},
     {},
 };
 

@@ -235,7 +235,8 @@ std::vector<Spec> specs() {
        .computes = true,
        .has_dtype = is_float,
        // Each row meets every other.
-       .row_dims = [](const Case&, int64_t) { return Ints{0, 1}; }},
+       .row_dims = [](const Case&, int64_t) { return Ints{0, 1}; },
+       .lacks = {"equivalent-order"}},
   };
 }
 

@@ -62,7 +62,8 @@ Sample sample(const Plane& plane, const Filter& down, const Filter& across) {
   const Arithmetic& arithmetic = *plane.pixels.arithmetic;
   Sample result{Interval::anything(arithmetic)};
   if (down.taps.empty() || across.taps.empty()) return result;
-  Total total(arithmetic, std::ssize(down.taps) * std::ssize(across.taps));
+  // The taps are no row of a kernel's, so no tail of them can be lost.
+  Total total(arithmetic, 0);
   bool meets_non_finite = false;
   bool may_meet_infinity = false;
   for (const Tap& y : down.taps) {

@@ -260,7 +260,8 @@ void draw_resizing(Draw& draw) {
   draw.lengthen(sizes, {2, 3});
   // RGB and RGBA have paths of their own.
   if (sizes[0] > 0 && product(sizes) < 1000 && draw.rarely(6)) sizes[1] = draw.between(3, 4);
-  draw.tensor(schema.parameters[0].name, sizes);
+  draw.tensor(schema.parameters[0].name,
+              draw.breaking(kHasPixels) ? with_replaced(sizes, draw.between(1, 3), 0) : sizes);
   int64_t growth = draw.growth_left();
   std::array<Axis, 2> axes;
   for (const int64_t i : draw.rarely(2) ? Ints{1, 0} : Ints{0, 1}) {
