@@ -109,7 +109,8 @@ std::vector<Spec> specs() {
        .has_dtype = is_quantizable,
        .fixed_dtypes = {Dtype::Float64, Dtype::Int64},
        .row_dims = [](const Case& call, int64_t) { return ascending(call.tensors[0].rank()); },
-       .lacks = {"empty-null", "empty-first", "empty-huge"}},
+       .lacks = {"empty-null", "empty-first", "empty-huge", "equivalent-order",
+                 kResultStrideLimit}},
       {.schema = "quantized_decomposed::choose_qparams_per_token_asymmetric(Tensor input, "
                  "ScalarType dtype) -> (Tensor, Tensor)",
        .rules = {kInputHasElements},

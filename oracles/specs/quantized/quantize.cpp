@@ -262,9 +262,10 @@ std::vector<Spec> specs() {
        .computes = true,
        .broadcasts = true,
        .has_dtype = [](Dtype dtype) { return dtype == Dtype::UInt8; },
-       .lacks = {"negative-a_zero_point", "negative-a_quant_min", "negative-a_quant_max",
-                 "negative-b_zero_point", "negative-b_quant_min", "negative-b_quant_max",
-                 "negative-out_zero_point", "negative-out_quant_min", "negative-out_quant_max"}},
+       .lacks = {"misaligned", "negative-a_zero_point", "negative-a_quant_min",
+                 "negative-a_quant_max", "negative-b_zero_point", "negative-b_quant_min",
+                 "negative-b_quant_max", "negative-out_zero_point", "negative-out_quant_min",
+                 "negative-out_quant_max"}},
   };
 }
 

@@ -174,6 +174,7 @@ Spec embedding(const std::string& name, const std::string& last_parameter = "") 
       // The first result may come from any row.
       .row_dims = [](const Case& call,
                      int64_t input) { return ascending(call.tensors[input].rank()); },
+      .lacks = {kResultRankLimit, kResultSizeLimit, kResultStrideLimit},
   };
 }
 
