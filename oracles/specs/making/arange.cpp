@@ -197,8 +197,8 @@ Spec spec(Schema schema, std::vector<Rule> rules) {
           .can_grow = true,
           .computes = true,
           .has_dtype = is_real_number,
-          .lacks = {"all-reordered", "equivalent-order", "empty-first", "empty-last", "empty-huge",
-                    "distinct-sizes"}};
+          .lacks = {"rank-0", "all-reordered", "equivalent-order", "empty-first", "empty-last",
+                    "empty-huge", "distinct-sizes"}};
 }
 
 }  // namespace

@@ -162,7 +162,8 @@ std::vector<Spec> specs() {
        .expect = expect_fill_from_tensor,
        .draw = draw_fill_from_tensor,
        .converts = true,
-       .has_straight_runs = true},
+       .has_straight_runs = true,
+       .lacks = {"all-reordered"}},
   };
 }
 

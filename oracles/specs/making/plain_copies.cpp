@@ -64,9 +64,7 @@ Expectation expect_parts(const Case& call) {
       evaluation.put(0, z.imaginary);
     }
   };
-  return accept(shape_of(with_inserted(self.sizes, self.rank(), 2)))
-      .of_dtype(part_dtype(self.dtype))
-      .computed_by(formula);
+  return accept(shape_of(with_inserted(self.sizes, self.rank(), 2))).computed_by(formula);
 }
 
 }  // namespace
@@ -98,7 +96,8 @@ std::vector<Spec> specs() {
        .also_breaks = {kResultRankLimit},
        .out_rank = one_dim_more,
        .computes = true,
-       .has_dtype = [](Dtype dtype) { return is_complex(dtype) && has_arithmetic(dtype); }},
+       .has_dtype = [](Dtype dtype) { return is_complex(dtype) && has_arithmetic(dtype); },
+       .out_dtype = part_dtype},
   };
 }
 
