@@ -106,6 +106,8 @@ FailingCase Triage::shrunk(const FailingCase& start, TimeLimit limit) {
   const auto deadline = Clock::now() + kLongestShrink;
   const Profile first = Profile::of(start.call);
   const bool starts_covered = symptoms_.covering(first, start.failure).has_value();
+  // With fewer elements such a fault shows less often, and the smallest case would seldom replay.
+  const bool is_by_chance = start.call.spec->is_random && start.failure.family == Kind::WrongValues;
   bool is_owned = false;
   Wide most_bytes = TriageBudget::kLeastChargedBytes;
   bool is_last_round = false;
@@ -118,7 +120,7 @@ FailingCase Triage::shrunk(const FailingCase& start, TimeLimit limit) {
     if (!may_be_covered && symptoms_.covering(profile, start.failure)) return std::nullopt;
     if (TriageBudget::is_charged(call) && !tried_large.insert(to_text(call)).second)
       return std::nullopt;
-    if (call.spec->is_random && start.failure.family == Kind::WrongValues &&
+    if (is_by_chance && profile.volume < first.volume &&
         !fails_readily(call, start.failure.variant, limit))
       return std::nullopt;
     const RunResult result = probe(call, start.failure.variant, limit);
