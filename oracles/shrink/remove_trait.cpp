@@ -158,6 +158,10 @@ bool offer_usual_argument(Case call, const Parameter& parameter, const Offer& of
     }
     call.set_tensors(parameter.name, {});
   }
+  if (parameter.role == Role::Bool && parameter.is_optional) {
+    call.set(parameter.name, Argument::none());
+    if (offer(call)) return true;
+  }
   call.set(parameter.name, parameter.role == Role::Bool
                                ? Argument::of_bool(false)
                                : parameter.fallback.value_or(Argument::none()));

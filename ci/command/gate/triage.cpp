@@ -120,8 +120,8 @@ FailingCase Triage::shrunk(const FailingCase& start, TimeLimit limit) {
     if (!may_be_covered && symptoms_.covering(profile, start.failure)) return std::nullopt;
     if (TriageBudget::is_charged(call) && !tried_large.insert(to_text(call)).second)
       return std::nullopt;
-    if (is_by_chance && profile.volume < first.volume &&
-        !fails_readily(call, start.failure.variant, limit))
+    const bool may_be_rarer = profile.volume < first.volume || profile.dtype != first.dtype;
+    if (is_by_chance && may_be_rarer && !fails_readily(call, start.failure.variant, limit))
       return std::nullopt;
     const RunResult result = probe(call, start.failure.variant, limit);
     if (result.failures.empty()) return std::nullopt;

@@ -139,7 +139,7 @@ Range draw_integers(Draw& draw, Dtype dtype, int64_t count) {
   const Wide stride = std::clamp<Wide>((most - least) / 2 / std::max<int64_t>(count, 1), 1, wanted);
   const Wide span = count == 0 ? 0 : count * stride - draw.position(0, wrapped(stride) - 1);
   Wide low = draw.is_exhaustive() ? draw.between(-1, 1) : draw.maybe() ? draw.between(-70, 70) : 0;
-  if (draw.rarely(4)) {
+  if (draw.rarely(dtype == Dtype::Int64 ? 2 : 4)) {
     low = (Wide{1} << draw.one_of({24, 8, 11, 31, 53, 63})) - draw.between(0, count);
     low = draw.maybe(3) ? -low : low;
   }
@@ -165,7 +165,7 @@ Range draw_reals(Draw& draw, int64_t count) {
 
 void draw(Draw& draw) {
   const int64_t count = draw_made_sizes(draw, 10)[0];
-  const Dtype dtype = draw.dtype();
+  const Dtype dtype = draw.rarely(5) ? Dtype::Int64 : draw.dtype();  // as positions are
   Range range = draw.rarely(is_integer(dtype) ? 12 : 2) ? draw_reals(draw, count)
                                                         : draw_integers(draw, dtype, count);
   if (is_integral(range.end) && draw.rarely(16)) range.end = Argument::of_real(real_of(range.end));
