@@ -46,6 +46,16 @@ std::vector<Trait> with_implied(Trait trait) {
   return {trait};
 }
 
+// Without those of every call of an operator whose result is never of its data's dtype.
+std::vector<Trait> avoidable_traits(const Case& call) {
+  TapeChoices plainest;
+  const Traits traits = Profile::of(call).traits;
+  const Case plain = draw_valid(*call.spec, plainest);
+  const bool converts = !plain.outs().empty() && !call.spec->has_dtype(plain.outs()[0].dtype) &&
+                        Profile::of(plain).traits.has(Trait::MixedDtypes);
+  return (converts ? traits.without(Trait::MixedDtypes).without(Trait::OtherDtype) : traits).list();
+}
+
 TEST(Shrink, AFaultThatAlwaysFiresEndsWithNoTraitsAndFewElements) {
   for (const Spec& spec : built_in().specs()) {
     for (uint64_t seed = 0; seed < (spec.computes ? 2 : kStartsPerOperator); ++seed) {
@@ -55,7 +65,7 @@ TEST(Shrink, AFaultThatAlwaysFiresEndsWithNoTraitsAndFewElements) {
       const Profile profile = Profile::of(end);
       // A clamp must be given one of its bounds.
       EXPECT_TRUE(profile.rule.empty() &&
-                  profile.traits.list().size() == (spec.schema.base == "clamp" ? 1 : 0) &&
+                  avoidable_traits(end).size() == (spec.schema.base == "clamp" ? 1 : 0) &&
                   has_few_elements(end))
           << to_text(start) << "\n ended as " << to_text(end);
     }
@@ -76,7 +86,7 @@ TEST(Shrink, AFaultThatNeedsOneTraitKeepsExactlyThatTrait) {
         const auto fault = [=](const Case& call) { return Profile::of(call).traits.has(trait); };
         const Case end = shrunk_under(fault, start).call;
         // Arithmetic has options that some traits need, as a shared storage needs a weight.
-        const std::vector<Trait> left = Profile::of(end).traits.list();
+        const std::vector<Trait> left = avoidable_traits(end);
         const bool is_least = spec.computes ? left.size() <= with_implied(trait).size() + 2
                                             : left == with_implied(trait);
         EXPECT_TRUE(is_least && has_few_elements(end))

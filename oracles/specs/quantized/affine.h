@@ -22,7 +22,7 @@ inline bool is_float8(Dtype dtype) {
 inline constexpr Rule kInputIsQuantizable{"input.dtype", "input is float32, float16 or bfloat16"};
 inline constexpr Rule kDtypeIsQuantized{"dtype.kind",
                                         "dtype is int8, uint8, int16, uint16 or int32"};
-inline constexpr Rule kRangeFits{"quant_min.range", "dtype holds quant_min and quant_max"};
+inline constexpr Rule kRangeFits{"quant_min.limit", "dtype holds quant_min and quant_max"};
 
 inline Dtype dtype_argument(const Case& call, std::string_view name, Dtype otherwise = {}) {
   return call.is_none(name) ? otherwise : static_cast<Dtype>(call.integer(name));
