@@ -234,6 +234,16 @@ void share_contents(const Case& call, int64_t number, Contents& contents) {
   }
 }
 
+// An edit that has yet to be mended may leave values of another dtype or count.
+bool has_stale_values(const Tensor& tensor) {
+  if (tensor.values.empty()) return false;
+  const bool is_floating =
+      category(tensor.dtype) == Category::Float || category(tensor.dtype) == Category::Complex;
+  const int64_t count = std::ssize(tensor.values) / part_count(tensor.values_dtype);
+  return tensor.values_dtype != (is_floating ? tensor.dtype : Dtype::Int64) ||
+         (count != 1 && count != tensor.numel());
+}
+
 int64_t stored_elements(const Tensor& input) { return input.null ? 0 : wrapped(input.capacity()); }
 
 // Its elements are numbered from `first`. The earlier inputs that it overlaps are filled already.
@@ -264,6 +274,11 @@ Ints row_dims_of(const Case& call, int64_t input) {
 
 Bytes elements_of(const Case& call, int64_t input) {
   const Tensor& tensor = call.tensors[input];
+  if (has_stale_values(tensor)) {
+    Case mended = call;
+    mend_values(mended.tensors[input]);
+    return elements_of(mended, input);
+  }
   Contents contents(input + 1);
   for (int64_t number = 0, first = 0; number <= input; ++number) {
     if (number == input || tensor.alias) fill_input(call, number, first, 0, contents);

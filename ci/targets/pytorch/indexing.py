@@ -40,6 +40,12 @@ def _as_integers(arguments: dict[str, Any]) -> dict[str, Any]:
     return arguments | changed
 
 
+def _with_nans_kept(result: Any, moved: Any) -> Any:
+    """scatter takes 16-bit floats through float32, which changes the bits of a NaN."""
+    is_nan = result.isnan() & moved.view(result.dtype).isnan()
+    return torch.where(is_nan, moved, result.view(moved.dtype)).view(result.dtype)
+
+
 def _indexing(name: str) -> Operator:
     operator = aten(name)
 
@@ -51,6 +57,9 @@ def _indexing(name: str) -> Operator:
             if name in _FINDING.split() or name == "embedding":
                 raise
             result = operator(**_as_integers(arguments)).view(arguments["self"].dtype)
+        scatters = name.startswith("scatter.") and arguments["index"].numel() > 0
+        if scatters and result.dtype in (torch.float16, torch.bfloat16):
+            result = _with_nans_kept(result, operator(**_as_integers(arguments)))
         return [] if name.endswith("_") else result
 
     return call
