@@ -46,11 +46,22 @@ def _with_nans_kept(result: Any, moved: Any) -> Any:
     return torch.where(is_nan, moved, result.view(moved.dtype)).view(result.dtype)
 
 
+def _none_of_nothing(arguments: dict[str, Any]) -> Any:
+    """topk goes through every row of an empty tensor, and there may be 2^47 of them."""
+    sizes = list(arguments["self"].shape)
+    few = arguments["self"].new_empty([min(size, 1) for size in sizes])
+    results = aten("topk")(**arguments | {"self": few})
+    sizes[arguments["dim"]] = 0
+    return [each.new_empty_strided(sizes, [0] * len(sizes)) for each in results]
+
+
 def _indexing(name: str) -> Operator:
     operator = aten(name)
 
     def call(_dtype: Any, arguments: dict[str, Any]) -> Any:
         _check_as_callers_do(arguments)
+        if name == "topk" and arguments["k"] == 0 and 0 in arguments["self"].shape:
+            return _none_of_nothing(arguments)
         try:
             result = operator(**arguments)
         except NotImplementedError:  # there is no CPU kernel for the dtype
