@@ -49,10 +49,10 @@ std::optional<Flaw> flaw_in_coverage(std::span<const double> values, Dtype dtype
   std::array<std::byte, 8> prefill{};
   prefill.fill(kPrefill);
   const int64_t untouched = std::ranges::count(values, load_float(dtype, prefill.data()));
-  const double most = dtype == Dtype::Float16    ? coarseness_of(dtype)
-                      : dtype == Dtype::BFloat16 ? 0x1p-30
-                                                 : 0x1p-44;
-  if (!is_unlikely(untouched, std::ssize(values), {0, most})) return std::nullopt;
+  const Chance chance{0, dtype == Dtype::Float16 ? coarseness_of(dtype) : 0x1p-30};
+  const bool is_wide = element_bytes(dtype) > 2;  // then one number in 10^23 has those very bits
+  if (is_wide ? untouched == 0 : !is_unlikely(untouched, std::ssize(values), chance))
+    return std::nullopt;
   return Flaw{"that it never wrote",
               concat(untouched, " of ", values.size(), " elements were not written")};
 }
