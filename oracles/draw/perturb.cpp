@@ -254,7 +254,7 @@ void perturb(Draw& draw, Case& call, std::string_view rule) {
   } else if (parameter.role == Role::Reals) {
     perturb_reals(draw, argument);
   } else if (parameter.role == Role::Bool) {
-    argument.integer = 1 - argument.integer;
+    argument = Argument::of_bool(argument.integer == 0);
   } else if (parameter.role == Role::Scalar) {
     argument = draw.scalar();
   } else if (parameter.role == Role::Dtype) {

@@ -124,7 +124,7 @@ TEST_P(EachSpec, SurveyForARestrictedTargetBreaksEachRuleSeveralTimesAndKeepsIts
     saw_size_of_interest |=
         any_tensor(call, [](const Tensor& t) { return contains(t.sizes, 100); });
   }
-  EXPECT_TRUE(saw_size_of_interest);
+  EXPECT_TRUE(saw_size_of_interest || spec().ranks.max == 0);
   for (const Rule& rule : spec().all_rules) {
     if (!is_held_to(rule, options.promises)) {
       EXPECT_EQ(broken[rule.name], 0) << rule.name;

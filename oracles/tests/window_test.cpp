@@ -13,7 +13,7 @@ namespace {
 using Numbers = std::vector<double>;
 
 // Whether a call in float32 may leave these numbers in its contiguous outs.
-bool may_give(std::string_view text, const std::vector<Numbers>& results) {
+bool may_leave(std::string_view text, const std::vector<Numbers>& results) {
   const Case call = with_default_outs(parse_case(text));
   const Expectation expectation = expect(call);
   Contents inputs;
@@ -69,11 +69,11 @@ TEST(Windows, GivePyTorchsValuesAndNoOthers) {
        {{0, 5, 0}}},
   };
   for (auto [text, results] : examples) {
-    EXPECT_TRUE(may_give(text, results)) << text;
+    EXPECT_TRUE(may_leave(text, results)) << text;
     for (Numbers& result : results) {
       for (double& number : result) {
         ++number;
-        EXPECT_FALSE(may_give(text, results)) << text;
+        EXPECT_FALSE(may_leave(text, results)) << text;
         --number;
       }
     }
@@ -83,24 +83,24 @@ TEST(Windows, GivePyTorchsValuesAndNoOthers) {
 TEST(MaxPool, MayNameAnyOfTheGreatestInItsWindowAndANanWins) {
   const char* tied =
       "max_pool2d_with_indices self=float32[1,1,4]:values[2,1,2,2] kernel_size=[1,3]";
-  EXPECT_TRUE(may_give(tied, {{2}, {0}}));
-  EXPECT_FALSE(may_give(tied, {{2}, {1}}));
-  EXPECT_TRUE(may_give(tied, {{2}, {2}}));
-  EXPECT_FALSE(may_give(tied, {{2}, {3}}));
+  EXPECT_TRUE(may_leave(tied, {{2}, {0}}));
+  EXPECT_FALSE(may_leave(tied, {{2}, {1}}));
+  EXPECT_TRUE(may_leave(tied, {{2}, {2}}));
+  EXPECT_FALSE(may_leave(tied, {{2}, {3}}));
   const char* nan = "max_pool2d_with_indices self=float32[1,1,2]:values[1,nan] kernel_size=[1,2]";
-  EXPECT_TRUE(may_give(nan, {{NAN}, {1}}));
-  EXPECT_FALSE(may_give(nan, {{NAN}, {0}}));
-  EXPECT_FALSE(may_give(nan, {{1}, {1}}));
+  EXPECT_TRUE(may_leave(nan, {{NAN}, {1}}));
+  EXPECT_FALSE(may_leave(nan, {{NAN}, {0}}));
+  EXPECT_FALSE(may_leave(nan, {{1}, {1}}));
 }
 
 TEST(Convolution, MayGiveNanOnlyWhereAnInfiniteWeightLiesOnPadding) {
   const char* text =
       "convolution input=float32[1,1,2]:values[1,2] weight=float32[1,1,2]:values[inf,3] bias=none "
       "stride=[1] padding=[1] dilation=[1] transposed=false output_padding=[0] groups=1";
-  EXPECT_TRUE(may_give(text, {{3, INFINITY, INFINITY}}));
-  EXPECT_TRUE(may_give(text, {{NAN, INFINITY, INFINITY}}));
-  EXPECT_FALSE(may_give(text, {{3, NAN, INFINITY}}));
-  EXPECT_FALSE(may_give(text, {{3, INFINITY, NAN}}));
+  EXPECT_TRUE(may_leave(text, {{3, INFINITY, INFINITY}}));
+  EXPECT_TRUE(may_leave(text, {{NAN, INFINITY, INFINITY}}));
+  EXPECT_FALSE(may_leave(text, {{3, NAN, INFINITY}}));
+  EXPECT_FALSE(may_leave(text, {{3, INFINITY, NAN}}));
 }
 
 constexpr int kChannels = 11;
@@ -152,7 +152,7 @@ TEST(Convolution, AdmitsDirectLoopsIm2colAndBlocksOnEveryFamilyOfContents) {
       fill_inputs(parse_case(text), 0, inputs);
       for (const Style style :
            {Style{false, 1, false}, Style{true, kChannels, true}, Style{true, 4, false}})
-        EXPECT_TRUE(may_give(text, {convolved(inputs, style)})) << text;
+        EXPECT_TRUE(may_leave(text, {convolved(inputs, style)})) << text;
     }
   }
 }
