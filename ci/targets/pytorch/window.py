@@ -6,11 +6,6 @@ import torch
 from calling import Operator, aten
 
 
-def _plain(name: str) -> Operator:
-    operator = aten(name)
-    return lambda _dtype, arguments: operator(**arguments)
-
-
 def _convolution(_dtype: Any, arguments: dict[str, Any]) -> Any:
     """Some backends size their result before they check the arguments that its size comes from."""
     lists = [arguments[name] for name in ("stride", "dilation", "output_padding", "padding")]
@@ -21,7 +16,9 @@ def _convolution(_dtype: Any, arguments: dict[str, Any]) -> Any:
             stride, dilation, added, _ = (each[axis if len(each) > 1 else 0] for each in lists)
             if added >= max(stride, dilation):
                 raise ValueError("output_padding must be less than stride or dilation")
-    torch.backends.mkldnn.enabled = True
+    # PyTorch's own kernels are the ones that are checked, since they are the same on every machine.
+    torch.backends.mkldnn.enabled = False
+    torch.backends.nnpack.set_flags(False)
     return aten("convolution")(**arguments)
 
 
@@ -36,6 +33,9 @@ def _convolution_backward(dtype: Any, arguments: dict[str, Any]) -> Any:
         raise ValueError("only floating-point tensors have gradients")
     if bias_sizes is None and result.numel() == 0:
         bias_sizes = [result.shape[1]]
+    # With sizes of 1, PyTorch may take one layout for another here, so it is given the plainest.
+    for name in ("input", "weight"):
+        arguments[name] = arguments[name].clone(memory_format=torch.contiguous_format)
     gradients = aten("convolution_backward")(
         gradient, bias_sizes=bias_sizes, output_mask=mask, **arguments
     )
@@ -51,6 +51,13 @@ def _adaptive_avg_pool(_dtype: Any, arguments: dict[str, Any]) -> Any:
     return aten("_adaptive_avg_pool2d")(**arguments)
 
 
+def _max_pooling(name: str, arguments: dict[str, Any]) -> Any:
+    taps, steps = arguments["kernel_size"], arguments["dilation"]
+    if any((taps[axis] - 1) * steps[axis] >= 2**31 - 1 for axis in (0, -1)):
+        raise ValueError("a window's extent must fit int32")
+    return aten(name)(**arguments)
+
+
 def _max_pool_backward(_dtype: Any, arguments: dict[str, Any]) -> Any:
     """Autograd calls it only with the indices that the pooling gave."""
     source, indices = arguments["self"], arguments["indices"]
@@ -62,14 +69,16 @@ def _max_pool_backward(_dtype: Any, arguments: dict[str, Any]) -> Any:
         raise ValueError("indices must be like those of the pooling")
     if indices.numel() > 0 and (indices.min() < 0 or indices.max() >= source.shape[-2:].numel()):
         raise ValueError("indices must be places in a plane of self")
-    return aten("max_pool2d_with_indices_backward")(**arguments)
+    return _max_pooling("max_pool2d_with_indices_backward", arguments)
 
 
 OPERATORS: dict[str, Operator] = {
     "aten::convolution": _convolution,
     "aten::convolution_backward": _convolution_backward,
     "aten::max_pool2d_with_indices_backward": _max_pool_backward,
-    "aten::max_pool2d_with_indices": _plain("max_pool2d_with_indices"),
-    "aten::avg_pool2d": _plain("avg_pool2d"),
+    "aten::max_pool2d_with_indices": lambda _, given: _max_pooling(
+        "max_pool2d_with_indices", given
+    ),
+    "aten::avg_pool2d": lambda _, given: aten("avg_pool2d")(**given),
     "aten::_adaptive_avg_pool2d": _adaptive_avg_pool,
 }

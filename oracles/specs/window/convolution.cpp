@@ -178,7 +178,7 @@ Expectation expect_backward(const Case& call) {
                      })
       .computed_by([geometry](Evaluation& evaluation) { put_gradients(geometry, evaluation); })
       .in_steps(geometry.steps())
-      .or_refuse_if(has_other_bias, kBiasSuits)
+      .or_refuse_if(has_other_bias || any_negative(call.ints("bias_sizes")), kBiasSuits)
       .or_refuse_if(has_wide_argument(call), kArgumentsFit)
       .undefined_if(has_other_bias && geometry.batch == 0, kNoMeaning);
 }

@@ -50,6 +50,13 @@ void for_each_window(Evaluation& evaluation, Wide height, Wide width, Visit visi
   }
 }
 
+// Not a rule: PyTorch works out a window's extent in int32.
+constexpr std::string_view kExtentFits = "dilation.extent";
+
+bool is_too_long(const Windows& windows) {
+  return std::max(windows[0].extent(), windows[1].extent()) > INT32_MAX;
+}
+
 Expectation accept_pooled(const Case& call, void (*put)(const Windows&, Evaluation&)) {
   const Windows windows = windows_of(call);
   const Shape sizes = pooled_sizes(call.tensor("self"), windows[0].windows, windows[1].windows);
@@ -57,7 +64,8 @@ Expectation accept_pooled(const Case& call, void (*put)(const Windows&, Evaluati
   for (const Axis& axis : windows) steps = times(steps, std::min<Wide>(axis.taps, axis.size));
   return accept_each(call.schema->out_count, [&](int64_t) { return Result{sizes}; })
       .computed_by([windows, put](Evaluation& evaluation) { put(windows, evaluation); })
-      .in_steps(steps);
+      .in_steps(steps)
+      .or_refuse_if(is_too_long(windows), kExtentFits);
 }
 
 // Any of the greatest is right. A window of nothing but padding has no place to name.
@@ -218,6 +226,7 @@ Expectation expect_max_gradient(const Case& call) {
   return accept(shape_of(self.sizes))
       .computed_by([windows](Evaluation& evaluation) { put_max_gradient(windows, evaluation); })
       .in_steps(times(area_of(self), sizeof(Total)))
+      .or_refuse_if(is_too_long(windows), kExtentFits)
       .undefined_if(contains(indices.values, -1), kNoMeaning);
 }
 
@@ -275,6 +284,7 @@ Spec pooling(Spec spec, const std::vector<Rule>& rules) {
   spec.ranks = {3, 4};
   spec.scope = spec.deep_scope = {.rank = 4, .size = 3};
   spec.computes = true;
+  if (spec.also_breaks.empty()) spec.lacks = {kResultSizeLimit};
   spec.row_dims = [](const Case& call, int64_t input) {
     const int64_t rank = call.tensors[input].rank();
     return Ints{rank - 2, rank - 1};
