@@ -22,10 +22,22 @@ def _convolution(_dtype: Any, arguments: dict[str, Any]) -> Any:
     return aten("convolution")(**arguments)
 
 
+def _check_large_enough(gradient: Any, arguments: dict[str, Any]) -> None:
+    """A transposed convolution's result may be too large to make, only to compare its sizes."""
+    lists = [arguments[name] for name in ("stride", "dilation", "padding")]
+    for dim in range(2, arguments["input"].dim()):
+        stride, dilation, padding = (each[dim - 2 if len(each) > 1 else 0] for each in lists)
+        windows, taps = arguments["input"].shape[dim], arguments["weight"].shape[dim]
+        if (windows - 1) * stride + (taps - 1) * dilation - 2 * padding >= gradient.shape[dim]:
+            raise ValueError("grad_output must be like the convolution's result")
+
+
 def _convolution_backward(dtype: Any, arguments: dict[str, Any]) -> Any:
     """Autograd calls it only after the convolution, with a gradient like that one's result."""
     gradient, bias_sizes = arguments.pop("grad_output"), arguments.pop("bias_sizes")
     mask = [bool(flag) for flag in arguments.pop("output_mask")]
+    if arguments["transposed"]:
+        _check_large_enough(gradient, arguments)
     result = _convolution(dtype, {**arguments, "bias": None})
     if gradient.shape != result.shape or gradient.dtype != result.dtype:
         raise ValueError("grad_output must be like the convolution's result")
