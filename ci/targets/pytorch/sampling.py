@@ -55,13 +55,16 @@ def _filtering(name: str) -> Operator:
     """Steers round two faults that, in the baseline, would excuse any wrong value of the operator.
 
     The kernels that go axis by axis give all the rows of a result of one column the first one's
-    weights, and those for uint8 mistake the layout of an image that has a size of 1.
+    weights, and those for uint8 mistake the layout of an image or a result that has a size of 1.
     """
     resize = _resizing(name)
 
     def by_planes(dtype: Any, arguments: dict[str, Any]) -> Any:
         key, images = next(iter(arguments.items()))
-        if images.dtype != torch.uint8 or 1 not in images.shape[1:] or images.numel() == 0:
+        factors = zip(images.shape[2:], arguments.get("scale_factors") or [], strict=False)
+        sizes = arguments["output_size"] or [size * factor for size, factor in factors]
+        is_thin = any(size < 2 for size in [*images.shape[1:], *sizes])
+        if images.dtype != torch.uint8 or not is_thin or images.numel() == 0:
             return resize(dtype, arguments)
         planes = images.flatten(0, 1)[:, None].clone(memory_format=torch.contiguous_format)
         return resize(dtype, arguments | {key: planes})[:, 0].unflatten(0, images.shape[:2])
