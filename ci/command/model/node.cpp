@@ -6,6 +6,8 @@
 namespace stridewise::suite {
 namespace {
 
+constexpr const char* kDamage = "it is damaged or cut short: a table of it is out of place";
+
 template <reflection::BaseType kType>
 bool is_base(reflection::BaseType type) {
   return type == kType;
@@ -20,6 +22,34 @@ bool is_base(reflection::BaseType type) {
 
 }  // namespace
 
+Node::Node(NodeSource& source, const reflection::Object& type, const flatbuffers::Table* table)
+    : source_(&source), type_(&type), table_(table) {
+  if (!source.verifier.VerifyTableStart(reinterpret_cast<const uint8_t*>(table)))
+    throw InputError(kDamage);
+  source.verifier.EndTable();
+}
+
+bool Node::is_sound(const reflection::Field& field) const {
+  flatbuffers::Verifier& verifier = source_->verifier;
+  const reflection::BaseType type = field.type()->base_type();
+  const flatbuffers::voffset_t place = field.offset();
+  if (flatbuffers::IsScalar(type)) {
+    const size_t width = flatbuffers::GetTypeSize(type);
+    return width == 8   ? table_->VerifyField<uint64_t>(verifier, place, width)
+           : width == 4 ? table_->VerifyField<uint32_t>(verifier, place, width)
+           : width == 2 ? table_->VerifyField<uint16_t>(verifier, place, width)
+                        : table_->VerifyField<uint8_t>(verifier, place, width);
+  }
+  if (!table_->VerifyOffset(verifier, place)) return false;
+  const auto* start = table_->GetPointer<const uint8_t*>(place);
+  if (start == nullptr || (type != reflection::Vector && type != reflection::String)) return true;
+  const size_t width =
+      type == reflection::String ? 1 : flatbuffers::GetTypeSize(field.type()->element());
+  return verifier.VerifyVectorOrString(start, width) &&
+         (flatbuffers::ReadScalar<flatbuffers::uoffset_t>(start) == 0 ||
+          (reinterpret_cast<uintptr_t>(start) + sizeof(flatbuffers::uoffset_t)) % width == 0);
+}
+
 std::string_view Node::type_name() const {
   const std::string_view name = type_->name()->c_str();
   return name.substr(name.rfind('.') + 1);
@@ -28,6 +58,7 @@ std::string_view Node::type_name() const {
 const reflection::Field& Node::field(const char* name, IsType is_type) const {
   const reflection::Field* found = type_->fields()->LookupByKey(name);
   if (found == nullptr || !is_type(found->type()->base_type())) fail_for_lack_of(*type_, name);
+  if (!is_sound(*found)) throw InputError(kDamage);
   return *found;
 }
 
@@ -68,7 +99,7 @@ std::optional<Node> Node::child(const char* name) const {
   const reflection::Object& type = table_type(found.type()->index());
   const flatbuffers::Table* table = flatbuffers::GetFieldT(*table_, found);
   if (table == nullptr) return std::nullopt;
-  return Node(*source_, type, *table);
+  return Node(*source_, type, table);
 }
 
 std::optional<Node> Node::choice(const char* name) const {
@@ -79,7 +110,7 @@ std::optional<Node> Node::choice(const char* name) const {
   const flatbuffers::Table* table = flatbuffers::GetFieldT(*table_, found);
   if (member == nullptr || table == nullptr || member->union_type()->base_type() != reflection::Obj)
     return std::nullopt;
-  return Node(*source_, table_type(member->union_type()->index()), *table);
+  return Node(*source_, table_type(member->union_type()->index()), table);
 }
 
 Ints Node::integers(const char* name) const {
@@ -115,7 +146,7 @@ std::vector<Node> Node::children(const char* name) const {
   std::vector<Node> nodes;
   if (list == nullptr) return nodes;
   nodes.reserve(take_room(list->size()));
-  for (const flatbuffers::Table* table : *list) nodes.emplace_back(*source_, type, *table);
+  for (const flatbuffers::Table* table : *list) nodes.emplace_back(*source_, type, table);
   return nodes;
 }
 

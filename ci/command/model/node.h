@@ -1,4 +1,7 @@
-// A table of a verified FlatBuffer, whose fields are asked for by their names in its schema.
+// A table of a FlatBuffer, whose fields are asked for by their names in its schema.
+//
+// Each is verified as it is read, since flatbuffers::Verify() trusts some offsets of a damaged
+// buffer.
 #pragma once
 
 #include <flatbuffers/reflection.h>
@@ -14,14 +17,15 @@ namespace stridewise::suite {
 // What the nodes of one buffer share.
 struct NodeSource {
   const reflection::Schema& schema;
+  flatbuffers::Verifier verifier;
   int64_t room;  // for entries of lists: many tables may point to one list, and so multiply it
 };
 
-// Each method throws InputError if the schema has no such field of that type.
+// Each method throws InputError if the schema has no such field of that type, or the buffer is
+// damaged there.
 class Node {
  public:
-  Node(NodeSource& source, const reflection::Object& type, const flatbuffers::Table& table)
-      : source_(&source), type_(&type), table_(&table) {}
+  Node(NodeSource& source, const reflection::Object& type, const flatbuffers::Table* table);
 
   // Without its namespace.
   std::string_view type_name() const;
@@ -46,6 +50,7 @@ class Node {
   const reflection::Field& field(const char* name, IsType is_type) const;
   const reflection::Field& list_field(const char* name, IsType is_element) const;
   const reflection::Object& table_type(int32_t index) const;
+  bool is_sound(const reflection::Field& field) const;
   uint32_t take_room(uint32_t entries) const;
 
   NodeSource* source_;

@@ -17,7 +17,7 @@ namespace {
 using FileBytes = std::span<const std::byte>;
 
 constexpr int64_t kNewestVersion = 0;
-constexpr uint32_t kMostNesting = 64;
+constexpr size_t kLeastProgramBytes = 16;
 
 [[noreturn]] void fail_as_damaged(std::string_view why) {
   throw InputError(concat("it is damaged: ", why));
@@ -110,7 +110,8 @@ ProgramValue tensor_value(const Node& node, std::span<const FileBytes> constants
 
 ProgramValue value_of(const Node& holder, std::span<const FileBytes> constants) {
   const std::optional<Node> node = holder.choice("val");
-  if (!node) fail_as_damaged("a value is of no kind");
+  if (!node)
+    fail_as_damaged("a value is of no kind that the installed schema has; or is the file newer?");
   const std::string_view type = node->type_name();
   if (type == "Tensor") return tensor_value(*node, constants);
   if (type == "Null") return {};
@@ -136,7 +137,9 @@ const Node& entry_at(const std::vector<Node>& list, int64_t number, std::string_
 Instruction instruction_of(const Node& holder, const std::vector<Node>& operators,
                            const std::vector<Node>& delegates) {
   const std::optional<Node> node = holder.choice("instr_args");
-  if (!node) fail_as_damaged("an instruction is of no kind");
+  if (!node)
+    fail_as_damaged(
+        "an instruction is of no kind that the installed schema has; or is the file newer?");
   const std::string_view type = node->type_name();
   if (type == "KernelCall") {
     const Node& op = entry_at(operators, node->integer("op_index"), "an operator");
@@ -199,14 +202,13 @@ std::vector<Method> ProgramSchema::read(FileBytes file) const {
   const auto [flatbuffer, segments] = parts_of(file, schema.file_ident()->c_str());
   const auto* start = reinterpret_cast<const uint8_t*>(flatbuffer.data());
   const size_t size = flatbuffer.size();
-  if (size < 8 || size >= FLATBUFFERS_MAX_BUFFER_SIZE ||
-      !flatbuffers::Verify(schema, *schema.root_table(), start, size, kMostNesting,
-                           static_cast<uint32_t>(size))) {
-    throw InputError("it is damaged or cut short, or newer than the installed ExecuTorch's schema");
-  }
+  if (size < kLeastProgramBytes || size >= FLATBUFFERS_MAX_BUFFER_SIZE)
+    fail_as_damaged(concat("no program has ", size, " bytes"));
   // Each call reads its operator's name anew, and takes more bytes than a quarter of that.
-  NodeSource source{schema, 4 * std::ssize(flatbuffer)};
-  const Node program(source, *schema.root_table(), *flatbuffers::GetAnyRoot(start));
+  NodeSource source{schema,
+                    {start, size, /*max_depth=*/1, /*max_tables=*/static_cast<uint32_t>(size)},
+                    4 * std::ssize(flatbuffer)};
+  const Node program(source, *schema.root_table(), flatbuffers::GetAnyRoot(start));
   if (const int64_t version = program.integer("version"); version > kNewestVersion)
     fail_as_newer(concat("its version is ", version, ", and the newest known is ", kNewestVersion));
   const std::vector<FileBytes> constants = constants_of(program, segments);
