@@ -29,4 +29,15 @@ Registry built_in_specs() {
   return registry;
 }
 
+bool is_in_library(const Spec& spec) {
+#define STRIDEWISE_SPEC(stem) #stem,
+#define STRIDEWISE_FAMILY(stem)
+  constexpr std::string_view kStems[] = {
+#include "oracles/specs/table.inc"
+  };
+#undef STRIDEWISE_SPEC
+#undef STRIDEWISE_FAMILY
+  return contains(kStems, spec.file_stem);
+}
+
 }  // namespace stridewise::suite

@@ -7,4 +7,7 @@ namespace stridewise::suite {
 
 Registry built_in_specs();
 
+// Whether the project's own library has a kernel for a built-in spec.
+bool is_in_library(const Spec& spec);
+
 }  // namespace stridewise::suite

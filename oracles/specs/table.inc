@@ -1,5 +1,5 @@
-// One row for each operator, or family of operators that compute: the stem of its file, which is
-// also its namespace. The build reads this file too, for the fuzzers.
+// One row for each operator that the library has too, and one for each family of the others: the
+// stem of its file, which is also its namespace. The build reads this file too, for the fuzzers.
 STRIDEWISE_SPEC(permute_copy)
 STRIDEWISE_SPEC(repeat)
 STRIDEWISE_SPEC(empty_dim_order)

@@ -57,6 +57,7 @@ struct Request {
 
   // The operators that --op names; none if it was not given.
   std::vector<const Spec*> specs() const;
+  std::vector<const Spec*> specs_or_all() const;
 
   // --seed, or else a random one.
   uint64_t seed_or_random() const;

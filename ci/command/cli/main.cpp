@@ -242,7 +242,7 @@ void add_other_verbs(const Verbs& verbs, Request& request) {
   explain.add_option("CASE", request.words, "Cases; - reads standard input")->required();
 
   CLI::App& generate =
-      verbs.add("generate", "Print drawn cases, by default of the operators that move data",
+      verbs.add("generate", "Print drawn cases, by default of the library's operators",
                 "generate --op repeat --count 5 --seed 1", generate_command);
   add_number(generate, "--count", request.count, 0, uint64_t{1} << 50, "How many (default: 10)");
   generate.add_flag("--valid", request.valid_only, "Only cases that must be accepted");
@@ -253,9 +253,10 @@ void add_other_verbs(const Verbs& verbs, Request& request) {
   add_operators(generate, request);
   add_seed(generate, request);
 
-  add_operators(verbs.add("list", "List the operators; with --op, their rules too",
-                          "list --op permute_copy", list_command),
-                request);
+  CLI::App& list = verbs.add("list", "List the operators; with --op, their rules too",
+                             "list --op permute_copy", list_command);
+  add_operators(list, request);
+  list.add_flag("--json", request.json, "Print all about each, as one JSON object a line");
 
   verbs
       .add("init", "Write a small project that adapts a sample kernel", "init my-kernels",

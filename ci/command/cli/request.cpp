@@ -43,6 +43,10 @@ std::vector<const Spec*> Request::specs() const {
   return result;
 }
 
+std::vector<const Spec*> Request::specs_or_all() const {
+  return operators.empty() ? registry->all_named("*") : specs();
+}
+
 uint64_t Request::seed_or_random() const {
   return seed ? *seed : std::random_device()() % 1'000'000'000;
 }

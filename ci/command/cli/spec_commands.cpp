@@ -1,4 +1,4 @@
-// The verbs that only read the specs: explain, generate and list.
+// The verbs that print cases, and what the specs expect of them: explain and generate.
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
@@ -16,6 +16,7 @@
 #include "oracles/spec/registry.h"
 #include "oracles/spec/shared_rules.h"
 #include "oracles/spec/sources.h"
+#include "oracles/specs/table.h"
 
 namespace stridewise::suite {
 namespace {
@@ -107,13 +108,6 @@ void explain_as_text(const Case& call, const Expectation& expectation) {
     explain_result(call, expectation.results[number], call.result_tensor(number), bounds[number]);
 }
 
-std::vector<const Spec*> named_or_all(const Request& request) {
-  std::vector<const Spec*> specs = request.specs();
-  if (!specs.empty()) return specs;
-  for (const Spec& spec : request.registry->specs()) specs.push_back(&spec);
-  return specs;
-}
-
 }  // namespace
 
 int explain_command(const Request& request) {
@@ -138,7 +132,7 @@ namespace {
 
 int print_model(const Request& request) {
   const Model model = model_named_by(request, request.seed.value_or(0));
-  const std::vector<const Spec*> specs = named_or_all(request);
+  const std::vector<const Spec*> specs = request.specs_or_all();
   for (const ModelCall& each : model.calls) {
     if (!contains(specs, each.call.spec)) continue;
     fmt::print("{}  # {}{}\n", to_text(with_ordinary_contents(each.call, 0)), each.place,
@@ -154,10 +148,10 @@ int print_model(const Request& request) {
 
 int generate_command(const Request& request) {
   if (!request.model.empty()) return print_model(request);
-  std::vector<const Spec*> specs = named_or_all(request);
+  std::vector<const Spec*> specs = request.specs_or_all();
   // By default they are cases for the default target.
   if (request.specs().empty())
-    std::erase_if(specs, [](const Spec* spec) { return spec->computes; });
+    std::erase_if(specs, [](const Spec* spec) { return !is_in_library(*spec); });
   const uint64_t seed = request.seed_or_random();
   if (!request.seed) tell("seed {}\n", seed);
   SeededChoices choices(seed);
@@ -169,15 +163,6 @@ int generate_command(const Request& request) {
     if (request.valid_only && !expect(call).is_valid()) continue;
     fmt::print("{}\n", to_text(call));
     ++printed;
-  }
-  return 0;
-}
-
-int list_command(const Request& request) {
-  for (const Spec* spec : named_or_all(request)) {
-    fmt::print("{}\n", signature_text(spec->schema));
-    if (request.operators.empty()) continue;
-    for (const Rule& rule : spec->all_rules) fmt::print("  {:<24} {}\n", rule.name, rule.demand);
   }
   return 0;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "ci/command/gate/wording.h"
 #include "ci/command/model/contents.h"
 #include "oracles/case/print.h"
@@ -14,6 +16,28 @@ namespace {
 constexpr std::string_view kUnusualRemark = ", on unusual values";
 
 std::string origin_prefix(const Model& model) { return model.name + ": "; }
+
+// On its way from a call of the model, the shrinker may meet other bugs of that operator.
+void leave_out_bystanders(GateResult& result) {
+  std::set<const Spec*> reached;
+  for (const Finding& each : result.findings) {
+    if (each.model_reach != ModelReach::None) reached.insert(each.call().spec);
+  }
+  std::map<std::string, int64_t> counts;
+  std::erase_if(result.findings, [&](const Finding& each) {
+    const bool is_bystander = each.status == Status::New && each.model_reach == ModelReach::None &&
+                              !each.flaky && each.sequence().empty() &&
+                              reached.contains(each.call().spec);
+    if (is_bystander) ++counts[each.call().spec->schema.name];
+    return is_bystander;
+  });
+  for (const auto& [name, count] : counts) {
+    result.notices.push_back(
+        fmt::format("{}: shrinking met {} in calls that the model does not make; a gate with --op "
+                    "and no --model looks for those",
+                    name, count_of(count, "more finding")));
+  }
+}
 
 }  // namespace
 
@@ -91,6 +115,7 @@ void note_model(const Model& model, GateResult& result) {
   }
   if (model.calls.empty())
     result.gaps.emplace_back("the model makes no call that this run can judge");
+  if (result.stages == std::vector{Stage::Model}) leave_out_bystanders(result);
   for (Finding& finding : result.findings) {
     if (finding.model_reach == ModelReach::Ordinary) finding.title += " [in the model]";
     if (finding.model_reach == ModelReach::Unusual)

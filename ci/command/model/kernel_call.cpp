@@ -2,6 +2,7 @@
 
 #include "oracles/case/cursor.h"
 #include "oracles/case/number.h"
+#include "oracles/case/text.h"
 #include "oracles/case/values.h"
 #include "oracles/spec/inputs.h"
 
@@ -41,7 +42,7 @@ Tensor input_of(const ProgramValue& value, const Parameter& parameter) {
     keep_values(tensor, value.constant.empty() ? one : value.constant, 1);
   } else if (!value.constant.empty()) {
     tensor.fill = {parameter.holds_indices ? Fill::Random : Fill::Normal,
-                   std::ssize(value.constant)};
+                   static_cast<int64_t>(hash_text(parameter.name) % 1000)};
   }
   return tensor;
 }

@@ -233,7 +233,7 @@ std::string finding_details(const Finding& finding, const ReplayCommand& replay_
   text += variants.empty() ? detail("variant", finding.variant)
                            : detail("variants", fmt::format("{}", fmt::join(variants, ", ")));
   text += detail("cause", finding.cause);
-  text += detail("met at", printable(finding.origin));
+  if (finding.model_reach == ModelReach::None) text += detail("met at", printable(finding.origin));
   text +=
       detail(finding.model_reach == ModelReach::None ? "stored" : "model", stored_text(finding));
   text += detail("stack", fmt::format("{}", fmt::join(finding.stack, "\n")));
