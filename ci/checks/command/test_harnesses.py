@@ -1,5 +1,6 @@
 """Each libFuzzer harness runs under the engine and replays without it."""
 
+import json
 import os
 import subprocess
 
@@ -37,16 +38,15 @@ class Harnesses(CommandTest):
         return grown
 
     def test_each_operator_has_seeds_and_a_harness_whose_inputs_are_its_cases(self):
-        names = [line.split()[0] for line in self.run_command("list").out.splitlines()]
-        self.assertGreaterEqual(len(names), 42)
-        computing = {
-            line.split()[0]
-            for family in KERNEL_OF_FAMILY
-            for line in (ROOT / f"corpus/seeds/{family}.cases").read_text().splitlines()
-            if line
-        }
-        for name in sorted(set(names) - computing):
-            stem = name.lstrip("_").replace(".", "_") + ("in_place" if name.endswith("_") else "")
+        listing = self.run_command("list", "--json").out.splitlines()
+        operators = [json.loads(line) for line in listing]
+        self.assertGreaterEqual(len(operators), 229)
+        for each in operators:
+            name, stem = each["name"], each["family"]
+            self.assertTrue(each["seeds"] and each["rules"] and each["classes"], name)
+            if not each["in_library"]:
+                self.assertIn(stem, KERNEL_OF_FAMILY)
+                continue
             with self.subTest(name):
                 seeds = ROOT / f"corpus/seeds/{stem}.cases"
                 self.assertEqual(self.run_harness(stem, "--replay", seeds).returncode, 0)

@@ -85,8 +85,9 @@ def operators_nearest(file: str) -> list[str]:
     """Empty for a file that serves them all alike."""
     if not file.startswith("lib/ops/"):
         return next((names for folder, names in CHIEF_USERS.items() if file.startswith(folder)), [])
-    listing = subprocess.check_output([COMMAND, "list"], text=True)
-    names = [line.split("(")[0].split()[0] for line in listing.splitlines()]
+    listing = subprocess.check_output([COMMAND, "list", "--json"], text=True)
+    operators = [json.loads(line) for line in listing.splitlines()]
+    names = [each["name"] for each in operators if each["in_library"]]
     kernels = {name: f"lib/ops/{name.lstrip('_').replace('.', '_')}.cpp" for name in names}
     return [name for name, kernel in kernels.items() if file in {kernel, *includes(kernel)}]
 
