@@ -1,8 +1,10 @@
 # Right and faulty kernels that score the numerical oracle. STRIDEWISE_NUMERIC chooses one.
 add_library(stridewise_numeric MODULE
-  activations.cpp approximations.cpp binary.cpp comparisons.cpp extremes.cpp integers.cpp
-  kernels.cpp matmul.cpp norms.cpp reductions.cpp shapes.cpp softmax.cpp target.cpp tensor.cpp
-  unary.cpp variance.cpp)
+  activations.cpp approximations.cpp binary.cpp comparisons.cpp constants.cpp convolution.cpp
+  distance.cpp extremes.cpp fourier.cpp grid_sampler.cpp indexing.cpp integers.cpp kernels.cpp
+  matmul.cpp norms.cpp pooling.cpp quantized.cpp random.cpp reductions.cpp scattering.cpp
+  selection.cpp shapes.cpp softmax.cpp target.cpp tensor.cpp triangle.cpp unary.cpp upsampling.cpp
+  variance.cpp)
 stridewise_defaults(stridewise_numeric)
 target_link_libraries(stridewise_numeric PRIVATE stridewise::target)
 set_target_properties(stridewise_numeric PROPERTIES

@@ -1,4 +1,4 @@
-"""Runs the conventional test on every kernel, and prints as JSON whether it flags each one.
+"""Runs the conventional test on the arithmetic kernels, and prints as JSON which it flags.
 
 Usage: build/pytorch/bin/python ci/targets/numeric/assert_close.py PATH_TO_numeric.so
 
@@ -20,6 +20,7 @@ from binding import Call, Kernel, overload_of
 
 CASES_PER_DTYPE = 200
 TABLE_ROW = re.compile(r'^STRIDEWISE_(?:HONEST|FAULT)\((\w+), "([^"]+)"', re.MULTILINE)
+END_OF_ROWS = "// assert_close.py stops here."
 SHORT_ROWS = [1, 2, 3, 5, 8, 16, 17, 32, 33, 64, 100, 128]
 LONG_ROWS = [256, 257, 512, 768, 1000, 1024, 1025, 2048, 3000, 4096]
 
@@ -145,7 +146,7 @@ def main() -> int:
         return 2
     torch.set_num_threads(1)
     tables = (Path(__file__).with_name(name).read_text() for name in ["honest.inc", "faults.inc"])
-    rows = TABLE_ROW.findall("".join(tables))
+    rows = TABLE_ROW.findall("".join(table.partition(END_OF_ROWS)[0] for table in tables))
     kernels: dict[str, list[Kernel]] = defaultdict(list)
     for name, op in rows:
         kernels[op].append(Kernel(Path(sys.argv[1]), name))

@@ -153,3 +153,54 @@ STRIDEWISE_HONEST(addmm_epilogue, "addmm", "scales and adds after the product")
 STRIDEWISE_HONEST(addmm_accumulates, "addmm", "starts from beta * self and adds (alpha * a) * b")
 STRIDEWISE_HONEST(linear_8_lanes, "linear", "8 lanes, then the bias")
 STRIDEWISE_HONEST(linear_bias_first, "linear", "starts from the bias, with fma")
+
+// assert_close.py stops here. The kernels below take any dim order, and those that move or select
+// data take integers and bool too.
+
+// Convolution and pooling.
+STRIDEWISE_HONEST(conv_direct, "convolution", "direct loops that start from the bias and skip the padding")
+STRIDEWISE_HONEST(conv_im2col, "convolution", "im2col and a matrix product, or the product and col2im if transposed")
+STRIDEWISE_HONEST(conv_im2col_in_double, "convolution", "the same in double")
+STRIDEWISE_HONEST(conv_blocked, "convolution", "blocks of 8 input channels, with fma")
+STRIDEWISE_HONEST(avg_pool_divides, "avg_pool2d", "first to last, then a division")
+STRIDEWISE_HONEST(avg_pool_reciprocal, "avg_pool2d", "4 lanes, times the reciprocal of the count")
+STRIDEWISE_HONEST(max_pool_first_tie, "max_pool2d_with_indices", "the first of equal maxima")
+STRIDEWISE_HONEST(max_pool_last_tie, "max_pool2d_with_indices", "the last of equal maxima")
+
+// Indexing, scattering and selection.
+STRIDEWISE_HONEST(index_by_offsets, "index.Tensor", "adds up an offset from each index")
+STRIDEWISE_HONEST(embedding_copies, "embedding", "copies rows")
+STRIDEWISE_HONEST(index_put_in_order, "index_put", "first to last")
+STRIDEWISE_HONEST(scatter_last_wins, "scatter.src", "first to last, so the last duplicate wins")
+STRIDEWISE_HONEST(scatter_first_wins, "scatter.src", "last to first, so the first duplicate wins")
+STRIDEWISE_HONEST(scatter_add_in_out, "scatter_add", "adds in the out's dtype, as PyTorch does")
+STRIDEWISE_HONEST(scatter_add_reversed, "scatter_add", "last to first, and rounds to the out at the end")
+STRIDEWISE_HONEST(topk_first_tie, "topk", "a partial sort that prefers the first of equals")
+STRIDEWISE_HONEST(topk_last_tie, "topk", "prefers the last of equals, and gives the reverse order if it need not sort")
+STRIDEWISE_HONEST(nonzero_scans, "nonzero", "one pass")
+STRIDEWISE_HONEST(masked_select_scans, "masked_select", "one pass")
+
+// Copies, constants and random numbers.
+STRIDEWISE_HONEST(tril_selects, "tril", "a choice for each element")
+STRIDEWISE_HONEST(arange_multiplies, "arange.start_step", "start + i * step, in double or int64")
+STRIDEWISE_HONEST(full_converts, "full", "one conversion")
+STRIDEWISE_HONEST(rand_splitmix, "rand", "as many random bits as the dtype has digits")
+STRIDEWISE_HONEST(randn_box_muller, "randn", "Box and Muller's pairs, in double")
+STRIDEWISE_HONEST(dropout_multiplies, "native_dropout", "x * mask * scale")
+
+// Resampling, distances and the Fourier transform.
+STRIDEWISE_HONEST(bilinear_separable, "upsample_bilinear2d.vec", "along rows, then between them")
+STRIDEWISE_HONEST(bilinear_in_double, "upsample_bilinear2d.vec", "the same in double")
+STRIDEWISE_HONEST(nearest_float_step, "upsample_nearest2d.vec", "floor(i * step) in float32")
+STRIDEWISE_HONEST(nearest_shortcuts, "upsample_nearest2d.vec", "the same, but ignores the factor for an equal or double size, as PyTorch does in small images")
+STRIDEWISE_HONEST(grid_weighted_sum, "grid_sampler_2d", "each pixel times the product of its two weights")
+STRIDEWISE_HONEST(cdist_sequential, "_cdist_forward", "differences, first to last")
+STRIDEWISE_HONEST(fft_bluestein, "_fft_r2c", "radix 2, the definition below 32, or else Bluestein's chirp")
+STRIDEWISE_HONEST(fft_in_double, "_fft_r2c", "the same in double")
+
+// Quantization.
+STRIDEWISE_HONEST(quantize_divides, "quantized_decomposed::quantize_per_tensor", "divides by the scale")
+STRIDEWISE_HONEST(quantize_reciprocal, "quantized_decomposed::quantize_per_tensor", "multiplies by the reciprocal of the scale")
+STRIDEWISE_HONEST(dequantize_in_double, "quantized_decomposed::dequantize_per_channel", "subtracts in int64, and scales in double")
+STRIDEWISE_HONEST(qparams_in_double, "quantized_decomposed::choose_qparams.Tensor", "the range with 0, over the count of steps")
+STRIDEWISE_HONEST(embedding_4bit_unpacks, "quantized_decomposed::embedding_4bit", "one nibble at a time")

@@ -38,6 +38,20 @@ size_t wrap_dim(int64_t dim, size_t rank) {
   return dim < 0 ? dim + std::max<size_t>(rank, 1) : dim;
 }
 
+Sizes strides_of(const Sizes& sizes) {
+  Sizes strides(sizes.size());
+  for (size_t dim = 0; dim < sizes.size(); ++dim) {
+    strides[dim] = static_cast<int64_t>(stride_at(sizes, dim));
+  }
+  return strides;
+}
+
+Offsets walk(const Sizes& sizes, const Sizes& strides) {
+  Offsets offsets = start_walk(sizes);
+  for (size_t dim = 0; dim < sizes.size(); ++dim) append_dim(offsets, sizes[dim], strides[dim]);
+  return offsets;
+}
+
 Sizes broadcast_sizes(const Sizes& a, const Sizes& b) {
   if (a.size() < b.size()) return broadcast_sizes(b, a);
   Sizes sizes = a;
@@ -55,6 +69,19 @@ Offsets broadcast_offsets(const Sizes& from, const Sizes& to) {
     append_dim(offsets, to[dim], padded[dim] == 1 ? 0 : stride_at(padded, dim));
   }
   return offsets;
+}
+
+Rows rows_along(const Sizes& sizes, size_t dim) {
+  if (sizes.empty()) return {.offsets = {0}};
+  const auto place = static_cast<ptrdiff_t>(dim);
+  Sizes others = sizes;
+  Sizes strides = strides_of(sizes);
+  others.erase(others.begin() + place);
+  strides.erase(strides.begin() + place);
+  Rows rows = {start_walk(sizes), product_of(others), static_cast<size_t>(sizes[dim]), others};
+  if (!rows.offsets.empty()) rows.offsets = walk(others, strides);
+  append_dim(rows.offsets, sizes[dim], stride_at(sizes, dim));
+  return rows;
 }
 
 Rows rows_of(const StridewiseCall& call, bool keepdim) {

@@ -7,13 +7,16 @@
 
 namespace numeric {
 
-// Positions in a contiguous tensor.
-using Offsets = std::vector<size_t>;
-
 size_t product_of(Row<int64_t> sizes);
 
 // A dim in [0, rank), or 0 for rank 0.
 size_t wrap_dim(int64_t dim, size_t rank);
+
+// The strides of a contiguous tensor.
+Sizes strides_of(const Sizes& sizes);
+
+// The offset of each element of a view, in row-major order.
+Offsets walk(const Sizes& sizes, const Sizes& strides);
 
 Sizes broadcast_sizes(const Sizes& a, const Sizes& b);
 
@@ -36,12 +39,19 @@ struct Rows {
 // The first argument's rows along the dims in its second: one, a list, or all if none or empty.
 Rows rows_of(const StridewiseCall& call, bool keepdim);
 
+// A tensor's rows along one dim.
+Rows rows_along(const Sizes& sizes, size_t dim);
+
 template <typename T>
-std::vector<T> gather(const StridewiseTensor& tensor, const Offsets& offsets) {
-  const std::vector<T> values = load<T>(tensor);
+std::vector<T> pick(const std::vector<T>& values, const Offsets& offsets) {
   std::vector<T> gathered(offsets.size());
   for (size_t i = 0; i < offsets.size(); ++i) gathered[i] = values[offsets[i]];
   return gathered;
+}
+
+template <typename T>
+std::vector<T> gather(const StridewiseTensor& tensor, const Offsets& offsets) {
+  return pick(load<T>(tensor), offsets);
 }
 
 template <typename T>

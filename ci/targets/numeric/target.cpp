@@ -13,6 +13,11 @@ constexpr uint64_t kFloats = bit_of(STRIDEWISE_FLOAT16) | bit_of(STRIDEWISE_BFLO
                              bit_of(STRIDEWISE_FLOAT32) | bit_of(STRIDEWISE_FLOAT64);
 constexpr uint64_t kFloatsAndBool = kFloats | bit_of(STRIDEWISE_BOOL);
 constexpr uint64_t kFloatsAndIndex = kFloats | bit_of(STRIDEWISE_INT64);
+constexpr uint64_t kReals = kFloatsAndBool | bit_of(STRIDEWISE_UINT8) | bit_of(STRIDEWISE_INT8) |
+                            bit_of(STRIDEWISE_INT16) | bit_of(STRIDEWISE_INT32) |
+                            bit_of(STRIDEWISE_INT64);
+constexpr uint64_t kFourierTypes = bit_of(STRIDEWISE_FLOAT32) | bit_of(STRIDEWISE_FLOAT64) |
+                                   bit_of(STRIDEWISE_COMPLEX64) | bit_of(STRIDEWISE_COMPLEX128);
 
 struct Family {
   std::string_view operators;  // separated by spaces
@@ -20,7 +25,14 @@ struct Family {
   uint64_t dtypes = kFloats;
   const char* left_out = "mixed_dtypes";
   const char* reason = "The kernel takes tensors of one dtype.";
+  StridewiseDimOrders dim_orders = STRIDEWISE_CONTIGUOUS_ONLY;
 };
+
+// A family that takes every valid call in its dtypes, in any dim order.
+constexpr Family unrestricted(std::string_view operators, void (*run)(const StridewiseCall&),
+                              uint64_t dtypes) {
+  return {operators, run, dtypes, nullptr, nullptr, STRIDEWISE_ANY_DIM_ORDER};
+}
 
 constexpr const char* kOnlyFloats = "The kernel takes floating-point data.";
 
@@ -46,6 +58,30 @@ constexpr Family kFamilies[] = {
     {"native_layer_norm native_group_norm _native_batch_norm_legit_no_training", norm},
     {"_softmax _log_softmax", softmax},
     {"mm bmm addmm linear", matmul},
+    unrestricted("convolution", convolution, kFloats),
+    unrestricted("avg_pool2d", avg_pool, kFloats),
+    unrestricted("max_pool2d_with_indices", max_pool, kFloatsAndIndex),
+    unrestricted("index.Tensor", index_tensor, kReals),
+    unrestricted("embedding", embedding, kReals),
+    unrestricted("index_put", index_put, kReals),
+    unrestricted("scatter.src scatter_add", scatter, kReals),
+    unrestricted("topk", topk, kReals),
+    unrestricted("nonzero", nonzero, kReals),
+    unrestricted("masked_select", masked_select, kReals),
+    unrestricted("tril", tril, kReals),
+    unrestricted("arange.start_step", arange, kReals),
+    unrestricted("full", full, kReals),
+    unrestricted("rand randn", random_fill, kFloats),
+    unrestricted("native_dropout", dropout, kFloatsAndBool),
+    unrestricted("upsample_bilinear2d.vec", upsample_bilinear, kFloats),
+    unrestricted("upsample_nearest2d.vec", upsample_nearest, kReals),
+    unrestricted("grid_sampler_2d", grid_sampler, kFloats),
+    unrestricted("_cdist_forward", cdist, kFloats),
+    unrestricted("_fft_r2c", fft_r2c, kFourierTypes),
+    unrestricted("quantized_decomposed::quantize_per_tensor", quantize, kReals),
+    unrestricted("quantized_decomposed::dequantize_per_channel", dequantize, kReals),
+    unrestricted("quantized_decomposed::choose_qparams.Tensor", choose_qparams, kReals),
+    unrestricted("quantized_decomposed::embedding_4bit", embedding_4bit, kReals),
 };
 
 Family chosen_family() {
@@ -82,8 +118,8 @@ StridewiseTarget declare() {
           .call = answer,
           .promises = STRIDEWISE_VALID_CALLS_ONLY,
           .dtypes = family.dtypes,
-          .dim_orders = STRIDEWISE_CONTIGUOUS_ONLY,
-          .restrictions = kRestrictions};
+          .dim_orders = family.dim_orders,
+          .restrictions = family.left_out == nullptr ? nullptr : kRestrictions};
 }
 
 }  // namespace

@@ -3,6 +3,9 @@
 #include <bit>
 #include <cmath>
 #include <stdexcept>
+#include <type_traits>
+
+#include "shapes.h"
 
 namespace numeric {
 namespace {
@@ -52,9 +55,29 @@ void with_element(int32_t dtype, Visit visit) {
   if (dtype == STRIDEWISE_FLOAT64) return visit.template operator()<double>();
   if (dtype == STRIDEWISE_INT32) return visit.template operator()<int32_t>();
   if (dtype == STRIDEWISE_INT64) return visit.template operator()<int64_t>();
-  if (dtype == STRIDEWISE_BOOL || dtype == STRIDEWISE_UINT8)
-    return visit.template operator()<uint8_t>();
+  if (dtype == STRIDEWISE_INT16) return visit.template operator()<int16_t>();
+  if (dtype == STRIDEWISE_INT8) return visit.template operator()<int8_t>();
+  if (dtype == STRIDEWISE_UINT8) return visit.template operator()<uint8_t>();
+  if (dtype == STRIDEWISE_BOOL) return visit.template operator()<bool>();
   throw std::invalid_argument("the dtype was not declared");
+}
+
+// The same, but Bits are held in an unsigned integer of the element's width.
+template <typename T, typename Visit>
+void with_element_for(const StridewiseTensor& tensor, Visit visit) {
+  if constexpr (std::is_same_v<T, Bits>) {
+    if (tensor.element_bytes == 1) return visit.template operator()<uint8_t>();
+    if (tensor.element_bytes == 2) return visit.template operator()<uint16_t>();
+    if (tensor.element_bytes == 4) return visit.template operator()<uint32_t>();
+    return visit.template operator()<uint64_t>();
+  } else {
+    with_element(tensor.dtype, visit);
+  }
+}
+
+bool is_row_major(const StridewiseTensor& tensor) {
+  return tensor.strides == nullptr ||
+         std::is_sorted(tensor.dim_order, tensor.dim_order + tensor.rank);
 }
 
 }  // namespace
@@ -65,26 +88,49 @@ double nearest_in(int32_t dtype, double value) {
   return dtype == STRIDEWISE_FLOAT32 ? static_cast<float>(value) : value;
 }
 
+Offsets places_of(const StridewiseTensor& tensor) {
+  return walk(sizes_of(tensor), {tensor.strides, tensor.strides + tensor.rank});
+}
+
+StridewiseTensor without_strides(StridewiseTensor tensor) {
+  tensor.strides = nullptr;
+  return tensor;
+}
+
+void resize(StridewiseTensor& out, const Sizes& sizes) {
+  if (!stridewise_resize(&out, sizes.data(), sizes.size())) {
+    throw std::invalid_argument("the out cannot take the result's sizes");
+  }
+}
+
 template <typename T>
 std::vector<T> load(const StridewiseTensor& tensor) {
-  std::vector<T> values(stridewise_numel(&tensor));
-  with_element(tensor.dtype, [&]<typename Element>() { read_as<Element>(tensor.data, values); });
-  return values;
+  std::vector<T> values(product_of(sizes_of(tensor)));
+  with_element_for<T>(tensor, [&]<typename Element>() { read_as<Element>(tensor.data, values); });
+  if (is_row_major(tensor)) return values;
+  return pick(values, places_of(tensor));
 }
 
 template <typename T>
 void store(StridewiseTensor& out, const Sizes& sizes, const std::vector<T>& values) {
-  if (!stridewise_resize(&out, sizes.data(), sizes.size())) {
-    throw std::invalid_argument("the out cannot take the result's sizes");
+  resize(out, sizes);
+  std::vector<T> reordered;
+  if (!is_row_major(out)) {
+    const Offsets places = places_of(out);
+    reordered.resize(values.size());
+    for (size_t i = 0; i < values.size(); ++i) reordered[places[i]] = values[i];
   }
-  with_element(out.dtype, [&]<typename Element>() { write_as<Element>(out.data, values); });
+  const std::vector<T>& written = reordered.empty() ? values : reordered;
+  with_element_for<T>(out, [&]<typename Element>() { write_as<Element>(out.data, written); });
 }
 
 template std::vector<float> load(const StridewiseTensor&);
 template std::vector<double> load(const StridewiseTensor&);
 template std::vector<int64_t> load(const StridewiseTensor&);
+template std::vector<Bits> load(const StridewiseTensor&);
 template void store(StridewiseTensor&, const Sizes&, const std::vector<float>&);
 template void store(StridewiseTensor&, const Sizes&, const std::vector<double>&);
 template void store(StridewiseTensor&, const Sizes&, const std::vector<int64_t>&);
+template void store(StridewiseTensor&, const Sizes&, const std::vector<Bits>&);
 
 }  // namespace numeric

@@ -12,6 +12,12 @@ namespace numeric {
 
 using Sizes = std::vector<int64_t>;
 
+// Positions in a tensor's data, in elements.
+using Offsets = std::vector<size_t>;
+
+// An element of up to 8 bytes that is moved and not converted, so a NaN keeps its payload.
+enum class Bits : uint64_t {};
+
 template <typename T>
 using Row = std::span<const T>;
 
@@ -28,6 +34,23 @@ inline bool is_given(const StridewiseCall& call, size_t place) {
 
 inline Sizes sizes_of(const StridewiseTensor& tensor) {
   return {tensor.sizes, tensor.sizes + tensor.rank};
+}
+
+inline Sizes ints_at(const StridewiseCall& call, size_t place) {
+  const StridewiseArgument& argument = call.arguments[place];
+  return {argument.ints, argument.ints + argument.count};
+}
+
+// An entry of a list in which one value may stand for all, or `otherwise` if it is empty.
+inline int64_t entry_at(const StridewiseCall& call, size_t place, size_t entry,
+                        int64_t otherwise = 0) {
+  const StridewiseArgument& argument = call.arguments[place];
+  return argument.count == 0 ? otherwise : argument.ints[argument.count == 1 ? 0 : entry];
+}
+
+inline bool is_floating(int32_t dtype) {
+  return dtype == STRIDEWISE_FLOAT16 || dtype == STRIDEWISE_BFLOAT16 ||
+         dtype == STRIDEWISE_FLOAT32 || dtype == STRIDEWISE_FLOAT64;
 }
 
 // A Scalar or a float, or `otherwise` if the argument is absent.
@@ -47,11 +70,20 @@ T narrow(int32_t dtype, T value) {
   return static_cast<T>(nearest_in(dtype, value));
 }
 
-// The elements of a contiguous tensor. T is float, double or int64_t.
+// Where each element lies, in row-major order.
+Offsets places_of(const StridewiseTensor& tensor);
+
+// The tensor as a kernel sees it that does not look at strides.
+StridewiseTensor without_strides(StridewiseTensor tensor);
+
+// Throws if the out has no room.
+void resize(StridewiseTensor& out, const Sizes& sizes);
+
+// The elements in row-major order. T is float, double, int64_t or Bits.
 template <typename T>
 std::vector<T> load(const StridewiseTensor& tensor);
 
-// Resizes a contiguous out and fills it, rounding each value once. Throws if it has no room.
+// Resizes an out and fills it from row-major order, rounding each value once.
 template <typename T>
 void store(StridewiseTensor& out, const Sizes& sizes, const std::vector<T>& values);
 
