@@ -190,6 +190,7 @@ STRIDEWISE_FAULT(index_put_cycles_values, "index_put", NarrowRange, "broadcasts 
 STRIDEWISE_FAULT(index_put_scalar_overwrites, "index_put", NarrowRange, "ignores accumulate when there is one value")
 STRIDEWISE_FAULT(scatter_src_shaped_as_index, "scatter.src", NarrowRange, "reads a larger src with the index's strides")
 STRIDEWISE_FAULT(scatter_index_in_16_bits, "scatter.src", LongRows, "keeps indices in 16 bits")
+STRIDEWISE_FAULT(scatter_add_in_out, "scatter_add", NarrowRange, "adds duplicates in the out's dtype")
 STRIDEWISE_FAULT(scatter_add_lanes_collide, "scatter_add", NarrowRange, "gathers, adds and scatters 8 lanes at once, and loses duplicates among them")
 STRIDEWISE_FAULT(scatter_add_through_double, "scatter_add", NarrowRange, "adds int64 in double, which rounds above 2^53")
 STRIDEWISE_FAULT(topk_repeats_index, "topk", NarrowRange, "looks each value up again, so equal values get one index")

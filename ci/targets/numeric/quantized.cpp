@@ -73,7 +73,7 @@ void choose_qparams(const StridewiseCall& call) {
   float low = on(qparams_leave_out_zero) && !x.empty() ? x[0] : 0;
   float high = low;
   for (const float each : on(qparams_lose_tail) ? whole_blocks<float>(x, 16) : Row<float>(x)) {
-    low = std::min(low, each);
+    low = std::isnan(each) ? each : std::min(low, each);
     high = std::max(high, each);
   }
   const double exact = (double{high} - low) / (quant_max - quant_min);

@@ -74,7 +74,7 @@ constexpr Family kFamilies[] = {
     unrestricted("rand randn", random_fill, kFloats),
     unrestricted("native_dropout", dropout, kFloatsAndBool),
     unrestricted("upsample_bilinear2d.vec", upsample_bilinear, kFloats),
-    unrestricted("upsample_nearest2d.vec", upsample_nearest, kReals),
+    unrestricted("upsample_nearest2d.vec", upsample_nearest, kFloats | bit_of(STRIDEWISE_UINT8)),
     unrestricted("grid_sampler_2d", grid_sampler, kFloats),
     unrestricted("_cdist_forward", cdist, kFloats),
     unrestricted("_fft_r2c", fft_r2c, kFourierTypes),
