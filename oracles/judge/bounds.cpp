@@ -4,6 +4,22 @@
 
 namespace stridewise::suite {
 
+namespace {
+
+// So many draws of any float are the same again less than once in 10^30.
+std::optional<Failure> lack_of_chance(const Computed& computed) {
+  constexpr Wide kLeastTelling = 32;
+  if (!computed.call.spec->is_random || !computed.call.inputs().empty() ||
+      product(computed.expectation.results[0].sizes) < kLeastTelling) {
+    return std::nullopt;
+  }
+  return Failure{.kind = Kind::WrongValues,
+                 .message = "the same call, made twice, drew the same numbers",
+                 .site = {.says = "that are the same in each call"}};
+}
+
+}  // namespace
+
 bool admits(const Interval& bound, const std::byte* bytes) {
   const Dtype dtype = bound.arithmetic->dtype;
   if (!bound.is_exact()) return bound.contains(load_float(dtype, bytes));
@@ -60,7 +76,7 @@ bool BoundsCheck::keep_unless_same(const Computed& computed) {
 }
 
 std::optional<Failure> BoundsCheck::differences(const Computed& computed, bool is_repeat) {
-  if (keep_unless_same(computed)) return std::nullopt;
+  if (keep_unless_same(computed)) return lack_of_chance(computed);
   const bool has_changed =
       is_repeat && last_was_right_ && !manner_->varies && !computed.call.spec->varies;
   Marks wrong;

@@ -15,6 +15,24 @@ KERNEL_OF_FAMILY = {
     "along_dim": ("softmax_online", "softmax_without_max"),
     "norm": ("layer_norm_welford", "layer_norm_raw_moments"),
     "matmul": ("mm_blocked", "mm_loses_tail"),
+    "convolution": ("conv_im2col", "conv_bias_within_group"),
+    "pooling": ("avg_pool_divides", "avg_pool_loses_override"),
+    "quantize": ("quantize_divides", "quantize_clamps_to_dtype"),
+    "qparams": ("qparams_in_double", "qparams_leave_out_zero"),
+    "quantized_embedding": ("embedding_4bit_unpacks", "embedding_4bit_zero_point_per_row"),
+    "resampling": ("bilinear_separable", "bilinear_extrapolates"),
+    "grid_sampling": ("grid_weighted_sum", "grid_truncates"),
+    "distance": ("cdist_sequential", "cdist_root_of_negative"),
+    "fourier": ("fft_in_double", "fft_odd_has_nyquist"),
+    "plain_copies": ("tril_selects", "tril_multiplies"),
+    "constants": ("full_converts", "full_zero_by_memset"),
+    "arange": ("arange_multiplies", "arange_accumulates"),
+    "random": ("randn_box_muller", "randn_repeats_pair"),
+    "indexing": ("embedding_copies", "embedding_zeroes_padding"),
+    "scattering": ("scatter_first_wins", "scatter_src_shaped_as_index"),
+    "masking": ("masked_select_scans", "masked_select_cycles_self"),
+    "positions": ("nonzero_scans", "nonzero_tests_bits"),
+    "ranking": ("topk_last_tie", "topk_repeats_index"),
 }
 
 
@@ -45,7 +63,7 @@ class Harnesses(CommandTest):
             name, stem = each["name"], each["family"]
             self.assertTrue(each["seeds"] and each["rules"] and each["classes"], name)
             if not each["in_library"]:
-                self.assertIn(stem, KERNEL_OF_FAMILY)
+                self.assertTrue((BUILD / f"targets/fuzz_{stem}").exists(), stem)
                 continue
             with self.subTest(name):
                 seeds = ROOT / f"corpus/seeds/{stem}.cases"
