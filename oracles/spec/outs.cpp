@@ -2,6 +2,7 @@
 
 #include "oracles/case/scanner.h"
 #include "oracles/case/text.h"
+#include "oracles/case/values.h"
 #include "oracles/interval/interval.h"
 #include "oracles/spec/facts.h"
 #include "oracles/spec/inputs.h"
@@ -83,6 +84,7 @@ Case with_data_in(Case call, Dtype dtype) {
   }
   ask_for_out_dtype(call);
   if (!call.spec->computes) return call;
+  for (Tensor& input : call.inputs()) mend_values(input);
   // An argument may have to name the data's dtype.
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     if (call.schema->parameters[i].role == Role::Dtype &&
