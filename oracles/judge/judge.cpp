@@ -45,8 +45,9 @@ struct Checks {
                      concat("accepted a call that breaks ", expectation.rule,
                             ", which demands that ", demand_of(*call.spec, expectation.rule))};
     }
-    if (given != Outcome::Refused || expectation.verdict != Verdict::Accept ||
-        contract.may_refuse(call)) {
+    const bool declines =
+        given == Outcome::Refused || (given == Outcome::Unsupported && contract.must_take(call));
+    if (!declines || expectation.verdict != Verdict::Accept || contract.may_refuse(call)) {
       return std::nullopt;
     }
     if (seen.death) {

@@ -145,6 +145,14 @@ bool Contract::may_refuse(const Case& call) const {
   return false;
 }
 
+bool Contract::must_take(const Case& call) const {
+  if ((lifted_.empty() && !is_unrestricted_) || may_refuse(call)) return false;
+  for (size_t number = 0; number < restriction_count(); ++number) {
+    if (is_covered_by(number, call)) return true;
+  }
+  return false;
+}
+
 bool Contract::is_covered_by(size_t restriction, const Case& call) const {
   if (restriction >= kGeneralRestrictions)
     return restrictions_[restriction - kGeneralRestrictions].covers(call);

@@ -88,6 +88,10 @@ class Contract {
   // Whether a restriction permits it to refuse this valid call.
   bool may_refuse(const Case& call) const;
 
+  // Whether only lifted restrictions cover this valid call, so that to call it unsupported is to
+  // refuse it.
+  bool must_take(const Case& call) const;
+
   // Whether it may accept this invalid call, and give the right result.
   bool may_accept(const Expectation& expectation) const;
 

@@ -64,18 +64,26 @@ rc::Gen<Tensor> tensors_of(const rc::Gen<int64_t>& sizes, int most_rank) {
       pick_from<Dtype>({Dtype::Float32, Dtype::Int32, Dtype::Int64}), one_in(2));
 }
 
-enum class Flaw { None, NullData, Misaligned, UnknownDtype, LongOrder, RepeatedDim, DimPastRank };
+enum class Malformation {
+  None,
+  NullData,
+  Misaligned,
+  UnknownDtype,
+  LongOrder,
+  RepeatedDim,
+  DimPastRank
+};
 
-Tensor with_flaw(Tensor tensor, Flaw flaw) {
+Tensor with_flaw(Tensor tensor, Malformation flaw) {
   constexpr int kNoDtypeCode = 12;
   const bool has_dims = tensor.rank() > 0;
-  tensor.null = flaw == Flaw::NullData;
-  tensor.offset_bytes = flaw == Flaw::Misaligned ? 2 : 0;
+  tensor.null = flaw == Malformation::NullData;
+  tensor.offset_bytes = flaw == Malformation::Misaligned ? 2 : 0;
   // NOLINTNEXTLINE(*EnumCastOutOfRange): the library is to refuse it.
-  if (flaw == Flaw::UnknownDtype) tensor.dtype = static_cast<Dtype>(kNoDtypeCode);
-  if (flaw == Flaw::LongOrder) tensor.order.push_back(tensor.rank());
-  if (flaw == Flaw::RepeatedDim && has_dims) tensor.order.back() = tensor.order.front();
-  if (flaw == Flaw::DimPastRank && has_dims) tensor.order.front() = tensor.rank();
+  if (flaw == Malformation::UnknownDtype) tensor.dtype = static_cast<Dtype>(kNoDtypeCode);
+  if (flaw == Malformation::LongOrder) tensor.order.push_back(tensor.rank());
+  if (flaw == Malformation::RepeatedDim && has_dims) tensor.order.back() = tensor.order.front();
+  if (flaw == Malformation::DimPastRank && has_dims) tensor.order.front() = tensor.rank();
   return tensor;
 }
 
@@ -92,11 +100,12 @@ rc::Gen<Tensor> tensors() { return tensors_of(sizes_with({}), 5); }
 rc::Gen<Tensor> any_tensors() {
   const auto plain = gen::weightedOneOf<Tensor>(
       {{4, tensors_of(any_sizes(), 5)}, {1, tensors_of(between(1, 2), kMaxRank + 2)}});
-  const auto flaws = pick_from<Flaw>({Flaw::NullData, Flaw::Misaligned, Flaw::UnknownDtype,
-                                      Flaw::LongOrder, Flaw::RepeatedDim, Flaw::DimPastRank});
+  const auto flaws = pick_from<Malformation>(
+      {Malformation::NullData, Malformation::Misaligned, Malformation::UnknownDtype,
+       Malformation::LongOrder, Malformation::RepeatedDim, Malformation::DimPastRank});
   return gen::apply(
-      [](Tensor tensor, bool flawed, Flaw flaw) {
-        return with_flaw(std::move(tensor), flawed ? flaw : Flaw::None);
+      [](Tensor tensor, bool flawed, Malformation flaw) {
+        return with_flaw(std::move(tensor), flawed ? flaw : Malformation::None);
       },
       plain, one_in(3), flaws);
 }

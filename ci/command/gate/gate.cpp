@@ -110,7 +110,7 @@ bool judge_target(const GateOptions& options, const Baseline& baseline, const Co
       return std::ranges::none_of(model->calls,
                                   [&](const ModelCall& each) { return each.call.spec == spec; });
     });
-    if (specs.empty()) return note_model(*model, result), false;
+    if (specs.empty()) return note_model(options, *model, result), false;
   }
   const Shared<Counters> counters;
   const SharedArray<Counters::Operator> operators(options.host.registry.specs().size());
@@ -157,7 +157,7 @@ bool judge_target(const GateOptions& options, const Baseline& baseline, const Co
     finding.source_file = declaration.source_file_of(finding.call().spec->schema.name);
     if (finding.status == Status::New) finding.stack = symbolizer.describe(finding.failure().stack);
   }
-  if (model) note_model(*model, result);
+  if (model) note_model(options, *model, result);
   return came_to_its_end;
 }
 

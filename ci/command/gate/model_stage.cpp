@@ -21,13 +21,15 @@ std::string origin_prefix(const Model& model) { return model.name + ": "; }
 void leave_out_bystanders(GateResult& result) {
   std::set<const Spec*> reached;
   for (const Finding& each : result.findings) {
-    if (each.model_reach != ModelReach::None) reached.insert(each.call().spec);
+    if (each.status == Status::New && each.model_reach != ModelReach::None)
+      reached.insert(each.call().spec);
   }
   std::map<std::string, int64_t> counts;
   std::erase_if(result.findings, [&](const Finding& each) {
-    const bool is_bystander = each.status == Status::New && each.model_reach == ModelReach::None &&
-                              !each.flaky && each.sequence().empty() &&
-                              reached.contains(each.call().spec);
+    const bool is_bystander = each.status == Status::New &&
+                              each.stage == stage_name(Stage::Model) &&
+                              each.model_reach == ModelReach::None && !each.flaky &&
+                              each.sequence().empty() && reached.contains(each.call().spec);
     if (is_bystander) ++counts[each.call().spec->schema.name];
     return is_bystander;
   });
@@ -53,6 +55,11 @@ Model model_for_run(const GateOptions& options, Contract& contract) {
   leave_out("it costs more than --max-case-mib allows", true, [&](const Case& call) {
     return contract.supports(*call.spec) &&
            cost_in_bytes(with_ordinary_contents(call, 0)) > options.host.max_case_bytes;
+  });
+  // Any other target may have only some kernels, but a runtime that lacks one cannot load the
+  // model.
+  leave_out("ExecuTorch has no kernel for it here", true, [&](const Case& call) {
+    return contract.declaration().name == "executorch" && !contract.supports(*call.spec);
   });
   for (const ModelCall& each : model.calls) contract.lift_restrictions_on(each.call);
   model.leave_out(
@@ -102,7 +109,11 @@ ModelReach reach_of(const GateOptions& options, std::span<const StoredCase> stor
   return reach;
 }
 
-void note_model(const Model& model, GateResult& result) {
+void note_model(const GateOptions& options, Model model, GateResult& result) {
+  // The first round takes the calls in turn.
+  const Counts counts = result.in_stage(Stage::Model);
+  int64_t turns = counts.judged() + counts.unsupported + counts.skipped;
+  model.leave_out([&](const Case&) { return turns-- > 0 ? "" : "the run stopped early"; }, true);
   ModelSummary& summary =
       result.model.emplace(ModelSummary{.name = model.name, .unjudged = model.unjudged});
   for (const ModelCall& each : model.calls) summary.judged += each.times;
@@ -115,7 +126,8 @@ void note_model(const Model& model, GateResult& result) {
   }
   if (model.calls.empty())
     result.gaps.emplace_back("the model makes no call that this run can judge");
-  if (result.stages == std::vector{Stage::Model}) leave_out_bystanders(result);
+  if (result.stages == std::vector{Stage::Model} && !options.update_baseline)
+    leave_out_bystanders(result);
   for (Finding& finding : result.findings) {
     if (finding.model_reach == ModelReach::Ordinary) finding.title += " [in the model]";
     if (finding.model_reach == ModelReach::Unusual)

@@ -19,6 +19,6 @@ void run_model(StageWorker& stage_worker, StoredLine& in_hand);
 ModelReach reach_of(const GateOptions& options, std::span<const StoredCase> stored);
 
 // Sums the model up, and marks the titles of the findings that it reaches.
-void note_model(const Model& model, GateResult& result);
+void note_model(const GateOptions& options, Model model, GateResult& result);
 
 }  // namespace stridewise::suite

@@ -71,10 +71,7 @@ void note_unreached(std::vector<std::string>& gaps, std::string_view owner, std:
 }
 
 void note_if_idle(std::vector<std::string>& gaps, const GateResult& result, Stage stage) {
-  Counts counts;
-  for (const OperatorResult& each : result.operators) {
-    counts += each.stages[static_cast<size_t>(stage)];
-  }
+  const Counts counts = result.in_stage(stage);
   // A target's restrictions may leave it no large tensors, which a notice then says.
   if (counts.judged() > 0 || (stage == Stage::Limits && result.stages.size() > 1)) return;
   const int64_t passed_over = counts.skipped + counts.unsupported;

@@ -133,6 +133,12 @@ struct GateResult {
     return sum;
   }
 
+  Counts in_stage(Stage stage) const {
+    Counts sum;
+    for (const OperatorResult& each : operators) sum += each.stages[static_cast<size_t>(stage)];
+    return sum;
+  }
+
   Tally elements() const {
     Tally sum;
     for (const OperatorResult& each : operators) {

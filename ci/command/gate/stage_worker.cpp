@@ -137,7 +137,8 @@ void StageWorker::count_not_sent(const Case& call, const Expectation& expectatio
   if (stage_ == Stage::Replay)
     add_one(run_.counters.stored_but_not_sent[static_cast<size_t>(objection)]);
   if (expectation.is_valid()) add_one(op.declined_valid);
-  if (objection != Objection::OutsideLimits) return;
+  const bool is_doubtful = objection == Objection::Invalid && expectation.is_valid();
+  if (objection != Objection::OutsideLimits && !is_doubtful) return;
   // It is as good as refused by a restriction.
   const FeatureSet classes = reached_by(*call.spec, features_of(call, expectation), true);
   add_to_each(op.classes, classes);
@@ -210,7 +211,8 @@ void StageWorker::count_outcome(const Case& call, const Profile& profile, const 
     op.vacuous[dtype].fetch_add(outcome.tally.vacuous, std::memory_order_relaxed);
   }
   if (profile.is_valid() && !judged.failed && !judged.accepted) add_one(op.declined_valid);
-  const bool is_restricted = heard_unsupported_ && contract().may_refuse(call);
+  const bool is_restricted =
+      heard_unsupported_ && (contract().may_refuse(call) || contract().must_take(call));
   if (heard_unsupported_ && !is_restricted && op.unrestricted++ == 0) {
     const std::string why = printable(outcome.why_unsupported);
     op.unrestricted_case.set(concat(text_, why.empty() ? "" : "  # ", why));

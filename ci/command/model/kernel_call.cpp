@@ -35,7 +35,7 @@ Tensor input_of(const ProgramValue& value, const Parameter& parameter) {
                                                                     : kMostKeptData;
   if (!value.constant.empty() && tensor.numel() <= most) {
     keep_values(tensor, value.constant, wrapped(tensor.numel()));
-  } else if (parameter.is_side) {
+  } else if (parameter.is_side && parameter.name != "weight") {
     // Any values would not do for a scale or a zero point, and 1 does for both.
     Bytes one(static_cast<size_t>(element_bytes(tensor.dtype)));
     encode(Number::from_integer(1), tensor.dtype, one.data());

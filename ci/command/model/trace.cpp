@@ -20,6 +20,27 @@ bool is_view(const Instruction& instruction) {
   return instruction.name.starts_with("executorch_prim::et_view");
 }
 
+// Whether a call is valid may depend on masks or counts that the model computes. If drawn ones make
+// it invalid, this gives it ones or zeros. Returns whether it had to.
+bool settle_counts(Case& call) {
+  const auto is_open = [&](const Tensor& input) {
+    return !input.has_contents() && input.numel() > 0 &&
+           (input.dtype == Dtype::Bool || is_integer(input.dtype));
+  };
+  const auto is_valid = [](const Case& tried) {
+    return expect(with_ordinary_contents(tried, 0)).is_valid();
+  };
+  if (std::ranges::none_of(call.inputs(), is_open) || is_valid(call)) return false;
+  for (const int64_t value : {1, 0}) {
+    Case tried = call;
+    for (Tensor& input : tried.inputs()) {
+      if (is_open(input)) input.values = {value};
+    }
+    if (is_valid(tried)) return call = std::move(tried), true;
+  }
+  return call.schema->base == "repeat_interleave";  // its counts must add up to output_size
+}
+
 class Tracer {
  public:
   Tracer(const Method& method, const Resizing& resizing, const Registry& registry)
@@ -146,12 +167,13 @@ class Tracer {
       return pass_over(instruction, "its tensors take over 16 GiB", true);
 
     const bool is_guess = has_guess(instruction);
+    const bool has_open_counts = settle_counts(made->call);
     const Case filled = with_ordinary_contents(made->call, 0);
     const Expectation expectation = expect(filled);
     if (expectation.rule == kNoMeaning)
       return pass_over(instruction, "the suite has no bound for such a call");
     if (!expectation.is_valid()) {
-      if (is_guess)
+      if (is_guess || has_open_counts)
         return pass_over(instruction, "its sizes or arguments are known only as it runs");
       return pass_over(instruction,
                        concat("it breaks ", expectation.rule, ", which demands that ",

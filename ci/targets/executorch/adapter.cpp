@@ -99,7 +99,11 @@ bool contradicts_dtype(const StridewiseCall& call) {
 
 StridewiseAnswer call_kernel(StridewiseCall* call) {
   const auto kernel = kernels.find(call->op);
-  if (kernel == kernels.end() || breaks_asserted_limit(*call)) return STRIDEWISE_UNSUPPORTED;
+  if (kernel == kernels.end()) return STRIDEWISE_UNSUPPORTED;
+  if (breaks_asserted_limit(*call)) {
+    stridewise_refuse(call, "the kernel would abort, by an assertion on a dtype");
+    return STRIDEWISE_UNSUPPORTED;
+  }
   if (contradicts_dtype(*call)) return stridewise_refuse(call, "the out does not follow dtype");
   latest_function = kernel->second;
 
