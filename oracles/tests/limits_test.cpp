@@ -24,9 +24,13 @@ std::vector<Case> limit_cases(std::string_view name, int64_t count) {
 
 TEST(LimitCases, OfEveryOperatorAreValidAndPassEachLimit) {
   for (const Spec& spec : built_in().specs()) {
+    if (spec.ranks.max == 0) continue;
     const std::vector<Case> cases = limit_cases(spec.schema.name, spec.computes ? 96 : 384);
-    // Some pairs of dtypes cannot be joined.
-    EXPECT_GE(cases.size(), spec.computes ? 90U : spec.converts ? 350U : 380U) << spec.schema.name;
+    // Some pairs of dtypes cannot be joined, and fill converts just one element.
+    EXPECT_GE(cases.size(), spec.computes   ? 90U
+                            : spec.converts ? (spec.schema.base == "fill" ? 280U : 350U)
+                                            : 380U)
+        << spec.schema.name;
     Wide most = 0;
     for (const Case& call : cases) {
       ASSERT_EQ(expect(call).verdict, Verdict::Accept) << to_text(call);
@@ -73,7 +77,7 @@ TEST(LimitCases, OfAConversionHoldEveryValueOfFloat16) {
 
 TEST(LargeCases, OfEveryOperatorThatMovesDataFitInEightGibibytes) {
   for (const Spec& spec : built_in().specs()) {
-    if (spec.computes) continue;
+    if (spec.computes || spec.ranks.max == 0) continue;
     for (const int64_t position : {0, 1}) {
       const std::optional<Case> call =
           large_case(spec, position, 1, {.promises = 0}, int64_t{8} << 30);

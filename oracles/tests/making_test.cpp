@@ -18,7 +18,10 @@ using Element32 = std::function<float(int64_t place)>;
 Element32 value_at;
 std::function<bool(int64_t place)> truth_at;
 
+uint64_t calls_made = 0;
+
 StridewiseAnswer write_elements(StridewiseCall* call) {
+  ++calls_made;
   for (int64_t place = 0; place < stridewise_numel(&call->outs[0]); ++place) {
     if (call->out_count > 1) static_cast<bool*>(call->outs[1].data)[place] = truth_at(place);
     static_cast<float*>(call->outs[0].data)[place] = value_at(place);
@@ -29,6 +32,7 @@ StridewiseAnswer write_elements(StridewiseCall* call) {
 // "right", or the first failure's message.
 std::string verdict_on_elements(std::string_view text, Element32 values) {
   value_at = std::move(values);
+  calls_made = 6;
   const Case call = with_default_outs(parse_case(text));
   const std::array<const char*, 2> names{call.schema->name.c_str()};
   const StridewiseTarget target{STRIDEWISE_TARGET_VERSION, "test", names.data(), write_elements};
@@ -42,8 +46,10 @@ bool has_words(const std::string& text, std::string_view words) {
   return text.find(words) != std::string::npos;
 }
 
-// The same place gives the same number, which is in (0, 1).
-float uniform_at(int64_t place) { return static_cast<float>(mix(place, 7) >> 41 | 1) * 0x1p-23F; }
+// Within a call the same place gives the same number, which is in (0, 1).
+float uniform_at(int64_t place) {
+  return static_cast<float>(mix(place, calls_made) >> 41 | 1) * 0x1p-23F;
+}
 
 float normal_at(int64_t place) {
   return std::sqrt(-2 * std::log(uniform_at(2 * place))) *

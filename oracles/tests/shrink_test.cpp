@@ -8,6 +8,7 @@
 #include "oracles/shrink/identity.h"
 #include "oracles/spec/outs.h"
 #include "oracles/spec/shared_rules.h"
+#include "oracles/specs/table.h"
 #include "oracles/tests/built_in.h"
 
 namespace stridewise::suite {
@@ -46,10 +47,13 @@ std::vector<Trait> with_implied(Trait trait) {
   return {trait};
 }
 
-// Without those of every call of an operator whose result is never of its data's dtype.
+// Without those of every call of an operator whose result is never of its data's dtype, or that
+// always has a tensor of rank 0.
 std::vector<Trait> avoidable_traits(const Case& call) {
   TapeChoices plainest;
-  const Traits traits = Profile::of(call).traits;
+  Traits traits = Profile::of(call).traits;
+  if (call.spec->ranks.max == 0 || call.schema->name == "fill.Tensor")
+    traits = traits.without(Trait::RankZero);
   const Case plain = draw_valid(*call.spec, plainest);
   const bool converts = !plain.outs().empty() && !call.spec->has_dtype(plain.outs()[0].dtype) &&
                         Profile::of(plain).traits.has(Trait::MixedDtypes);
@@ -85,16 +89,16 @@ TEST(Shrink, AFaultThatNeedsOneTraitKeepsExactlyThatTrait) {
         tried.push_back(trait);
         const auto fault = [=](const Case& call) { return Profile::of(call).traits.has(trait); };
         const Case end = shrunk_under(fault, start).call;
-        // Arithmetic has options that some traits need, as a shared storage needs a weight.
+        // Many operators have options that some traits need, as a shared storage needs a weight.
         const std::vector<Trait> left = avoidable_traits(end);
-        const bool is_least = spec.computes ? left.size() <= with_implied(trait).size() + 2
-                                            : left == with_implied(trait);
+        const bool is_least = !is_in_library(spec) ? left.size() <= with_implied(trait).size() + 2
+                                                   : left == with_implied(trait);
         EXPECT_TRUE(is_least && has_few_elements(end))
             << "trait " << static_cast<int>(trait) << " of " << to_text(start) << "\n ended as "
             << to_text(end);
       }
     }
-    EXPECT_GE(tried.size(), 4U) << spec.schema.name;
+    EXPECT_GE(tried.size(), spec.ranks.max == 0 ? 3U : 4U) << spec.schema.name;
   }
 }
 

@@ -214,7 +214,7 @@ std::vector<std::string> gaps_in_reach(const GateResult& result) {
           fmt::format("{}: cases were held back from the enumeration, so it is not exhaustive",
                       each.spec->schema.name));
     }
-    if (contains(result.stages, Stage::Large) && !each.spec->computes &&
+    if (contains(result.stages, Stage::Large) && !each.spec->computes && each.spec->ranks.max > 0 &&
         each.stages[static_cast<size_t>(Stage::Large)].judged() == 0) {
       gaps.push_back(fmt::format(
           "{}: no case past 2^31 elements was judged; it may need a higher --max-case-mib",

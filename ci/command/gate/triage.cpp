@@ -70,8 +70,11 @@ RunResult Triage::run(const Case& call, size_t variant, TimeLimit limit) {
 
 RunResult Triage::probe(const Case& call, size_t variant, TimeLimit limit) {
   if (keeps_state(*call.spec)) runner_.stop();
-  return run(call, variant,
-             symptoms_.may_hang(Profile::of(call)) ? TimeLimit::quick(options_) : limit);
+  // Where one neighbour hangs, many do, and each would wait out the whole limit.
+  const bool may_hang = has_met_hang_ || symptoms_.may_hang(Profile::of(call));
+  RunResult result = run(call, variant, may_hang ? TimeLimit::quick(options_) : limit);
+  has_met_hang_ |= std::ranges::count(result.failures, Kind::Timeout, &Failure::kind) > 0;
+  return result;
 }
 
 // A random call that fails in each of a few brief tries is all but sure to fail in a full one.
@@ -167,6 +170,7 @@ Triage::Measured Triage::measure_within_budget(const FailingCase& minimal) {
 
 Extent Triage::measure(const FailingCase& minimal) {
   budget_.renew();
+  has_met_hang_ = false;
   return measure_within_budget(minimal).extent;
 }
 
@@ -298,6 +302,7 @@ std::optional<size_t> Triage::file_one(const FailingCase& seen, const Occurrence
 size_t Triage::file(const FailingCase& seen, const Occurrence& occurrence, const History* history) {
   budget_.renew();
   placement_ = Placement::AtEnd;
+  has_met_hang_ = false;
   std::optional<size_t> number = file_one(seen, occurrence, history);
   if (!number) {
     number = symptoms_.add_flaky(seen, occurrence);

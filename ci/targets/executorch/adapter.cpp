@@ -10,12 +10,12 @@
 #endif
 
 #include <algorithm>
+#include <csetjmp>
 #include <cstdio>
 #include <map>
 #include <mutex>
 #include <string_view>
 
-#include "asserted_limits.h"
 #include "restrictions.h"
 #include "stack.h"
 
@@ -30,14 +30,23 @@ std::map<std::string_view, et::OpFunction> kernels;
 std::mutex log_mutex;
 char first_log_line[STRIDEWISE_MESSAGE_BYTES];
 
+// Where a failed assertion goes on, in the place of the abort that would follow; or null.
+thread_local std::jmp_buf* after_assertion = nullptr;
+
+void keep_log_line(std::string_view line, bool replaces) {
+  const std::lock_guard lock(log_mutex);
+  if (replaces || first_log_line[0] == '\0')
+    first_log_line[line.copy(first_log_line, sizeof first_log_line - 1)] = '\0';
+}
+
 void on_log(et_timestamp_t /*time*/, et_pal_log_level_t level, const char* file,
             const char* /*function*/, size_t line, const char* message, size_t length) {
+  if (level == kDebug || level == kInfo) return;
+  keep_log_line({message, length}, level == kFatal);
+  if (level != kFatal) return;
+  if (after_assertion != nullptr) std::longjmp(*after_assertion, 1);
   // An abort follows, and its finding shows what the target printed last.
-  if (level == kFatal) std::fprintf(stderr, "%s:%zu: %s\n", file, line, message);
-  const std::lock_guard lock(log_mutex);
-  if (first_log_line[0] != '\0' || level == kDebug || level == kInfo) return;
-  first_log_line[std::string_view(message, length)
-                     .copy(first_log_line, sizeof first_log_line - 1)] = '\0';
+  std::fprintf(stderr, "%s:%zu: %s\n", file, line, message);
 }
 
 // The latest call, which the benchmark repeats without boxing it again.
@@ -55,6 +64,18 @@ et::Error call_latest() {
   return context.failure_state();
 }
 
+// The quantized kernels check their arguments by assertion, so that is how they refuse a call.
+bool is_accepted_without_pool(const StridewiseCall& call) {
+  latest_stack = stack.box(call);
+  std::jmp_buf resume;
+  if (setjmp(resume) != 0) return after_assertion = nullptr, false;
+  after_assertion =
+      std::string_view(call.op).starts_with("quantized_decomposed::") ? &resume : nullptr;
+  const et::Error error = call_latest();
+  after_assertion = nullptr;
+  return error == et::Error::Ok;
+}
+
 #ifdef ET_USE_THREADPOOL
 enum Variant : size_t { Serial, Threads };
 constexpr StridewiseVariant kVariants[] = {{"serial"}, {"threads"}, {}};
@@ -64,7 +85,7 @@ constexpr int64_t kGrain[] = {32768, 0};
 
 // A kernel that dies inside a parallel loop leaves the pool locked and its threads running. So the
 // call is first made without the pool, where such a death does no harm, and then undone.
-void rehearse(const StridewiseCall& call) {
+bool is_accepted_with_pool(const StridewiseCall& call) {
   thread_local std::vector<std::pair<std::byte*, std::vector<std::byte>>> kept;
   kept.clear();
   const auto keep = [](const StridewiseTensor* tensors, size_t count) {
@@ -79,11 +100,13 @@ void rehearse(const StridewiseCall& call) {
     if (each.kind == STRIDEWISE_ARGUMENT_TENSOR) keep(each.tensors, 1);
   }
   keep(call.outs, call.out_count);
-  latest_stack = stack.box(call);
-  call_latest();
+  if (!is_accepted_without_pool(call)) return false;
   for (const auto& [data, bytes] : kept) {
     if (!std::equal(bytes.begin(), bytes.end(), data)) std::ranges::copy(bytes, data);
   }
+  executorch::extension::threadpool::NoThreadPoolGuard::set_enabled(false);
+  latest_stack = stack.box(call);
+  return call_latest() == et::Error::Ok;
 }
 #endif
 
@@ -100,25 +123,18 @@ bool contradicts_dtype(const StridewiseCall& call) {
 StridewiseAnswer call_kernel(StridewiseCall* call) {
   const auto kernel = kernels.find(call->op);
   if (kernel == kernels.end()) return STRIDEWISE_UNSUPPORTED;
-  if (breaks_asserted_limit(*call)) {
-    stridewise_refuse(call, "the kernel would abort, by an assertion on a dtype");
-    return STRIDEWISE_UNSUPPORTED;
-  }
   if (contradicts_dtype(*call)) return stridewise_refuse(call, "the out does not follow dtype");
   latest_function = kernel->second;
 
 #ifdef ET_USE_THREADPOOL
-  using executorch::extension::threadpool::NoThreadPoolGuard;
-  NoThreadPoolGuard::set_enabled(true);
-  if (call->variant == Threads) {
-    rehearse(*call);
-    NoThreadPoolGuard::set_enabled(false);
-  }
+  executorch::extension::threadpool::NoThreadPoolGuard::set_enabled(true);
+  const bool is_accepted =
+      call->variant == Threads ? is_accepted_with_pool(*call) : is_accepted_without_pool(*call);
+#else
+  const bool is_accepted = is_accepted_without_pool(*call);
 #endif
-  latest_stack = stack.box(*call);
-  const et::Error error = call_latest();
   stack.write_back(*call);
-  return error == et::Error::Ok ? STRIDEWISE_ACCEPTED : stridewise_refuse(call, first_log_line);
+  return is_accepted ? STRIDEWISE_ACCEPTED : stridewise_refuse(call, first_log_line);
 }
 
 StridewiseTarget declare() {

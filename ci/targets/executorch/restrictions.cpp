@@ -1,12 +1,12 @@
 #include "restrictions.h"
 
 #include <initializer_list>
-#include <vector>
-
-#include "asserted_limits.h"
 
 namespace stridewise::executorch_target {
 namespace {
+
+constexpr const char* kWideParameters =
+    "scales are float64, zero points int64, and the floats not bfloat16";
 
 // A restriction is here only if a check or a document of ExecuTorch's says so in as many words. A
 // refusal that is a side effect of some other check is a finding.
@@ -55,6 +55,26 @@ constexpr StridewiseRestriction kRestrictions[] = {
     {"_cdist_forward _pdist_forward grid_sampler_2d", "layout != contiguous",
      "these kernels expect the default dim order"},
     {"_fft_r2c", "onesided == false", "only one side of a spectrum is supported"},
+    {"quantized_decomposed::quantize_per_tensor", "input.dtype == bfloat16",
+     "input is not bfloat16"},
+    {"quantized_decomposed::quantize_per_tensor.Tensor",
+     "input.dtype == bfloat16 or scale.dtype == float32 or zero_point.dtype == int32",
+     kWideParameters},
+    {"quantized_decomposed::quantize_per_channel quantized_decomposed::quantize_per_token",
+     "input.dtype == bfloat16 or scales.dtype == float32 or zero_points.dtype == int32",
+     kWideParameters},
+    {"quantized_decomposed::dequantize_per_tensor.Tensor",
+     "out.dtype == bfloat16 or scale.dtype == float32 or zero_point.dtype == int32",
+     kWideParameters},
+    {"quantized_decomposed::dequantize_per_tensor quantized_decomposed::dequantize_per_channel "
+     "quantized_decomposed::dequantize_per_token",
+     "out.dtype == bfloat16", "the out is not bfloat16"},
+    {"quantized_decomposed::choose_qparams.Tensor", "input.dtype in [float16, bfloat16]",
+     "input is not of 16 bits"},
+    {"quantized_decomposed::choose_qparams_per_token_asymmetric", "input.dtype != float32",
+     "input is float32"},
+    {"quantized_decomposed::embedding_byte quantized_decomposed::embedding_byte.dtype",
+     "indices.dtype == int32", "indices are int64"},
     {},
 };
 
@@ -72,9 +92,7 @@ void declare_restrictions(StridewiseTarget& target) {
                               STRIDEWISE_INT64, STRIDEWISE_FLOAT16, STRIDEWISE_FLOAT32,
                               STRIDEWISE_FLOAT64, STRIDEWISE_BOOL, STRIDEWISE_BFLOAT16});
   target.dim_orders = STRIDEWISE_CONTIGUOUS_OR_CHANNELS_LAST;
-  static std::vector<StridewiseRestriction> all = asserted_limits();
-  all.insert(all.end(), std::begin(kRestrictions), std::end(kRestrictions));
-  target.restrictions = all.data();
+  target.restrictions = kRestrictions;
 }
 
 }  // namespace stridewise::executorch_target
