@@ -57,7 +57,14 @@ class FlawlessSubject : public LinkedSubject {
  public:
   bool judge(const Case& call) override { return expect(call).is_valid(); }
   bool judge_twice(const Case& call) override { return judge(call); }
-  using LinkedSubject::judge;
+
+  // Its results are all zeros, which is alike in every layout.
+  bool judge(const Case& call, const Contents& /*inputs*/, Contents& results) override {
+    results.clear();
+    for (const Tensor& out : call.outs())
+      results.emplace_back(static_cast<size_t>(out.capacity_bytes()));
+    return judge(call);
+  }
 };
 
 class EachLaw : public testing::TestWithParam<Law> {};
@@ -66,8 +73,9 @@ TEST_P(EachLaw, HoldsAndOftenApplies) {
   constexpr int kTrials = 100;
   LinkedSubject library;
   FlawlessSubject flawless;
-  const bool computes = built_in().all_named(GetParam().operators.front()).front()->computes;
-  const LawResult result = check_law(GetParam(), computes ? flawless : library, 1, kTrials);
+  const Spec& spec = *built_in().all_named(GetParam().operators.front()).front();
+  const LawResult result =
+      check_law(GetParam(), is_in_library(spec) ? library : flawless, 1, kTrials);
   EXPECT_EQ(result.violation, std::nullopt);
   EXPECT_GT(result.held, kTrials / 4);
 }

@@ -115,16 +115,18 @@ void StageWorker::count_answer(size_t variant, StridewiseAnswer answer, const ch
 }
 
 // Patience is for a target that sets itself up. Once an operator has answered, it is not spent
-// where a late call is far likelier to be stuck: on huge sizes with no data, or beside a known
-// hang.
+// where a late call is far likelier to be stuck: on huge sizes with no data, on huge arguments, or
+// beside a known hang.
 TimeLimit StageWorker::limit_for(const Profile& profile) const {
   const HostOptions& host = run_.options.host;
   if (run_.symptoms.may_hang(profile))
     return stage_ == Stage::Replay || stage_ == Stage::Model ? TimeLimit::full(host)
                                                              : TimeLimit::quick(host);
-  const bool is_suspect = profile.traits.has(Trait::Extreme) ||
-                          (profile.traits.has(Trait::Empty) && !profile.traits.large().none()) ||
-                          run_.symptoms.has_hang(*profile.spec);
+  const bool is_suspect =
+      profile.traits.has(Trait::Extreme) ||
+      ((profile.traits.has(Trait::Empty) || !profile.traits.has(Trait::LargeSize)) &&
+       !profile.traits.large().none()) ||
+      run_.symptoms.has_hang(*profile.spec);
   return is_suspect && run_.counters.operators[profile.spec->number].has_answered
              ? TimeLimit::full(host)
              : TimeLimit::patient(host);

@@ -17,6 +17,9 @@ constexpr int kMostShrinks = 4;
 // A case that is only large may need its size, and would shrink for a long time to little effect.
 constexpr Seconds kLongestShrink{120};
 
+// A call that is slow by its arguments can be shrunk without end, a little at a time.
+constexpr int kMostHangsInShrink = 60;
+
 // Of the budget for large cases. The extent and the neighbours get the rest.
 constexpr double kShrinkShare = 0.75;
 
@@ -71,9 +74,9 @@ RunResult Triage::run(const Case& call, size_t variant, TimeLimit limit) {
 RunResult Triage::probe(const Case& call, size_t variant, TimeLimit limit) {
   if (keeps_state(*call.spec)) runner_.stop();
   // Where one neighbour hangs, many do, and each would wait out the whole limit.
-  const bool may_hang = has_met_hang_ || symptoms_.may_hang(Profile::of(call));
+  const bool may_hang = hangs_ > 0 || symptoms_.may_hang(Profile::of(call));
   RunResult result = run(call, variant, may_hang ? TimeLimit::quick(options_) : limit);
-  has_met_hang_ |= std::ranges::count(result.failures, Kind::Timeout, &Failure::kind) > 0;
+  if (std::ranges::count(result.failures, Kind::Timeout, &Failure::kind) > 0) ++hangs_;
   return result;
 }
 
@@ -107,6 +110,7 @@ std::optional<FailingCase> Triage::confirmed(const FailingCase& seen) {
 // it. An invalid call may: if a valid one dies at the same place, that is where the bug is.
 FailingCase Triage::shrunk(const FailingCase& start, TimeLimit limit) {
   const auto deadline = Clock::now() + kLongestShrink;
+  const int last_hang = hangs_ + kMostHangsInShrink;
   const Profile first = Profile::of(start.call);
   const bool starts_covered = symptoms_.covering(first, start.failure).has_value();
   // With fewer elements such a fault shows less often, and the smallest case would seldom replay.
@@ -132,7 +136,9 @@ FailingCase Triage::shrunk(const FailingCase& start, TimeLimit limit) {
     is_owned = alike && may_be_covered && symptoms_.owner_of(profile, *alike);
     return alike.value_or(result.failures.front());
   };
-  const auto should_stop = [&] { return is_owned || was_interrupted() || Clock::now() > deadline; };
+  const auto should_stop = [&] {
+    return is_owned || was_interrupted() || Clock::now() > deadline || hangs_ >= last_hang;
+  };
   FailingCase best = start;
   for (; !is_last_round; most_bytes *= kRoundGrowth) {
     is_last_round = most_bytes > best.call.bytes();
@@ -170,7 +176,7 @@ Triage::Measured Triage::measure_within_budget(const FailingCase& minimal) {
 
 Extent Triage::measure(const FailingCase& minimal) {
   budget_.renew();
-  has_met_hang_ = false;
+  hangs_ = 0;
   return measure_within_budget(minimal).extent;
 }
 
@@ -302,7 +308,7 @@ std::optional<size_t> Triage::file_one(const FailingCase& seen, const Occurrence
 size_t Triage::file(const FailingCase& seen, const Occurrence& occurrence, const History* history) {
   budget_.renew();
   placement_ = Placement::AtEnd;
-  has_met_hang_ = false;
+  hangs_ = 0;
   std::optional<size_t> number = file_one(seen, occurrence, history);
   if (!number) {
     number = symptoms_.add_flaky(seen, occurrence);

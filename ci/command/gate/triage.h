@@ -70,7 +70,7 @@ class Triage {
   std::set<const Spec*> stateful_;          // whose probes were seen to depend on earlier ones
   std::map<std::pair<const Spec*, Kind>, int> vain_searches_;
   Seconds search_time_{};
-  bool has_met_hang_ = false;  // in a probe for the failure in hand
+  int hangs_ = 0;  // among the probes for the failure in hand
 };
 
 }  // namespace stridewise::suite
