@@ -88,7 +88,8 @@ class Harnesses(CommandTest):
                         errors="replace",
                     )
                     self.assertEqual(done.returncode != 0, is_faulty, done.stderr[-2000:])
-                    self.assertIn("wrong-" if is_faulty else "Done 2000 runs", done.stderr)
+                    words = r"stridewise: [a-z-]+: " if is_faulty else "Done 2000 runs"
+                    self.assertRegex(done.stderr, words)
 
     def test_the_other_harnesses_find_nothing_in_a_short_run(self):
         self.fuzz("dim_order", 20000)
