@@ -51,6 +51,7 @@ elseif(STRIDEWISE_FUZZING_ENGINE)
 endif()
 if(EXISTS "${executorch_DIR}")
   add_subdirectory(ci/targets/executorch)
+  add_subdirectory(ci/checks/own_executorch)
 endif()
 
 if(STRIDEWISE_INSTALL)

@@ -100,7 +100,7 @@ void Evaluation::run(const Case& call, const Expectation& expectation, const Con
 }
 
 std::optional<Flaw> Evaluation::flaw(const Case& call, const Expectation& expectation,
-                                               const Contents& inputs, const Left& left) {
+                                     const Contents& inputs, const Left& left) {
   if (!expectation.relation || !expectation.has_elements()) return std::nullopt;
   const Take nothing;
   Evaluation evaluation(call, expectation, inputs, kUsualManner, nothing, left);

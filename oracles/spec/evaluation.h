@@ -75,7 +75,7 @@ class Evaluation {
 
   // Asks the relation of such a call about what a run left.
   static std::optional<Flaw> flaw(const Case& call, const Expectation& expectation,
-                                            const Contents& inputs, const Left& left);
+                                  const Contents& inputs, const Left& left);
 
   const Case& call() const { return call_; }
   const Arithmetic& arithmetic(Dtype dtype) { return arithmetic(part_dtype(dtype), manner_); }

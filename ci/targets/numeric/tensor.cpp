@@ -25,6 +25,7 @@ float from_bfloat16(uint16_t bits) { return std::bit_cast<float>(uint32_t{bits} 
 template <typename Element, typename T>
 void read_as(const void* data, std::vector<T>& values) {
   const auto* elements = static_cast<const Element*>(data);
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): an int8 is a number
   for (T& value : values) value = static_cast<T>(*elements++);
 }
 

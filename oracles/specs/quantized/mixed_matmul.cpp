@@ -96,7 +96,7 @@ Expectation expect(const Case& call) {
   return accept({input.sizes[0], width})
       .of_dtype(result)
       .computed_by(put_product)
-      .in_steps(std::max(input.numel() * width, weight.numel() * Wide{3 * sizeof(Interval)}))
+      .in_steps(std::max(input.numel() * width, weight.numel() * 3 * Wide{sizeof(Interval)}))
       .undefined_if(is_ragged || !is_quantizable(result), kNoMeaning);
 }
 

@@ -155,7 +155,7 @@ Expectation expect_index_put(const Case& call) {
                             : mask != nullptr ? accept_filled(call, arrivals)
                                               : accept_overwritten(self, arrivals);
   return std::move(expectation)
-      .undefined_if(product(subscript->sizes()) > 8 * kMostWrites, kNoMeaning)
+      .undefined_if(product(subscript->sizes()) > Wide{8} * kMostWrites, kNoMeaning)
       .or_refuse_if(!subscript->fault().empty(), subscript->fault())
       .or_refuse_if(mask != nullptr && mask->dtype == Dtype::UInt8, kByteMask);
 }
