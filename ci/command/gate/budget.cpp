@@ -25,6 +25,9 @@ constexpr Seconds kShortSurvey{10};
 constexpr Seconds kShortestSurvey{3};
 constexpr int64_t kShortSurveyDraws = 100'000;
 
+// A target with hundreds of bugs spends most of the survey in triage, which no share counts.
+constexpr Seconds kLeastTimeWithTriage{60};
+
 // A case at a limit costs as much as a hundred others. So many reach most of one operator's axes,
 // dtypes and layouts, and that takes about so long.
 constexpr int64_t kEnoughLimitCases = 3000;
@@ -55,7 +58,8 @@ Allowance Budget::survey_allowance() const {
   }
   const Seconds time = options.stages.size() == 1 ? options.budget : options.budget * kSurveyShare;
   return {.survey_time = std::max(time, std::clamp(options.budget, kShortestSurvey, kShortSurvey)) *
-                         options.jobs};
+                         options.jobs,
+          .survey_end = from_now(std::max(options.budget, kLeastTimeWithTriage))};
 }
 
 Allowance Budget::allowance_for(Stage stage) const {

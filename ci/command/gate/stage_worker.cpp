@@ -78,7 +78,7 @@ void StageWorker::pass_over(const Spec& spec) {
 }
 
 bool StageWorker::has_had_survey(const Spec& spec, int64_t position) {
-  return position >= allowance_.survey_draws ||
+  return position >= allowance_.survey_draws || Clock::now() >= allowance_.survey_end ||
          (allowance_.survey_time && shares_.has_used_up(spec, *allowance_.survey_time));
 }
 

@@ -16,8 +16,9 @@ struct Allowance {
   int64_t most_cases = INT64_MAX;
 
   // Past one of these, the survey runs only the cases that reach something new.
-  std::optional<Seconds> survey_time;  // of all workers together
-  int64_t survey_draws = INT64_MAX;    // of each operator
+  std::optional<Seconds> survey_time;                       // of all workers together
+  Clock::time_point survey_end = Clock::time_point::max();  // which counts triage too
+  int64_t survey_draws = INT64_MAX;                         // of each operator
 };
 
 // What the supervisor and the workers of a run have in common.

@@ -5,8 +5,8 @@ import warnings
 from typing import Any
 
 import arithmetic
-import making
 import indexing
+import making
 import movement
 import protocol
 import quantized
