@@ -25,7 +25,9 @@ constexpr Seconds kShortSurvey{10};
 constexpr Seconds kShortestSurvey{3};
 constexpr int64_t kShortSurveyDraws = 100'000;
 
-// A target with hundreds of bugs spends most of the survey in triage, which no share counts.
+// A target with hundreds of bugs spends most of the survey in triage, which its share does not
+// count.
+constexpr double kShareWithTriage = 1.5;
 constexpr Seconds kLeastTimeWithTriage{60};
 
 // A case at a limit costs as much as a hundred others. So many reach most of one operator's axes,
@@ -57,9 +59,10 @@ Allowance Budget::survey_allowance() const {
     return {.survey_draws = draws < kSurveyDraws ? draws : INT64_MAX};
   }
   const Seconds time = options.stages.size() == 1 ? options.budget : options.budget * kSurveyShare;
-  return {.survey_time = std::max(time, std::clamp(options.budget, kShortestSurvey, kShortSurvey)) *
-                         options.jobs,
-          .survey_end = from_now(std::max(options.budget, kLeastTimeWithTriage))};
+  return {
+      .survey_time =
+          std::max(time, std::clamp(options.budget, kShortestSurvey, kShortSurvey)) * options.jobs,
+      .survey_end = from_now(std::max(options.budget * kShareWithTriage, kLeastTimeWithTriage))};
 }
 
 Allowance Budget::allowance_for(Stage stage) const {

@@ -251,7 +251,9 @@ std::vector<Spec> specs() {
                     .expect = expect_r2c,
                     .draw = draw_r2c,
                     .has_dtype = is_signal,
-                    .out_dtype = spectrum_dtype}),
+                    .out_dtype = spectrum_dtype,
+                    // Beside a narrower input the out counts as misaligned, which few targets take.
+                    .lacks = {"adjacent"}}),
       transforming({.schema = "aten::_fft_c2r(Tensor self, int[] dim, int normalization, "
                               "SymInt last_dim_size) -> Tensor",
                     .rules = {kIsSpectrum, kLengthSuits},

@@ -306,7 +306,10 @@ std::vector<Spec> specs() {
                   .rules = {kThreeFlags, kGradientSuits, kNoOutputPadding, kGradientIsFloat},
                   .expect = expect_backward,
                   .draw = draw_backward,
-                  .has_dtype = is_float}),
+                  .has_dtype = is_float,
+                  // An edit seldom picks one given list among so many arguments.
+                  .lacks = {"long-bias_sizes", "long-stride", "long-padding", "long-dilation",
+                            "long-output_padding"}}),
   };
 }
 
