@@ -61,8 +61,11 @@ class FlawlessSubject : public LinkedSubject {
   // Its results are all zeros, which is alike in every layout.
   bool judge(const Case& call, const Contents& /*inputs*/, Contents& results) override {
     results.clear();
-    for (const Tensor& out : call.outs())
-      results.emplace_back(static_cast<size_t>(out.capacity_bytes()));
+    const Expectation expectation = expect(call);
+    for (const Result& result : expectation.results) {
+      const Wide bytes = product(result.sizes) * element_bytes(call.outs()[results.size()].dtype);
+      results.emplace_back(static_cast<size_t>(bytes));
+    }
     return judge(call);
   }
 };
