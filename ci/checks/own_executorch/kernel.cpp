@@ -17,6 +17,6 @@ void clone_through_a_short_buffer(et::KernelRuntimeContext& /*context*/,
 }
 
 [[maybe_unused]] const et::Error kRegistered =
-    et::register_kernel({"aten::clone.out", clone_through_a_short_buffer});
+    et::register_kernel(et::Kernel("aten::clone.out", clone_through_a_short_buffer));
 
 }  // namespace
