@@ -1,6 +1,7 @@
 // The quantized operators on literal values, with results from PyTorch.
 #include <gtest/gtest.h>
 
+#include "oracles/case/text.h"
 #include "oracles/judge/bounds.h"
 #include "oracles/judge/outside_bound.h"
 #include "oracles/spec/outs.h"
@@ -112,11 +113,11 @@ TEST(Quantized, ChoosesParametersThatSpanTheDataAndZero) {
 TEST(Quantized, UnpacksEmbeddingsByGroups) {
   for (const std::string overload : {"", ".dtype"}) {
     const auto bounds = [&](const std::string& name, const std::string& range) {
-      return quantized_bounds(
-          name + overload +
+      return quantized_bounds(concat(
+          name, overload,
           " weight=uint8[2,2]:values[0,0,0x1b,0xe4] weight_scales=float32[2,2]:values[9,9,1,0.5] "
-          "weight_zero_points=float32[2,2]:values[9,9,0,1] indices=int64[1]:values[1] " +
-          range);
+          "weight_zero_points=float32[2,2]:values[9,9,0,1] indices=int64[1]:values[1] ",
+          range));
     };
     EXPECT_EQ(bounds("embedding_byte", "weight_quant_min=0 weight_quant_max=255"), "27, 113.5");
     EXPECT_EQ(bounds("embedding_4bit", "weight_quant_min=-8 weight_quant_max=7"),

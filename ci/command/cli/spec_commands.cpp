@@ -133,6 +133,7 @@ namespace {
 int print_model(const Request& request) {
   const Model model = model_named_by(request, request.seed.value_or(0));
   const std::vector<const Spec*> specs = request.specs_or_all();
+  fmt::print("# The model needs each of these accepted, so replay them with --unrestricted.\n");
   for (const ModelCall& each : model.calls) {
     if (!contains(specs, each.call.spec)) continue;
     fmt::print("{}  # {}{}\n", to_text(with_ordinary_contents(each.call, 0)), each.place,

@@ -13,6 +13,7 @@
 namespace stridewise::suite {
 namespace {
 
+constexpr int64_t kAmpleRounds = 20;
 constexpr std::string_view kUnusualRemark = ", on unusual values";
 
 std::string origin_prefix(const Model& model) { return model.name + ": "; }
@@ -114,6 +115,13 @@ void note_model(const GateOptions& options, Model model, GateResult& result) {
   const Counts counts = result.in_stage(Stage::Model);
   int64_t turns = counts.judged() + counts.unsupported + counts.skipped;
   model.leave_out([&](const Case&) { return turns-- > 0 ? "" : "the run stopped early"; }, true);
+  if (result.target == "native")
+    result.notices.emplace_back(
+        "these were Stridewise's own kernels; --target executorch judges ExecuTorch's");
+  if (!model.calls.empty() &&
+      result.in_stage(Stage::Model).judged() < kAmpleRounds * std::ssize(model.calls))
+    result.notices.emplace_back(
+        "few unusual values were tried on the model's calls; a longer run tries more");
   ModelSummary& summary =
       result.model.emplace(ModelSummary{.name = model.name, .unjudged = model.unjudged});
   for (const ModelCall& each : model.calls) summary.judged += each.times;
