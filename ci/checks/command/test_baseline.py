@@ -74,6 +74,16 @@ class Baseline(CommandTest):
         self.assert_status(self.gate_with_baseline("refuse_negative"), 0)
         self.assert_status(self.gate_with_baseline("ignore_order"), 1, "wrong values")
 
+    def test_a_refusal_that_a_restriction_allows_is_not_fixed_until_the_call_is_taken(self):
+        self.gate_with_baseline("refuse_negative", "--update-baseline")
+        restriction = '[[restriction]]\noperators = "*"\nwhen = "dims < 0"\nreason = "ours"\n'
+        before = self.path.read_text() + restriction
+        self.path.write_text(before)
+        run = self.gate_with_baseline("refuse_negative", "--update-baseline")
+        self.assert_status(run, 0, "is still refused, as a restriction allows")
+        self.assertEqual(self.path.read_text(), before)
+        self.assertEqual(self.gate_with_baseline("").ids("fixed"), [NEGATIVE])
+
     def test_a_bad_baseline_is_refused_with_its_line_and_kept(self):
         for text, message in [
             ("[[finding]\n", "known.toml:1:"),

@@ -31,7 +31,9 @@ void CaseRunner::serve() {
     worker_.ring();
     worker_.await_ring();
     const Case call = parse_printed(mailbox.case_text.get(), options_.registry);
-    mailbox.note.set(note_of(target.check(call, expect(call), notes_->plan)));
+    const Outcome outcome = target.check(call, expect(call), notes_->plan);
+    notes_->was_accepted = outcome.answer == Outcome::Accepted;
+    mailbox.note.set(note_of(outcome));
   }
 }
 
@@ -59,6 +61,7 @@ RunResult CaseRunner::run_by(const Plan& plan, const Case& call, TimeLimit limit
     if (runs_alone) stop();
     if (mailbox.note.get().empty()) return {};
     result.failures = failures_from_message(mailbox.note.get());
+    result.was_accepted = notes_->was_accepted;
     if (std::ranges::any_of(result.failures, &Failure::costly)) worker_.stop();
   } else {
     if (!worker_.ending()) return {};

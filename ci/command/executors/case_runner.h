@@ -9,6 +9,7 @@ namespace stridewise::suite {
 struct RunResult {
   bool was_judged = false;  // not if it is too large or no fair test, or if the user interrupts
   std::vector<Failure> failures;
+  bool was_accepted = false;
 
   // The first failure that is like `wanted`, or else nothing.
   std::optional<Failure> like(const Failure& wanted) const;
@@ -66,6 +67,7 @@ class CaseRunner {
   // What the worker and its parent tell each other, beside the mailbox.
   struct Notes {
     Plan plan;
+    bool was_accepted = false;
     size_t position = 0;
     int64_t other_failures = 0;
   };

@@ -122,6 +122,7 @@ void KnownFindings::try_one(Trial& trial, CaseRunner& runner, Triage& triage) co
       entry.kind == Kind::Timeout ? TimeLimit{host.timeout_seconds / 4} : TimeLimit::patient(host);
   const std::vector<size_t> variants = variants_to_try(trial);
   bool judged_all = !variants.empty();
+  bool is_restricted = false;  // it may be a call of a model that this run does not have
   std::vector<FailingCase> others;
   for (const size_t variant : variants) {
     if (variant != run_.variant.value_or(variant)) {
@@ -133,6 +134,8 @@ void KnownFindings::try_one(Trial& trial, CaseRunner& runner, Triage& triage) co
       const RunResult result =
           is_own ? runner.run_afresh(call, variant, limit) : runner.run(call, variant, limit);
       judged_all &= result.was_judged || !is_own;
+      is_restricted |= is_own && entry.kind == Kind::RefusedValid && !result.was_accepted &&
+                       run_.contract.may_refuse(call);
       for (const Failure& failure : result.failures) {
         if (records(entry, failure)) return take_in(trial, {call, failure}, triage);
         others.push_back({call, failure});
@@ -140,6 +143,7 @@ void KnownFindings::try_one(Trial& trial, CaseRunner& runner, Triage& triage) co
     }
   }
   trial.result = !others.empty() ? Trial::FailsOtherwise
+                 : is_restricted ? Trial::IsRestricted
                  : judged_all    ? Trial::Passes
                                  : Trial::NotRun;
   trial.others = std::move(others);
@@ -318,6 +322,8 @@ void KnownFindings::write_notices(const std::vector<const Trial*>& excusing,
                        printable(fmt::to_string(fmt::join(trial.absent, ", ")))));
     } else if (trial.result == Trial::FailsOtherwise) {
       note("has a case that now fails in another way; if its own bug is fixed, delete it");
+    } else if (trial.result == Trial::IsRestricted) {
+      note("is still refused, as a restriction allows; delete it, unless a model makes that call");
     } else if (trial.result == Trial::Passes && !is_fixed(trial)) {
       note(
           "passes here, but names no variants, and may be of one that the target lacks here; if it "

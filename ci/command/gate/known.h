@@ -23,7 +23,7 @@ class KnownFindings {
 
  private:
   struct Trial {
-    enum Result { NotRun, StillFails, FailsOtherwise, Passes };
+    enum Result { NotRun, StillFails, FailsOtherwise, IsRestricted, Passes };
 
     const Baseline::Entry* entry;
     Result result = NotRun;
