@@ -1,6 +1,7 @@
 // The counts that all workers of a run add to, in shared memory.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 
 #include "ci/command/gate/options.h"
@@ -12,6 +13,14 @@ constexpr size_t kMaxRules = 48;
 constexpr size_t kMaxSymptoms = 4096;
 
 using Counter = std::atomic<int64_t>;
+
+// A few large cases with no verdict take nothing from the others, and a few small ones prove
+// nothing.
+inline bool is_too_vacuous(int64_t compared, int64_t vacuous) {
+  constexpr int64_t kEnoughElements = 100;
+  return compared >= kEnoughElements &&
+         compared - vacuous < std::min(kEnoughElements, compared / 10);
+}
 
 template <class Count>
 struct BasicCounts {
@@ -43,6 +52,10 @@ struct Counters {
     std::atomic<bool> survey_was_thinned;
     Counter enumerated_claimed;
     Counter spent_ns;  // by all workers, in the stage that is running
+
+    bool is_too_vacuous_in(size_t dtype) const {
+      return is_too_vacuous(compared[dtype], vacuous[dtype]);
+    }
   };
 
   std::span<Operator> operators;  // by the number of a spec; shared too

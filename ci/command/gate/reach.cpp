@@ -46,16 +46,11 @@ OperatorResult operator_result(const Run& run, const Spec& spec) {
   return result;
 }
 
-// A few large cases with no verdict take nothing from the others, and a few small ones prove
-// nothing.
 void note_vacuous(std::vector<std::string>& gaps, const OperatorResult& result) {
-  constexpr int64_t kEnoughElements = 100;
   for (const DtypeTally& each : result.elements) {
-    const int64_t telling = each.compared - each.vacuous;
-    if (each.compared < kEnoughElements || telling >= std::min(kEnoughElements, each.compared / 10))
-      continue;
+    if (!is_too_vacuous(each.compared, each.vacuous)) continue;
     gaps.push_back(fmt::format("{}: in {}, the bound could have failed on only {} of {}",
-                               result.spec->schema.name, each.dtype, telling,
+                               result.spec->schema.name, each.dtype, each.compared - each.vacuous,
                                count_of(each.compared, "element")));
   }
 }

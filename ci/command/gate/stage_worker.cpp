@@ -9,12 +9,13 @@
 namespace stridewise::suite {
 namespace {
 
-// Integers that give floats are computed as floats, and count with those.
-Dtype computed_dtype(const Case& call) {
+// Its place in kDtypes. Integers that give floats are computed as floats, and count with those.
+size_t computed_dtype(const Case& call) {
   const Dtype out = call.tensors[call.result_tensor(0)].dtype;
-  return category(out) == Category::Float && category(dtype_of(call)) != Category::Float
-             ? out
-             : dtype_of(call);
+  const bool gives_floats =
+      category(out) == Category::Float && category(dtype_of(call)) != Category::Float;
+  return std::ranges::find(kDtypes, gives_floats ? out : dtype_of(call), &DtypeFacts::dtype) -
+         kDtypes.begin();
 }
 
 // With --cases, a stage whose cases are nearly all skipped must still come to an end.
@@ -84,8 +85,11 @@ bool StageWorker::has_had_survey(const Spec& spec, int64_t position) {
 
 bool StageWorker::reaches_something_new(const Case& call, const Expectation& expectation) const {
   const Profile profile = Profile::of(call, expectation);
-  return (profile.is_valid() &&
-          run_.counters.operators[call.spec->number].ran_with_elements == 0) ||
+  const Counters::Operator& counts = run_.counters.operators[call.spec->number];
+  const bool compares = profile.is_valid() && call.spec->computes && expectation.has_elements();
+  return (profile.is_valid() && counts.ran_with_elements == 0) ||
+         (compares && computed_dtype(call) < kDtypes.size() &&
+          counts.is_too_vacuous_in(computed_dtype(call))) ||
          reaches_something_new(
              profile, reached_by(*call.spec, features_of(call, expectation), profile.is_valid()));
 }
@@ -207,8 +211,7 @@ void StageWorker::count_outcome(const Case& call, const Profile& profile, const 
     add_one(op.ran_with_elements);
   }
   if (outcome.tally.compared > 0) {
-    const size_t dtype =
-        std::ranges::find(kDtypes, computed_dtype(call), &DtypeFacts::dtype) - kDtypes.begin();
+    const size_t dtype = computed_dtype(call);
     op.compared[dtype].fetch_add(outcome.tally.compared, std::memory_order_relaxed);
     op.vacuous[dtype].fetch_add(outcome.tally.vacuous, std::memory_order_relaxed);
   }

@@ -68,7 +68,8 @@ class StageWorker : public Subject {
   // A search for a case found none. It uses up as much of the allowance as a case.
   void pass_over(const Spec& spec);
 
-  // Whether a case would reach a rule or a class of input for the first time.
+  // Whether a case would reach a rule or a class of input for the first time, or is in a dtype
+  // whose elements have told too little so far.
   bool reaches_something_new(const Case& call, const Expectation& expectation) const;
 
   // Frees all its buffers, by way of a new worker.

@@ -28,6 +28,9 @@ bool has_reached_all(const Run& run, const Spec& spec) {
   for (size_t i = 0; i < spec.features.size(); ++i) {
     if (counts.classes[i] == 0 && run.contract.must_reach(spec.features[i])) return false;
   }
+  for (size_t dtype = 0; dtype < kDtypes.size(); ++dtype) {
+    if (counts.is_too_vacuous_in(dtype)) return false;
+  }
   return counts.ran_with_elements > 0;
 }
 
