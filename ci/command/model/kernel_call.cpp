@@ -2,6 +2,7 @@
 
 #include "oracles/case/cursor.h"
 #include "oracles/case/number.h"
+#include "oracles/case/row_fill.h"
 #include "oracles/case/text.h"
 #include "oracles/case/values.h"
 #include "oracles/spec/inputs.h"
@@ -26,6 +27,39 @@ void keep_values(Tensor& tensor, std::span<const std::byte> storage, int64_t cou
   set_values(tensor, elements);
 }
 
+// A constant such as a variance has no meaning below zero.
+bool is_never_negative(const ProgramValue& constant) {
+  const Dtype dtype = constant.tensor.dtype;
+  if (category(dtype) != Category::Float) return false;
+  for (size_t at = 0; at + element_bytes(dtype) <= constant.constant.size();
+       at += element_bytes(dtype)) {
+    if (load_float(dtype, &constant.constant[at]) < 0) return false;
+  }
+  return true;
+}
+
+// The first fill from `seed` on whose numbers lie between 0 and 2.
+Fill positive_fill(int64_t seed) {
+  constexpr int64_t kSample = 64;
+  for (Fill fill{Fill::Uniform, seed};; ++fill.seed) {
+    RowFill numbers(fill, Dtype::Float32, kSample);
+    numbers.start_row(0);
+    const auto is_in_range = [&](int64_t column) {
+      std::array<std::byte, sizeof(float)> bytes{};
+      numbers.write(column, bytes.data());
+      const auto number = std::bit_cast<float>(bytes);
+      return number >= 0 && number <= 2;
+    };
+    if (std::ranges::all_of(ascending(kSample), is_in_range)) return fill;
+  }
+}
+
+Fill fill_like(const ProgramValue& constant, const Parameter& parameter) {
+  const auto seed = static_cast<int64_t>(hash_text(parameter.name) % 1000);
+  if (parameter.holds_indices) return {Fill::Random, seed};
+  return is_never_negative(constant) ? positive_fill(seed) : Fill{Fill::Normal, seed};
+}
+
 Tensor input_of(const ProgramValue& value, const Parameter& parameter) {
   Tensor tensor = value.tensor;
   tensor.dynamic = false;
@@ -41,8 +75,7 @@ Tensor input_of(const ProgramValue& value, const Parameter& parameter) {
     encode(Number::from_integer(1), tensor.dtype, one.data());
     keep_values(tensor, value.constant.empty() ? one : value.constant, 1);
   } else if (!value.constant.empty()) {
-    tensor.fill = {parameter.holds_indices ? Fill::Random : Fill::Normal,
-                   static_cast<int64_t>(hash_text(parameter.name) % 1000)};
+    tensor.fill = fill_like(value, parameter);
   }
   return tensor;
 }
