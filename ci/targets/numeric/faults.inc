@@ -213,7 +213,7 @@ STRIDEWISE_FAULT(full_bool_truncates, "full", NarrowRange, "converts to bool thr
 STRIDEWISE_FAULT(full_zero_by_memset, "full", NarrowRange, "clears the out for any zero, and loses the sign of -0")
 STRIDEWISE_FAULT(rand_rounds_to_one, "rand", NarrowRange, "rounds a float32 draw to a 16-bit dtype, which can give 1")
 STRIDEWISE_FAULT(rand_short_period, "rand", LongRows, "repeats after 4,096 draws")
-STRIDEWISE_FAULT(rand_has_15_bits, "rand", Admitted, "draws 15 bits for float32 and float64")
+STRIDEWISE_FAULT(rand_has_15_bits, "rand", LongRows, "draws 15 bits for float32 and float64")
 STRIDEWISE_FAULT(rand_restarts, "rand", Everywhere, "seeds its generator again in each call")
 STRIDEWISE_FAULT(randn_repeats_pair, "randn", Everywhere, "takes the cosine for both values of a pair")
 STRIDEWISE_FAULT(randn_sums_uniforms, "randn", Everywhere, "sums three uniforms, so never passes 3")

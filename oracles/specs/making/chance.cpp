@@ -65,6 +65,19 @@ std::optional<Flaw> flaw_in_repeats(std::span<const double> values, double most_
   return std::nullopt;
 }
 
+// A generator with too few bits gives some values twice, however far apart.
+std::optional<Flaw> flaw_in_variety(std::span<const double> values, double most_alike) {
+  // Each value has at most so many before it, so it is one of them with a chance of at most 1/64.
+  const auto count = std::min(std::ssize(values), static_cast<std::ptrdiff_t>(1 / most_alike / 64));
+  std::vector<double> sorted(values.begin(), values.begin() + count);
+  std::ranges::sort(sorted);
+  const int64_t again = std::ssize(std::ranges::unique(sorted));
+  if (!is_unlikely(again, count, {0, most_alike * static_cast<double>(count)})) return std::nullopt;
+  return Flaw{
+      "that have too few random bits",
+      concat(again, " of ", count, " elements are equal to an earlier one, which is no chance")};
+}
+
 // No two pairs of one count share an element, so they are independent.
 std::optional<Flaw> flaw_in_neighbours(std::span<const double> truths, Chance chance,
                                        std::string_view truth) {
@@ -133,6 +146,7 @@ std::optional<Flaw> flaw_in_truths(std::span<const double> truths, Chance chance
 std::optional<Flaw> flaw_in_sample(std::span<const double> values, double (*share_below)(double),
                                    double coarseness) {
   if (auto flaw = flaw_in_repeats(values, coarseness)) return flaw;
+  if (auto flaw = flaw_in_variety(values, coarseness)) return flaw;
   std::array<int64_t, kBins> bins{};
   std::vector<double> are_low;
   are_low.reserve(values.size());
