@@ -49,6 +49,7 @@ void computes_in_any_layout(Trial& trial) {
 // All rows but the first get infinities, NaN and other extremes.
 void spoil_other_rows(Trial& trial, Case& call, int64_t number) {
   Tensor& input = call.tensors[number];
+  if (call.is_index(number)) return;  // extremes would make the call invalid
   if (input.numel() > kMostSpelledElements / 2 || input.numel() == 0) return;
   const Ints dims = row_dims_of(call, number);
   Bytes elements = elements_of(call, number);

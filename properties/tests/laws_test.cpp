@@ -80,7 +80,7 @@ TEST_P(EachLaw, HoldsAndOftenApplies) {
   const LawResult result =
       check_law(GetParam(), is_in_library(spec) ? library : flawless, 1, kTrials);
   EXPECT_EQ(result.violation, std::nullopt);
-  EXPECT_GT(result.held, kTrials / 5);
+  EXPECT_GT(result.held, kTrials / 4);
 }
 
 std::string law_test_name(const testing::TestParamInfo<Law>& test) {
