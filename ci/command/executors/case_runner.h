@@ -34,7 +34,8 @@ class CaseRunner {
         contract_(contract),
         pool_(pool),
         symbolizer_(symbolizer),
-        worker_(pool.add()) {}
+        worker_(&pool.add()),
+        spare_(&pool.add()) {}
 
   // Runs a case that has its outs in one variant, at both placements.
   RunResult run(const Case& call, size_t variant, TimeLimit limit) {
@@ -55,10 +56,10 @@ class CaseRunner {
                               const IsWanted& is_wanted);
 
   // The next case is the first of a new process.
-  void stop() { worker_.stop(); }
+  void stop();
 
   // Of the process that ran the last case.
-  const History& history() const { return worker_.mailbox().history; }
+  const History& history() const { return worker_->mailbox().history; }
 
   const HostOptions& options() const { return options_; }
   const Contract& contract() const { return contract_; }
@@ -72,7 +73,10 @@ class CaseRunner {
     int64_t other_failures = 0;
   };
 
-  [[noreturn]] void serve();
+  void start(Worker& worker);
+  void get_ready();
+  void prepare_spare();
+  [[noreturn]] void serve(Worker& worker);
   [[noreturn]] void take_steps(const Steps& steps, TimeLimit last_limit, Seconds longest,
                                const IsWanted& is_wanted);
 
@@ -80,7 +84,15 @@ class CaseRunner {
   const Contract& contract_;
   WorkerPool& pool_;
   Symbolizer& symbolizer_;
-  Worker& worker_;
+  Worker* worker_;
+  bool is_ready_ = false;  // whether that one awaits a case
+
+  // It loads the target meanwhile, so that a fresh process seldom has to be waited for.
+  Worker* spare_;
+  bool has_spare_ = false;
+  bool spare_restarts_after_signal_ = false;  // as things stood when it was started
+  int64_t processes_used_ = 0;
+
   Shared<Notes> notes_;
 };
 

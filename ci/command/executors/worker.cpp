@@ -126,10 +126,15 @@ void Worker::stop() {
   ending_.reset();
 }
 
+void Worker::kill() const {
+  if (!is_running()) return;
+  ::kill(-pid_, SIGKILL);
+  ::kill(pid_, SIGKILL);  // in case it left its group
+}
+
 // With the cause Left, the child's own status decides.
 void Worker::end(Ending::Cause cause) {
-  kill(-pid_, SIGKILL);
-  kill(pid_, SIGKILL);  // in case it left its group
+  kill();
   int status = 0;
   while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
   }
@@ -200,11 +205,11 @@ bool Worker::is_overdue() {
   }
 
   // It must not go on to another case between this verdict and its death.
-  kill(pid_, SIGSTOP);
+  ::kill(pid_, SIGSTOP);
   siginfo_t info{};
   waitid(P_PID, pid_, &info, WSTOPPED | WEXITED | WNOWAIT);
   if (info.si_code == CLD_STOPPED && mailbox_->pulse == pulse) return true;
-  kill(pid_, SIGCONT);
+  ::kill(pid_, SIGCONT);
   return false;
 }
 
@@ -271,11 +276,11 @@ void WorkerPool::watch() {
 }
 
 bool WorkerPool::await(Worker& worker) {
-  while (worker.is_running() && !was_interrupted()) {
+  while (!worker.take_ring()) {
+    if (!worker.is_running() || was_interrupted()) return false;
     watch();
-    if (worker.take_ring()) return true;
   }
-  return false;
+  return true;
 }
 
 void catch_interrupts() {

@@ -77,6 +77,9 @@ class Worker {
   // Kills it, and all that it started.
   void stop();
 
+  // The same, without waiting until it is gone.
+  void kill() const;
+
   bool is_running() const { return pid_ != 0; }
   const std::optional<Ending>& ending() const { return ending_; }
   Mailbox& mailbox() const { return *mailbox_; }

@@ -27,7 +27,7 @@ constexpr int64_t kShortSurveyDraws = 100'000;
 
 // A target with hundreds of bugs spends most of the survey in triage, which its share does not
 // count.
-constexpr double kShareWithTriage = 1.5;
+constexpr double kShareWithTriage = 0.7;
 constexpr Seconds kLeastTimeWithTriage{60};
 
 // A case at a limit costs as much as a hundred others. So many reach most of one operator's axes,

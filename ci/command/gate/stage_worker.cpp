@@ -236,22 +236,28 @@ void StageWorker::count_outcome(const Case& call, const Profile& profile, const 
   }
 }
 
+std::optional<size_t> StageWorker::known_symptom(const Case& call, const Profile& profile,
+                                                 const Failure& failure) {
+  const SymptomTable& symptoms = run_.symptoms;
+  const std::optional<SymptomTable::Attribution> attribution = symptoms.attribute(profile, failure);
+  if (attribution && !symptoms.is_due(attribution, stage_)) return attribution->number;
+  if (!symptoms.covering(profile, failure) || TriageBudget::is_charged(call)) return std::nullopt;
+  return explain_by_shrinking({call, failure});
+}
+
 // Counts the failures that are known, and leaves with the others.
 void StageWorker::deal_with(const Case& call, const Profile& profile,
                             std::vector<Failure> failures) {
   if (failures.front().costly) worker_.leave(to_message(failures));
   const SymptomTable& symptoms = run_.symptoms;
   worker_.mailbox().runs_every_variant = false;
+  std::optional<size_t> number;
+  Failure before;
   std::erase_if(failures, [&](Failure located) {
     run_.symbolizer.locate_as_known(located);
-    const std::optional<SymptomTable::Attribution> attribution =
-        symptoms.attribute(profile, located);
-    std::optional<size_t> number;
-    if (attribution && !symptoms.is_due(attribution, stage_)) {
-      number = attribution->number;
-    } else if (symptoms.covering(profile, located) && !TriageBudget::is_charged(call)) {
-      number = explain_by_shrinking({call, located});
-    }
+    if (!number || !symptoms.is_twin(*number, before, located))
+      number = known_symptom(call, profile, located);
+    before = std::move(located);
     if (number) symptoms.count_hit(*number);
     return number.has_value();
   });

@@ -101,6 +101,8 @@ class StageWorker : public Subject {
   void count_outcome(const Case& call, const Profile& profile, const Outcome& outcome,
                      Judged& judged);
   void deal_with(const Case& call, const Profile& profile, std::vector<Failure> failures);
+  std::optional<size_t> known_symptom(const Case& call, const Profile& profile,
+                                      const Failure& failure);
   std::optional<size_t> explain_by_shrinking(const FailingCase& seen);
 
   const Run& run_;

@@ -1,11 +1,11 @@
 #include "ci/command/gate/supervisor.h"
-#include "ci/command/gate/model_stage.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include "ci/command/executors/death.h"
 #include "ci/command/executors/messages.h"
+#include "ci/command/gate/model_stage.h"
 #include "ci/command/gate/progress.h"
 #include "ci/command/gate/wording.h"
 #include "oracles/case/parse.h"
@@ -107,8 +107,15 @@ void Supervisor::take_over(Job& job) {
   if (!is_after_effect(job, seen)) {
     ++run_.counters.counts(*seen.call.spec, stage_).failed;
     // A worker that could have gone on has already seen that its failures are due.
-    for (const Failure& failure : failures)
-      handle_failure({seen.call, failure}, occurrence, !first.costly, &mailbox.history);
+    std::optional<size_t> number;
+    for (size_t i = 0; i < failures.size(); ++i) {
+      if (number && run_.symptoms.is_twin(*number, failures[i - 1], failures[i])) {
+        run_.symptoms.count_hit(*number);
+        continue;
+      }
+      number =
+          handle_failure({seen.call, failures[i]}, occurrence, !first.costly, &mailbox.history);
+    }
   }
   if (first.costly && mailbox.runs_every_variant) judge_other_variants(seen, occurrence);
   start(job);
@@ -150,8 +157,8 @@ bool Supervisor::is_after_effect(const Job& job, const FailingCase& seen) {
   return true;
 }
 
-void Supervisor::handle_failure(const FailingCase& seen, const Occurrence& occurrence, bool is_due,
-                                const History* history) {
+size_t Supervisor::handle_failure(const FailingCase& seen, const Occurrence& occurrence,
+                                  bool is_due, const History* history) {
   SymptomTable& symptoms = run_.symptoms;
   const std::optional<SymptomTable::Attribution> attribution =
       symptoms.attribute(Profile::of(seen.call), seen.failure);
@@ -160,6 +167,7 @@ void Supervisor::handle_failure(const FailingCase& seen, const Occurrence& occur
   const size_t number = is_settled ? attribution->number : triage_.file(seen, occurrence, history);
   symptoms.count_hit(number);
   if (seen.failure.costly) run_.skip_policy.count_death(number, seen.call);
+  return number;
 }
 
 void Supervisor::show_progress(bool last) {

@@ -39,8 +39,8 @@ class Supervisor {
   void take_over(Job& job);
   bool is_after_effect(const Job& job, const FailingCase& seen);
   void give_up(Job& job, const Failure& failure);
-  void handle_failure(const FailingCase& seen, const Occurrence& occurrence, bool is_due,
-                      const History* history = nullptr);
+  size_t handle_failure(const FailingCase& seen, const Occurrence& occurrence, bool is_due,
+                        const History* history = nullptr);
   void judge_other_variants(const FailingCase& seen, const Occurrence& occurrence);
   void show_progress(bool last);
   double seconds() const { return Seconds(Clock::now() - start_).count(); }

@@ -88,6 +88,13 @@ std::optional<size_t> SymptomTable::owner_of(const Profile& minimal, const Failu
   return std::nullopt;
 }
 
+bool SymptomTable::is_twin(size_t number, const Failure& filed, const Failure& other) const {
+  const Record& record = records_[number];
+  return record.recurs_alone() && !record.folded && other.is_like(filed) &&
+         other.message == filed.message &&
+         record.symptom.extent.has_variant(variant_names_[other.variant]);
+}
+
 // Stale state fails in many ways and places, so a sequence stands for all that are no worse. A
 // valid call's stands for invalid calls too, but not the other way round.
 std::optional<size_t> SymptomTable::sequence_like(const FailingCase& seen) const {

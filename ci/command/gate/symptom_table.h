@@ -51,6 +51,9 @@ class SymptomTable {
   // The record that a shrunk failure is. Unlike attribute(), it is sure.
   std::optional<size_t> owner_of(const Profile& minimal, const Failure& failure) const;
 
+  // Whether `other` is the same record's as `filed`, a failure of the same call in another variant.
+  bool is_twin(size_t number, const Failure& filed, const Failure& other) const;
+
   // The record of a sequence that a failure belongs to, if it passes alone.
   std::optional<size_t> sequence_like(const FailingCase& seen) const;
   bool has_sequence(const Spec& spec) const;

@@ -17,6 +17,10 @@ constexpr int kMostShrinks = 4;
 // A case that is only large may need its size, and would shrink for a long time to little effect.
 constexpr Seconds kLongestShrink{120};
 
+// A run with so many new symptoms has failed, and breadth now counts for more than polish.
+constexpr int64_t kSymptomsBeforeHurry = 150;
+constexpr Seconds kHurriedShrink{0.5};
+
 // A call that is slow by its arguments can be shrunk without end, a little at a time.
 constexpr int kMostHangsInShrink = 60;
 
@@ -56,6 +60,8 @@ bool is_roomier(const Case& near, Case call) {
 TimeLimit Triage::limit_to_find(const Failure& failure) const {
   return failure.kind == Kind::Timeout ? TimeLimit::quick(options_) : TimeLimit::full(options_);
 }
+
+bool Triage::is_hurried() const { return may_hurry_ && added_ >= kSymptomsBeforeHurry; }
 
 bool Triage::keeps_state(const Spec& spec) const {
   return stateful_.contains(&spec) || symptoms_.has_sequence(spec);
@@ -109,7 +115,7 @@ std::optional<FailingCase> Triage::confirmed(const FailingCase& seen) {
 // A failure that no symptom covers must not shrink into one that does, or a known bug would hide
 // it. An invalid call may: if a valid one dies at the same place, that is where the bug is.
 FailingCase Triage::shrunk(const FailingCase& start, TimeLimit limit) {
-  const auto deadline = Clock::now() + kLongestShrink;
+  const auto deadline = Clock::now() + (is_hurried() ? kHurriedShrink : kLongestShrink);
   const int last_hang = hangs_ + kMostHangsInShrink;
   const Profile first = Profile::of(start.call);
   const bool starts_covered = symptoms_.covering(first, start.failure).has_value();
@@ -209,7 +215,8 @@ std::optional<size_t> Triage::file_confirmed(const FailingCase& failing,
   if (const auto owner = owner_of(*sure)) return owner;
   Measured measured = measure_within_budget(*sure);
   const size_t number = symptoms_.add(*sure, std::move(measured.extent), occurrence, measured.seen);
-  if (sweeps_) unswept_.push_back(number);
+  ++added_;
+  if (sweeps_ && !is_hurried()) unswept_.push_back(number);
   return number;
 }
 
@@ -244,10 +251,20 @@ void Triage::sweep(const FailingCase& minimal, const Occurrence& occurrence) {
   }
 }
 
+// The runner's process serves as it is, since what comes of shrinking is confirmed in a fresh one.
+std::optional<FailingCase> Triage::repeated(const FailingCase& seen) {
+  if (seen.failure.kind == Kind::Timeout || was_interrupted()) return seen;
+  if (!keeps_state(*seen.call.spec) && !runs_alone(seen.call)) {
+    const RunResult result = run(seen.call, seen.failure.variant, TimeLimit::patient(options_));
+    if (const std::optional<Failure> alike = result.like(seen.failure))
+      return FailingCase{seen.call, *alike};
+  }
+  return confirmed(seen);
+}
+
 // Gives nothing if the case does not fail in a fresh process.
 std::optional<size_t> Triage::file_alone(const FailingCase& seen, const Occurrence& occurrence) {
-  const std::optional<FailingCase> failing =
-      seen.failure.kind == Kind::Timeout || was_interrupted() ? seen : confirmed(seen);
+  const std::optional<FailingCase> failing = repeated(seen);
   std::optional<size_t> number;
   for (int round = 0; failing && round < kMostShrinks; ++round) {
     const Profile profile = Profile::of(failing->call);

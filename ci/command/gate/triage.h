@@ -20,6 +20,7 @@ class Triage {
         runner_(runner),
         symptoms_(symptoms),
         only_variant_(only_variant),
+        may_hurry_(!options.update_baseline),
         sweeps_(options.update_baseline ||
                 (!options.fail_fast && options.stages != std::vector{Stage::Replay})) {}
 
@@ -49,11 +50,13 @@ class Triage {
   std::optional<size_t> file_sequence(const FailingCase& seen, Steps history,
                                       const Occurrence& occurrence);
   std::optional<FailingCase> confirmed(const FailingCase& seen);
+  std::optional<FailingCase> repeated(const FailingCase& seen);
   FailingCase shrunk(const FailingCase& start, TimeLimit limit);
   Measured measure_within_budget(const FailingCase& minimal);
   RunResult run(const Case& call, size_t variant, TimeLimit limit);
   RunResult probe(const Case& call, size_t variant, TimeLimit limit);
   bool fails_readily(const Case& call, size_t variant, TimeLimit limit);
+  bool is_hurried() const;
   bool keeps_state(const Spec& spec) const;
   void sweep(const FailingCase& minimal, const Occurrence& occurrence);
   void sweep_unswept(const Occurrence& occurrence);
@@ -63,6 +66,8 @@ class Triage {
   CaseRunner& runner_;
   SymptomTable& symptoms_;
   std::optional<size_t> only_variant_;
+  bool may_hurry_;
+  int64_t added_ = 0;  // symptoms, beside those that a baseline gave
   bool sweeps_;  // not if the run is only to replay its cases, or to stop at its first finding
   std::deque<size_t> unswept_;
   TriageBudget budget_;
