@@ -146,7 +146,7 @@ size_t Mutator::write(const std::optional<Case>& call, std::span<uint8_t> buffer
       call && is_drawable(*call) && is_worth_its_time(*call, choices) ? to_text(*call) : "";
   if (text.empty() || text.size() >= buffer.size()) {
     const Spec& spec = *specs_[choices.below(static_cast<uint32_t>(specs_.size()))];
-    text = to_text(draw_case(spec, choices, options_));
+    text = to_text(draw_case(spec, choices, options_(spec)));
   }
   text += '\n';
   if (text.size() > buffer.size()) text = "\n";
@@ -161,7 +161,8 @@ size_t Mutator::mutate(std::span<const uint8_t> input, std::span<uint8_t> buffer
       mix(seed, hash_text({reinterpret_cast<const char*>(input.data()), input.size()})));
   std::optional<Case> call;
   if (choices.below(100) >= kFreshPercent) call = pick(input, choices);
-  if (call) call = mutated(std::move(*call), choices, options_);
+  if (const Spec* spec = call ? call->spec : nullptr)
+    call = mutated(std::move(*call), choices, options_(*spec));
   return write(call, buffer, choices);
 }
 
@@ -170,7 +171,8 @@ size_t Mutator::cross(std::span<const uint8_t> first, std::span<const uint8_t> s
   SeededChoices choices(seed);
   std::optional<Case> call = pick(first, choices);
   const std::optional<Case> other = pick(second, choices);
-  return write(call && other ? crossed(std::move(*call), *other, choices, options_) : std::nullopt,
+  return write(call && other ? crossed(std::move(*call), *other, choices, options_(*other->spec))
+                             : std::nullopt,
                buffer, choices);
 }
 

@@ -15,7 +15,11 @@ std::vector<Case> cases_in(std::span<const uint8_t> input, const Registry& regis
 
 class Mutator {
  public:
-  Mutator(const Registry& registry, std::vector<const Spec*> specs, DrawOptions options)
+  using OptionsFor = std::function<const DrawOptions&(const Spec&)>;
+
+  Mutator(const Registry& registry, std::vector<const Spec*> specs, const DrawOptions& options)
+      : Mutator(registry, std::move(specs), [options](const Spec&) -> auto& { return options; }) {}
+  Mutator(const Registry& registry, std::vector<const Spec*> specs, OptionsFor options)
       : registry_(&registry), specs_(std::move(specs)), options_(std::move(options)) {}
 
   const std::vector<const Spec*>& specs() const { return specs_; }
@@ -32,7 +36,7 @@ class Mutator {
 
   const Registry* registry_;
   std::vector<const Spec*> specs_;
-  DrawOptions options_;
+  OptionsFor options_;
 };
 
 }  // namespace stridewise::suite

@@ -83,7 +83,7 @@ constexpr std::array kNarrowDtypes{Dtype::Float16, Dtype::BFloat16, Dtype::Int8,
 
 bool is_on_single_elements(const Spec& spec) {
   return spec.computes && has_input(kOutOverlap, spec) && spec.row_dims == nullptr &&
-         !spec.broadcasts;
+         !spec.broadcasts && !spec.is_composed();
 }
 
 // The plainest call, on each value of a dtype in turn.

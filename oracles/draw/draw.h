@@ -18,6 +18,7 @@ struct DrawOptions {
   bool favours_contiguous = false;
   bool favours_channels_last = false;
   Ints sizes_of_interest;
+  int64_t shapes = 0;  // how many sets of sizes and arguments valid draws keep to; 0 for any
   std::function<bool(const Case&)> may_refuse;  // by a restriction; none means never
 
   // The favoured dtypes, or else all. The plainest comes first.

@@ -29,6 +29,18 @@ bool is_likely_wasted(Draw& draw, const Case& call) {
          (draw.options().has(STRIDEWISE_VALID_CALLS_ONLY) || !draw.maybe(4));
 }
 
+// The sizes, layouts and arguments that have this number, in the dtype that is drawn. They are the
+// same on every seed, so that what a kernel compiles for them can be kept.
+void draw_numbered_shape(const Spec& spec, int64_t number, Draw& draw) {
+  SeededChoices choices(mix(hash_text(spec.schema.name), number));
+  Draw numbered(spec, choices, draw.options());
+  numbered.settle(number % 3 == 2 ? Draw::Sizing::Small : Draw::Sizing::Vector);
+  numbered.settle(draw.dtype());
+  if (draw.options().favours_contiguous) numbered.settle(Draw::Layout::Contiguous);
+  spec.draw(numbered);
+  draw.call() = std::move(numbered.call());
+}
+
 // Draws until `edit` gives a usable case. The plainest choices always give one.
 template <class Aim, class Edit>
 Case draw_usable(const Spec& spec, Choices& choices, const DrawOptions& options, const Aim& aim,
@@ -37,7 +49,11 @@ Case draw_usable(const Spec& spec, Choices& choices, const DrawOptions& options,
   for (int attempt = 0;; ++attempt) {
     Draw draw(spec, attempt < attempts ? choices : plainest, options);
     if (attempt < attempts) aim(draw);
-    spec.draw(draw);
+    if (options.shapes > 0 && attempt < attempts && draw.breaking("")) {
+      draw_numbered_shape(spec, draw.between(0, options.shapes - 1), draw);
+    } else {
+      spec.draw(draw);
+    }
     Case& call = draw.call();
     draw_storages(draw, call);
     draw_outs(draw, call);
@@ -138,7 +154,8 @@ Case draw_breaking(const Spec& spec, std::string_view rule, Choices& choices,
 
 Case draw_case(const Spec& spec, Choices& choices, const DrawOptions& options) {
   const uint32_t percent = choices.below(100);
-  if (percent < (options.has(STRIDEWISE_VALID_CALLS_ONLY) ? 88U : 58U))
+  const bool is_valid_only = options.has(STRIDEWISE_VALID_CALLS_ONLY);
+  if (percent < (is_valid_only ? 88U : 58U) + (options.shapes > 0 ? 12U : 0U))
     return draw_valid(spec, choices, options);
   // An edit with no aim often stays valid, with a value at the very edge.
   return draw_breaking(spec, percent < 70 ? "" : pick_rule(spec, choices, options), choices,

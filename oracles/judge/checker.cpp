@@ -49,19 +49,19 @@ int rounds_of(const Expectation& expectation, const Plan& plan) {
 }  // namespace
 
 Pooled<Setting> Plan::settings(const Contract& contract, const Case& call) const {
-  const size_t variants = contract.declaration().variants.size();
+  const Pooled<size_t> variants = contract.variants_taking(call);
   if (breadth == One) {
     // Reads and writes run off the end far more often than off the start.
-    const Setting one{only_variant.value_or(hash / 4 % variants),
+    const Setting one{only_variant.value_or(variants[hash / 4 % variants.size()]),
                       hash % 4 == 0 ? Placement::AtStart : Placement::AtEnd};
     if (!call.spec->computes || (!repeats && mix(hash) % 32 != 0)) return {one};
     return {one, {one.variant, one.placement, true}};
   }
   constexpr Wide kLargeBytes = 1 << 20;
-  const bool alternates =
-      !only_variant && variants > 1 && (breadth == EachVariant || call.bytes() > kLargeBytes);
+  const bool alternates = !only_variant && variants.size() > 1 &&
+                          (breadth == EachVariant || call.bytes() > kLargeBytes);
   Pooled<Setting> list;
-  for (size_t variant = 0; variant < variants; ++variant) {
+  for (const size_t variant : variants) {
     if (variant != only_variant.value_or(variant)) continue;
     if (!alternates || (variant + hash) % 2 == 0) list.push_back({variant, Placement::AtEnd});
     if (!alternates || (variant + hash) % 2 == 1) list.push_back({variant, Placement::AtStart});
@@ -72,8 +72,8 @@ Pooled<Setting> Plan::settings(const Contract& contract, const Case& call) const
 
 Outcome Checker::check(const Case& call, const Expectation& expectation, const Plan& plan) {
   Outcome outcome;
-  if (contract_.objection(call, expectation)) return outcome;
-  comparison_.begin(call, expectation, contract_.manner_of(*call.spec));
+  if (contract_.objection(call, expectation, plan.only_variant)) return outcome;
+  const Contract* terms = nullptr;  // of the variant in hand
   const Pooled<Setting> settings = plan.settings(contract_, call);
   const Contents& inputs = plan.inputs != nullptr ? *plan.inputs : inputs_;
   // A call that is refused, or whose results are empty, shows nothing more with other contents.
@@ -90,9 +90,13 @@ Outcome Checker::check(const Case& call, const Expectation& expectation, const P
                each.kind != Kind::UndefinedBehavior;
       };
       if (outcome.is_costly || std::ranges::any_of(outcome.failures, has_died)) continue;
+      if (const Contract* its = &contract_.of_variant(setting.variant); its != terms) {
+        terms = its;
+        comparison_.begin(call, expectation, terms->manner_of(*call.spec));
+      }
       const Observation observation = executor_.run(call, inputs, setting);
       comparison_.set_repeating(setting.is_repeat);
-      Outcome latest = judge(call, expectation, contract_, inputs, observation, comparison_);
+      Outcome latest = judge(call, expectation, *terms, inputs, observation, comparison_);
       if (plan.results != nullptr && latest.answer == Outcome::Accepted &&
           latest.failures.empty()) {
         plan.results->clear();

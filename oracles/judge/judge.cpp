@@ -62,6 +62,7 @@ struct Checks {
     const std::string why = printable(seen.message);
     return Failure{.kind = Kind::RefusedValid,
                    .message = concat("refused a valid call", why.empty() ? "" : ", saying: ", why),
+                   .log = printable(seen.log, true),
                    .site = site_in(why)};
   }
 

@@ -46,9 +46,15 @@ Interval Reader::part_at(const std::byte* element, int64_t part) const {
   return taken(marked(value));
 }
 
+Interval Reader::next_held() {
+  if (intervals_ == nullptr) return constant_;
+  const Interval& value = intervals_[cursor_.next()];
+  return value.arithmetic == working_ ? value : in_working_dtype(value);
+}
+
 Complex Reader::next_complex() {
   const Interval zero = Interval::integer(0, *working_);
-  if (data_ == nullptr) return {constant_, zero};
+  if (data_ == nullptr) return {next_held(), zero};
   const std::byte* bytes = element();
   return {part_at(bytes, 0), width_ > element_bytes(own_->dtype) ? part_at(bytes, 1) : zero};
 }
@@ -69,19 +75,21 @@ Tensor holder_of(const Case& call, const Expectation& expectation, int64_t resul
 }
 
 Evaluation::Evaluation(const Case& call, const Expectation& expectation, const Contents& inputs,
-                       const Manner& manner, const Take& take, const Left& left)
+                       const Manner& manner, const Take& take, const Left& left, Evaluation* whole)
     : call_(call),
       expectation_(expectation),
       inputs_(inputs),
       manner_(manner == kUsualManner ? kUsualManner : manner),
       take_(take),
-      left_(left) {
+      left_(left),
+      whole_(whole) {
   const size_t count = expectation.results.size() + call.updated_inputs().size();
   while (destinations_.size() < count) {
     const Tensor holder = holder_of(call, expectation, std::ssize(destinations_));
     destinations_.push_back(
         {{holder.sizes, strides_of(holder), ascending(holder.rank()), holder.start},
-         &arithmetic(part_dtype(holder.dtype), kUsualManner),
+         whole != nullptr ? &arithmetic(holder.dtype)
+                          : &arithmetic(part_dtype(holder.dtype), kUsualManner),
          category(holder.dtype) == Category::Complex,
          wrapped(holder.numel())});
   }
@@ -107,7 +115,37 @@ std::optional<Flaw> Evaluation::flaw(const Case& call, const Expectation& expect
   return expectation.relation(evaluation);
 }
 
+std::vector<Intervals> Evaluation::run_step(const Case& step, const Expectation& expectation,
+                                            std::span<const Intervals* const> inputs) {
+  std::vector<Intervals> results;
+  results.reserve(expectation.results.size());
+  for (const Result& result : expectation.results)
+    results.emplace_back(static_cast<size_t>(product(result.sizes)));
+  const Take keep = [&](const Bound& bound) {
+    results[bound.result][bound.offset] = bound.values;
+    return true;
+  };
+  const Left nothing;
+  Evaluation inner(step, expectation, inputs_, manner_, keep, nothing, this);
+  inner.step_inputs_ = inputs;
+  if (expectation.has_elements()) expectation.formula(inner);
+  inner.put_the_rest();
+  return results;
+}
+
+// A step works on 16-bit data as on float32, and its integers are exact in every manner.
+const Arithmetic& Evaluation::step_arithmetic(Dtype dtype) {
+  if (category(dtype) != Category::Float) return arithmetic(dtype, kUsualManner);
+  if (!step_manner_) {
+    step_manner_ = manner_;
+    if (std::exchange(step_manner_->keeps_dtype, false))
+      step_manner_->intermediates = &format_of(call_.tensors.front().dtype);
+  }
+  return arithmetic(dtype, *step_manner_);
+}
+
 const Arithmetic& Evaluation::arithmetic(Dtype dtype, const Manner& manner) {
+  if (whole_ != nullptr) return whole_->arithmetic(dtype, manner);
   if (dtype == Dtype::Bool) return kBoolArithmetic;
   for (const Arithmetic& each : arithmetics_) {
     if (each.dtype == dtype && each.manner == &manner) return each;
@@ -117,7 +155,9 @@ const Arithmetic& Evaluation::arithmetic(Dtype dtype, const Manner& manner) {
 
 Reader Evaluation::reader_of(const Tensor& input, Dtype dtype, Cursor cursor, Taken how) {
   Reader reader;
-  reader.data_ = inputs_[&input - call_.tensors.data()].data();
+  const auto number = &input - call_.tensors.data();
+  if (whole_ == nullptr) reader.data_ = inputs_[number].data();
+  if (whole_ != nullptr) reader.intervals_ = step_inputs_[number]->data();
   reader.cursor_ = std::move(cursor);
   reader.width_ = element_bytes(input.dtype);
   reader.own_ = &arithmetic(part_dtype(input.dtype), kUsualManner);
@@ -199,6 +239,7 @@ void Evaluation::set_order(int64_t result, const Ints& order) {
 // A result may be rounded to its own dtype on the way to an out of another.
 Interval Evaluation::as_held(int64_t result, const Interval& value) const {
   const Arithmetic& out = *destinations_[result].arithmetic;
+  if (whole_ != nullptr) return value.arithmetic == &out ? value : promoted(value, out);
   return converted(value.arithmetic->dtype == out.dtype ? value : stored(value), out);
 }
 

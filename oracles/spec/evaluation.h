@@ -25,10 +25,12 @@ inline ValueKind least_plain_origin(const Interval& result) {
 // Scalar may also be taken only in the wider one.
 enum class Taken { AsIsOrRounded, Rounded, AsIs };
 
+using Intervals = std::vector<Interval>;
+
 // Gives the elements of an input in turn, or one Scalar again and again.
 class Reader {
  public:
-  Interval next() { return data_ == nullptr ? constant_ : part_at(element(), 0); }
+  Interval next() { return data_ == nullptr ? next_held() : part_at(element(), 0); }
   Complex next_complex();
 
   // It lasts until the next.
@@ -39,12 +41,14 @@ class Reader {
 
   const std::byte* element() { return data_ + cursor_.next() * width_; }
   Interval part_at(const std::byte* element, int64_t part) const;
+  Interval next_held();
   Interval in_working_dtype(const Interval& value) const;
   Interval taken(const Interval& value) const {
     return own_ == working_ ? value : in_working_dtype(value);
   }
 
   const std::byte* data_ = nullptr;
+  const Interval* intervals_ = nullptr;  // in the place of data, for a step
   Cursor cursor_;
   int64_t width_ = 0;
   const Arithmetic* own_ = nullptr;
@@ -78,7 +82,16 @@ class Evaluation {
                                   const Contents& inputs, const Left& left);
 
   const Case& call() const { return call_; }
-  const Arithmetic& arithmetic(Dtype dtype) { return arithmetic(part_dtype(dtype), manner_); }
+  const Arithmetic& arithmetic(Dtype dtype) {
+    return whole_ != nullptr ? whole_->step_arithmetic(dtype)
+                             : arithmetic(part_dtype(dtype), manner_);
+  }
+
+  // For an operator that is composed of others. Runs the formula of one step, whose tensors are
+  // contiguous and real, on intervals that are in a step's arithmetic. Its results are not rounded.
+  std::vector<Intervals> run_step(const Case& step, const Expectation& expectation,
+                                  std::span<const Intervals* const> inputs);
+  const Arithmetic& step_arithmetic(Dtype dtype);
 
   // The elements of an input in row-major order, or with the dimensions in `order`, for arithmetic
   // in `dtype`.
@@ -113,7 +126,7 @@ class Evaluation {
   };
 
   Evaluation(const Case& call, const Expectation& expectation, const Contents& inputs,
-             const Manner& manner, const Take& take, const Left& left);
+             const Manner& manner, const Take& take, const Left& left, Evaluation* whole = nullptr);
 
   const Arithmetic& arithmetic(Dtype dtype, const Manner& manner);
   Reader reader_of(const Tensor& input, Dtype dtype, Cursor cursor, Taken how);
@@ -127,6 +140,9 @@ class Evaluation {
   const Manner& manner_;
   const Take& take_;
   const Left& left_;
+  Evaluation* whole_;  // of which this is a step
+  std::span<const Intervals* const> step_inputs_;
+  std::optional<Manner> step_manner_;
   std::forward_list<Arithmetic, PoolAllocator<Arithmetic>> arithmetics_;
   Pooled<Destination> destinations_;
 };

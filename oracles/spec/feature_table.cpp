@@ -104,6 +104,11 @@ bool has_long_row(const Case& call) {
   return length > kLongRow;
 }
 
+bool suits_any_shape(const Feature& feature) {
+  return dtype_named(feature.name) || feature.name.starts_with("values-") ||
+         feature.name == "inner-start";
+}
+
 class FeatureTable {
  public:
   explicit FeatureTable(const Spec& spec) : spec_(spec), rows_(kMaxTraits) {
@@ -122,7 +127,8 @@ class FeatureTable {
     add_placement();
     if (spec.computes && data_inputs_ > 0) add_numbers();
     for (Feature& feature : rows_) {
-      if (contains(spec.lacks, feature.name)) feature.reach = Optional;
+      if (contains(spec.lacks, feature.name) || (spec.is_composed() && !suits_any_shape(feature)))
+        feature.reach = Optional;
     }
   }
 

@@ -50,7 +50,8 @@ const Spec& Registry::named(std::string_view name) const {
   known.reserve(specs_.size());
   for (const Spec& spec : specs_) known.push_back(spec.schema.name);
   const std::string_view shown = name.substr(0, 80);
-  throw InputError(concat("unknown operator '", printable(shown), "'", did_you_mean(shown, known)));
+  throw InputError(concat("unknown operator '", printable(shown), "'", did_you_mean(shown, known),
+                          " (to define an operator of your own, see docs/own-operators.md)"));
 }
 
 }  // namespace stridewise::suite

@@ -105,6 +105,7 @@ Expectation expect(const Case& call) {
     if (const auto fault = metadata_fault(out); !fault.empty()) return refuse(fault);
   }
   Expectation expectation = expect_of_inputs(call);
+  if (call.spec->is_composed() && expectation.rule == kNoMeaning) return expectation;
   // PyTorch then takes the out's dtype, and another kernel may as well hold to the inferred one.
   if (call.spec->out_follows_dtype && call.is_none("dtype") && expectation.dtype &&
       has_out_of_another_dtype(call, expectation))

@@ -47,7 +47,7 @@ struct Spec {
   int64_t (*out_rank)(const Case& call) = nullptr;
 
   // How many positions an index tensor chooses among. It may be asked about an invalid call.
-  int64_t (*index_bound)(const Case& call, int64_t input) = nullptr;
+  std::function<int64_t(const Case& call, int64_t input)> index_bound;
 
   // The tensors that steer the call and are no data, such as scales. Their dtypes are their own,
   // and the spec's draw gives them their contents.
@@ -94,12 +94,17 @@ struct Spec {
   // The shared rules and the features that its calls reach seldom or never.
   std::vector<std::string_view> lacks;
 
+  // The text of an operator that is composed of others.
+  std::string_view definition;
+
   std::string_view file_stem;  // of a built-in spec, or of its family
 
   // Set by the registry.
   size_t number = 0;
   std::vector<Rule> all_rules;    // its own, then the shared ones that it can break
   std::vector<Feature> features;  // as a FeatureSet numbers them
+
+  bool is_composed() const { return !definition.empty(); }
 };
 
 // The dtype of an operator's plainest call.

@@ -32,11 +32,12 @@ bool is_about_outs(const Case& call, const Expectation& expectation) {
 
 }  // namespace
 
-Contract::Contract(Declaration declaration, const Registry& registry)
+Contract::Contract(Declaration declaration, const Registry& registry, bool is_part)
     : registry_(registry),
       declaration_(std::move(declaration)),
       spellings_(registry.specs().size()),
-      manners_(registry.specs().size()) {
+      manners_(registry.specs().size()),
+      is_part_(is_part) {
   try {
     for (const std::string& name : declaration_.operators) {
       if (name.find("::") != std::string::npos && registry.find(name) == nullptr) continue;
@@ -53,36 +54,93 @@ Contract::Contract(Declaration declaration, const Registry& registry)
   for (const Spec& spec : registry.specs()) {
     if (supports(spec)) specs_.push_back(&spec);
   }
-  draw_options_ = {
-      .promises = declaration_.promises,
-      .favours_contiguous = declaration_.dim_orders == STRIDEWISE_CONTIGUOUS_ONLY,
-      .favours_channels_last = declaration_.dim_orders == STRIDEWISE_CONTIGUOUS_OR_CHANNELS_LAST,
-      .sizes_of_interest = {declaration_.sizes_of_interest.begin(),
-                            declaration_.sizes_of_interest.end()},
+  draw_options_ = draw_options_for(declaration_);
+  add_parts();
+}
+
+DrawOptions Contract::draw_options_for(const Declaration& declaration) const {
+  DrawOptions options{
+      .promises = declaration.promises,
+      .favours_contiguous = declaration.dim_orders == STRIDEWISE_CONTIGUOUS_ONLY,
+      .favours_channels_last = declaration.dim_orders == STRIDEWISE_CONTIGUOUS_OR_CHANNELS_LAST,
+      .sizes_of_interest = {declaration.sizes_of_interest.begin(),
+                            declaration.sizes_of_interest.end()},
+      .shapes = declaration_.shapes,
       .may_refuse = [this](const Case& call) { return may_refuse(call); },
   };
   for (const DtypeFacts& entry : kDtypes) {
-    if ((declaration_.dtypes >> static_cast<int>(entry.dtype)) % 2 == 1) {
-      draw_options_.favoured_dtypes.push_back(entry.dtype);
+    if ((declaration.dtypes >> static_cast<int>(entry.dtype)) % 2 == 1) {
+      options.favoured_dtypes.push_back(entry.dtype);
     }
   }
+  return options;
+}
+
+void Contract::add_parts() {
+  std::map<const Spec*, std::vector<Declaration>> by_operator;
+  for (const Declaration& part : declaration_.parts) {
+    parts_.push_back(std::make_unique<Contract>(part, registry_, true));
+    for (const Spec* spec : parts_.back()->specs()) by_operator[spec].push_back(part);
+  }
+  for (auto& [spec, parts] : by_operator)
+    options_of_parts_[spec] = draw_options_for(joined("", std::move(parts)));
+}
+
+const DrawOptions& Contract::draw_options(const Spec& spec) const {
+  const auto own = options_of_parts_.find(&spec);
+  return own == options_of_parts_.end() ? draw_options_ : own->second;
+}
+
+Pooled<size_t> Contract::variants_taking(const Case& call) const {
+  Pooled<size_t> variants;
+  for (size_t variant = 0; variant < declaration_.variants.size(); ++variant) {
+    if (of_variant(variant).supports(*call.spec)) variants.push_back(variant);
+  }
+  if (!has_parts() || variants.size() == 1) return variants;
+  const Expectation expectation = expect(call);
+  std::erase_if(variants,
+                [&](size_t variant) { return objection(call, expectation, variant).has_value(); });
+  return variants;
+}
+
+void Contract::add_restriction(Restriction restriction) {
+  for (const auto& part : parts_) part->add_restriction(restriction);
+  restrictions_.push_back(std::move(restriction));
 }
 
 void Contract::add_leniency(Leniency leniency) {
+  for (const auto& part : parts_) part->add_leniency(leniency);
   for (const Spec* spec : leniency.specs) leniency.loosen(manners_[spec->number]);
   leniencies_.push_back(std::move(leniency));
 }
 
-bool Contract::must_reach(const Feature& feature) const {
-  if (feature.reach == Feature::ByAnyCall && promises(STRIDEWISE_VALID_CALLS_ONLY)) return false;
-  if (feature.is_about_outs && promises(STRIDEWISE_RETURNS_RESULTS)) return false;
-  if (feature.needs_dtype && !contains(draw_options_.dtypes(), *feature.needs_dtype)) return false;
-  return feature.holds && feature.reach != Feature::Optional && promises(feature.needs_promise);
+void Contract::lift_restrictions() {
+  for (const auto& part : parts_) part->lift_restrictions();
+  is_unrestricted_ = true;
+}
+
+bool Contract::must_reach(const Spec& spec, const Feature& feature) const {
+  const DrawOptions& its = draw_options(spec);
+  if (feature.reach == Feature::ByAnyCall && its.has(STRIDEWISE_VALID_CALLS_ONLY)) return false;
+  if (feature.is_about_outs && its.has(STRIDEWISE_RETURNS_RESULTS)) return false;
+  if (feature.needs_dtype ? !contains(its.dtypes(), *feature.needs_dtype) : its.shapes > 0)
+    return false;
+  return feature.holds && feature.reach != Feature::Optional &&
+         (its.promises & feature.needs_promise) == feature.needs_promise;
 }
 
 std::optional<Objection> Contract::objection(const Case& call,
                                              const Expectation& expectation) const {
   if (!supports(*call.spec)) return Objection::Operator;
+  if (has_parts()) {
+    std::optional<Objection> last;
+    for (const auto& part : parts_) {
+      if (!part->supports(*call.spec)) continue;
+      last = part->objection(call, expectation);
+      if (!last) break;
+    }
+    return last;
+  }
   if (expectation.rule == kNoMeaning) return Objection::NoMeaning;
   if (promises(STRIDEWISE_VALID_CALLS_ONLY) && expectation.verdict != Verdict::Accept)
     return Objection::Invalid;
@@ -118,7 +176,9 @@ std::optional<Objection> Contract::objection(const Case& call,
        (past_int32 && std::ranges::any_of(expectation.results, is_empty)))) {
     return Objection::WideSizes;
   }
-  if (promises(STRIDEWISE_VALID_CALLS_ONLY) && may_refuse(call)) return Objection::OutsideLimits;
+  if ((promises(STRIDEWISE_VALID_CALLS_ONLY) || (is_part_ && expectation.is_valid())) &&
+      may_refuse(call))
+    return Objection::OutsideLimits;
   return std::nullopt;
 }
 
@@ -131,6 +191,7 @@ bool Contract::may_accept(const Expectation& expectation) const {
 }
 
 void Contract::lift_restrictions_on(const Case& call) {
+  if (has_parts()) return;  // a kernel of its own is no runtime, and need not take all
   for (size_t number = 0; number < restriction_count(); ++number) {
     if (is_covered_by(number, call) && !contains(lifted_, std::pair(call.spec, number)))
       lifted_.emplace_back(call.spec, number);
@@ -138,6 +199,11 @@ void Contract::lift_restrictions_on(const Case& call) {
 }
 
 bool Contract::may_refuse(const Case& call) const {
+  if (has_parts()) {
+    return std::ranges::all_of(parts_, [&](const auto& part) {
+      return !part->supports(*call.spec) || part->may_refuse(call);
+    });
+  }
   for (size_t number = 0; number < restriction_count() && !is_unrestricted_; ++number) {
     if (is_covered_by(number, call) && !contains(lifted_, std::pair(call.spec, number)))
       return true;
@@ -153,13 +219,21 @@ bool Contract::must_take(const Case& call) const {
   return false;
 }
 
+// The dtypes of a part are those of its inputs, if it has any.
+bool Contract::has_other_dtypes(const Case& call) const {
+  const auto& dtypes = draw_options_.favoured_dtypes;
+  const Tensor* end =
+      call.tensors.data() +
+      (is_part_ && !call.inputs().empty() ? call.input_count() : std::ssize(call.tensors));
+  return !dtypes.empty() && any_data_tensor(call, [&](const Tensor& tensor) {
+    return &tensor < end && (!contains(dtypes, tensor.dtype) ||
+                             (!declaration_.mixes_dtypes && tensor.dtype != dtype_of(call)));
+  });
+}
+
 bool Contract::is_covered_by(size_t restriction, const Case& call) const {
   if (restriction >= kGeneralRestrictions)
     return restrictions_[restriction - kGeneralRestrictions].covers(call);
-  const auto& dtypes = draw_options_.favoured_dtypes;
-  const auto has_other_dtype = [&](const Tensor& tensor) {
-    return !contains(dtypes, tensor.dtype);
-  };
   const auto is_outside = [&](const Tensor& tensor) {
     if (is_contiguous(tensor.order)) return false;
     return draw_options_.favours_contiguous ||
@@ -168,7 +242,7 @@ bool Contract::is_covered_by(size_t restriction, const Case& call) const {
   // The layout of an out is nothing to a target that returns its results.
   const auto laid_out =
       promises(STRIDEWISE_RETURNS_RESULTS) ? call.inputs() : std::span(call.tensors);
-  if (restriction == 0) return !dtypes.empty() && any_data_tensor(call, has_other_dtype);
+  if (restriction == 0) return has_other_dtypes(call);
   if (restriction == 1)
     return any_tensor(call, [&](const Tensor& t) { return t.rank() > declaration_.max_rank; });
   return std::ranges::any_of(laid_out, is_outside);

@@ -1,6 +1,8 @@
 // What may be asked of a target, and what it may refuse.
 #pragma once
 
+#include <memory>
+
 #include "oracles/draw/draw.h"
 #include "oracles/spec/expectation.h"
 #include "oracles/spec/leniency.h"
@@ -42,18 +44,18 @@ class Contract {
  public:
   // Throws TargetError for an unknown operator or a restriction that cannot be read. A name with a
   // namespace is a runtime's own, which may have operators that have no spec.
-  Contract(Declaration declaration, const Registry& registry);
+  Contract(Declaration declaration, const Registry& registry, bool is_part = false);
   Contract(const Contract&) = delete;  // its draw options point back to it
   Contract& operator=(const Contract&) = delete;
 
-  void add_restriction(Restriction restriction) { restrictions_.push_back(std::move(restriction)); }
+  void add_restriction(Restriction restriction);
   void add_leniency(Leniency leniency);
 
   // It must then take the call, and any other of that operator that breaks no further restriction.
   void lift_restrictions_on(const Case& call);
 
   // It must then take every valid call.
-  void lift_restrictions() { is_unrestricted_ = true; }
+  void lift_restrictions();
 
   const std::vector<Leniency>& leniencies() const { return leniencies_; }
 
@@ -63,6 +65,16 @@ class Contract {
   const Registry& registry() const { return registry_; }
   const Declaration& declaration() const { return declaration_; }
   const DrawOptions& draw_options() const { return draw_options_; }
+  const DrawOptions& draw_options(const Spec& spec) const;
+
+  // What holds for one variant. Only a target with parts has other terms for each.
+  bool has_parts() const { return !parts_.empty(); }
+  const Contract& of_variant(size_t variant) const {
+    return has_parts() ? *parts_[variant] : *this;
+  }
+
+  // Those to which a call that is a fair test of the target may be sent.
+  Pooled<size_t> variants_taking(const Case& call) const;
 
   // The operators that it declares, in the order of the registry.
   const std::vector<const Spec*>& specs() const { return specs_; }
@@ -75,15 +87,19 @@ class Contract {
   bool promises(uint32_t flags) const { return (declaration_.promises & flags) == flags; }
 
   // Whether calls that break `rule` are a fair test of it.
-  bool is_held_to(std::string_view rule) const {
-    return suite::is_held_to(rule, declaration_.promises);
+  bool is_held_to(const Spec& spec, std::string_view rule) const {
+    return suite::is_held_to(rule, draw_options(spec).promises);
   }
 
   // Whether a full gate on it must reach the feature.
-  bool must_reach(const Feature& feature) const;
+  bool must_reach(const Spec& spec, const Feature& feature) const;
 
   // Nothing if the call is a fair test of it.
   std::optional<Objection> objection(const Case& call, const Expectation& expectation) const;
+  std::optional<Objection> objection(const Case& call, const Expectation& expectation,
+                                     std::optional<size_t> variant) const {
+    return (variant ? of_variant(*variant) : *this).objection(call, expectation);
+  }
 
   // Whether a restriction permits it to refuse this valid call.
   bool may_refuse(const Case& call) const;
@@ -100,6 +116,9 @@ class Contract {
   static constexpr size_t kGeneralRestrictions = 3;
   size_t restriction_count() const { return kGeneralRestrictions + restrictions_.size(); }
   bool is_covered_by(size_t restriction, const Case& call) const;
+  bool has_other_dtypes(const Case& call) const;
+  DrawOptions draw_options_for(const Declaration& declaration) const;
+  void add_parts();
 
   const Registry& registry_;
   Declaration declaration_;
@@ -111,6 +130,9 @@ class Contract {
   std::vector<Leniency> leniencies_;
   std::vector<Manner> manners_;  // by the number of a spec
   DrawOptions draw_options_;
+  bool is_part_;
+  std::vector<std::unique_ptr<Contract>> parts_;
+  std::map<const Spec*, DrawOptions> options_of_parts_;
 };
 
 }  // namespace stridewise::suite

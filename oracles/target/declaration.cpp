@@ -3,6 +3,7 @@
 #include <cxxabi.h>
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 
@@ -12,6 +13,7 @@ namespace stridewise::suite {
 namespace {
 
 constexpr size_t kMaxEntries = 1024;
+constexpr size_t kMostDeclaredVariants = 32;
 constexpr size_t kMaxReadPaddingBytes = 4096;
 
 std::string text_or_empty(const char* text) { return text == nullptr ? "" : printable(text); }
@@ -61,6 +63,24 @@ std::string Declaration::source_file_of(std::string_view op) const {
   return "";
 }
 
+Declaration joined(std::string name, std::vector<Declaration> parts) {
+  Declaration whole{.name = std::move(name), .dim_orders = parts.front().dim_orders};
+  bool checks_arguments = false;
+  for (const Declaration& part : parts) {
+    std::ranges::copy(part.operators, std::back_inserter(whole.operators));
+    std::ranges::copy(part.source_files, std::back_inserter(whole.source_files));
+    std::ranges::copy(part.leniencies, std::back_inserter(whole.leniencies));
+    whole.promises |= part.promises;
+    whole.dtypes |= part.dtypes;
+    if (part.dim_orders != whole.dim_orders) whole.dim_orders = STRIDEWISE_ANY_DIM_ORDER;
+    whole.variants.push_back({part.name});
+    checks_arguments |= (part.promises & STRIDEWISE_VALID_CALLS_ONLY) == 0;
+  }
+  if (checks_arguments) whole.promises &= ~uint32_t{STRIDEWISE_VALID_CALLS_ONLY};
+  whole.parts = std::move(parts);
+  return whole;
+}
+
 Declaration read_declaration(const StridewiseTarget* target) {
   if (target == nullptr) throw TargetError("the target's stridewise_target() returned null");
   if (target->version != STRIDEWISE_TARGET_VERSION) {
@@ -97,7 +117,7 @@ Declaration read_declaration(const StridewiseTarget* target) {
             {entry.operators, text_or_empty(entry.allows), text_or_empty(entry.reason)});
       });
   read_list(
-      target->variants, "variants", kMaxVariants,
+      target->variants, "variants", kMostDeclaredVariants,
       [](const auto& entry) { return entry.name == nullptr; },
       [&](const auto& entry) {
         result.variants.push_back(

@@ -56,11 +56,21 @@ struct Declaration {
   std::vector<std::string> source_files;  // one for each operator; empty where none is named
   Instrumentation instrumentation;
 
+  // Of a target whose variants are kernels with declarations of their own. Each is sent no valid
+  // call outside its limits, and may decline any other.
+  std::vector<Declaration> parts;
+  bool mixes_dtypes = true;  // among the inputs of a part
+
+  int64_t shapes = 0;  // how many the draws of an operator keep to; 0 for any
+
   std::string source_file_of(std::string_view op) const;
 };
 
-constexpr size_t kMaxVariants = 32;
+constexpr size_t kMaxVariants = 128;
 constexpr size_t kMaxPaths = 256;
+
+// A target that has these parts, and takes whatever any of them does.
+Declaration joined(std::string name, std::vector<Declaration> parts);
 
 // Throws TargetError.
 Declaration read_declaration(const StridewiseTarget* target);

@@ -42,6 +42,7 @@ struct Observation {
   std::optional<Failure> death;  // if the call did not return
   StridewiseAnswer answer = STRIDEWISE_REFUSED;
   std::string_view message;
+  std::string_view log;  // of a refusal
   const char* path = nullptr;
   std::vector<Failure>
       other_failures;  // that did not end the call, and that the executor saw itself

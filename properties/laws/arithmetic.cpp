@@ -88,10 +88,13 @@ std::vector<Law> arithmetic_laws(const Registry& registry) {
     laws.push_back({concat(name, " gives the same result in every layout, within the bound"),
                     {name},
                     computes_in_any_layout});
-    laws.push_back(
-        {concat(name, " gives a row the same result whatever the others hold, within the bound"),
-         {name},
-         ignores_other_rows});
+    // The steps of a composed operator may mix any of its elements.
+    if (!spec.is_composed()) {
+      laws.push_back(
+          {concat(name, " gives a row the same result whatever the others hold, within the bound"),
+           {name},
+           ignores_other_rows});
+    }
     if (spec.varies) continue;
     laws.push_back(
         {concat(name, " gives the same bits for the same call"), {name}, repeats_itself});

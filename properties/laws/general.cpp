@@ -16,7 +16,7 @@ void matches_its_spec(Trial& trial) {
 // That a refusal changes nothing is part of the judgement of every refused call.
 void refuses_a_broken_rule(Trial& trial) {
   const std::string_view rule = trial.draw().one_of(trial.spec().all_rules).name;
-  if (!trial.subject().contract().is_held_to(rule)) throw LawDoesNotApply{};
+  if (!trial.subject().contract().is_held_to(trial.spec(), rule)) throw LawDoesNotApply{};
   const Case call = draw_breaking(trial.spec(), rule, trial.choices(), trial.options());
   const Expectation expectation = expect(call);
   if (expectation.is_valid() || trial.subject().contract().may_accept(expectation)) {

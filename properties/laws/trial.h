@@ -52,7 +52,7 @@ class Trial {
   Draw& draw() { return draw_; }
   Choices& choices() { return choices_; }
   Subject& subject() { return subject_; }
-  const DrawOptions& options() const { return subject_.contract().draw_options(); }
+  const DrawOptions& options() const { return subject_.contract().draw_options(spec_); }
 
   // A value whose elements differ, of the trial's dtype; by default of drawn sizes.
   Value value();
