@@ -54,6 +54,9 @@ if(EXISTS "${executorch_DIR}")
   add_subdirectory(ci/checks/own_executorch)
 endif()
 
+if(SKBUILD)
+  include(ci/command/cmake/wheel.cmake)
+endif()
 if(STRIDEWISE_INSTALL)
   include(lib/cmake/install.cmake)
   if(NOT STRIDEWISE_SANITIZE)  # such a build installs a plain one, which has these

@@ -1,8 +1,8 @@
-# The `stridewise` command.
+# The `stridewise` command. Its libraries are linked in, so that a wheel runs on a bare machine.
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(tomlplusplus REQUIRED)
+find_path(STRIDEWISE_TOML_HEADERS toml++/toml.h REQUIRED)  # its package names a shared library
 
 add_subdirectory(model)
 
@@ -13,9 +13,11 @@ stridewise_suite_code(stridewise_command)
 target_compile_definitions(stridewise_command PRIVATE STRIDEWISE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(stridewise_command PRIVATE
   stridewise_fuzz stridewise_libfuzzer stridewise_model stridewise_properties
-  CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+  CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
+target_include_directories(stridewise_command SYSTEM PRIVATE ${STRIDEWISE_TOML_HEADERS})
 
 add_subdirectory(report)
+add_subdirectory(python)
 
 # Instrumented targets find the sanitizers and libFuzzer in the command. Nothing else is exported,
 # so that none of its symbols takes the place of a target's own.
@@ -32,7 +34,7 @@ set_target_properties(stridewise_command PROPERTIES
 
 # The command looks for these beside itself.
 set(bundled ${PROJECT_SOURCE_DIR}/ci/command/templates ${PROJECT_SOURCE_DIR}/corpus
-  ${PROJECT_SOURCE_DIR}/ci/targets/executorch
+  ${PROJECT_SOURCE_DIR}/ci/targets/executorch ${PROJECT_SOURCE_DIR}/ci/targets/onnxruntime
   ${PROJECT_SOURCE_DIR}/oracles/target/include ${PROJECT_SOURCE_DIR}/oracles/target/server)
 set(STRIDEWISE_BUNDLED_FOLDERS ${bundled} PARENT_SCOPE)
 foreach(folder IN LISTS bundled)

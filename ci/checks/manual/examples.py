@@ -103,6 +103,11 @@ class Examples:
         )
         return True
 
+    def ops(self, text: str) -> bool:
+        """It must be an operator file, and later examples have it as own.ops."""
+        self.run("cat >own.ops; stridewise list --operators own.ops", text)
+        return True
+
     def cpp(self, text: str) -> bool:
         """A program is run. Any other file, or a fragment, is compiled."""
         folders = (ROOT, ROOT / "lib", ROOT / "lib/include", ROOT / "oracles/target/include")

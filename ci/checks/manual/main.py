@@ -16,6 +16,7 @@ RUNNERS = {
     "console": Examples.console,
     "cases": Examples.cases,
     "toml": Examples.toml,
+    "ops": Examples.ops,
     "cpp": Examples.cpp,
 }
 

@@ -10,6 +10,8 @@
 
 namespace stridewise::suite {
 
+class PythonHost;
+
 // The options as they were typed. Each verb reads those that it declares.
 struct Request {
   const Registry* registry = nullptr;
@@ -18,6 +20,11 @@ struct Request {
   std::string runner;
   std::string executorch;  // a folder
   std::string model;
+  std::vector<std::string> operator_paths;
+  std::string python;
+  int python_socket = -1;                   // to the process whose check() has started this one
+  std::shared_ptr<PythonHost> python_host;  // of a target that is written in Python
+  int64_t shapes = 0;
   bool unrestricted = false;
   std::vector<std::string> operators;
   std::optional<std::string> variant;
@@ -26,7 +33,7 @@ struct Request {
   std::optional<int64_t> cases;
   std::optional<uint64_t> seed;
   size_t jobs = 1;
-  double timeout_seconds = 1;
+  std::optional<double> timeout_seconds;
   int64_t memory_mib = 2048;
   int64_t max_case_mib = kDefaultMaxCaseBytes >> 20;
   Severity fail_on = Severity::Low;
@@ -54,10 +61,14 @@ struct Request {
   bool only_check = false;
   bool for_gcc = false;
   bool no_sanitizers = false;
+  bool for_python = false;
+  std::optional<int64_t> contents_pass;
 
   // The operators that --op names; none if it was not given.
   std::vector<const Spec*> specs() const;
   std::vector<const Spec*> specs_or_all() const;
+
+  std::string python_or_usual() const;
 
   // --seed, or else a random one.
   uint64_t seed_or_random() const;

@@ -12,7 +12,8 @@ namespace {
 // The script says itself what went wrong.
 std::string path_from_installation(std::string_view what, const Request& request) {
   const std::string command =
-      concat(shell_quoted((bundled("executorch") / "installation").string()), " ", what, " ",
+      concat("STRIDEWISE_PYTHON=", shell_quoted(request.python_or_usual()), " bash ",
+             shell_quoted((bundled("executorch") / "installation").string()), " ", what, " ",
              shell_quoted(request.executorch), " </dev/null");
   std::FILE* output = popen(command.c_str(), "re");
   if (output == nullptr) throw std::system_error(errno, std::generic_category(), "popen");

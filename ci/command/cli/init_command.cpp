@@ -14,9 +14,12 @@ int init_command(const Request& request) {
 
   // The project gets its own copy of the headers, and so builds with no checkout at hand.
   std::vector<std::pair<fs::path, fs::path>> copies;
-  for (const fs::path& source : {bundled("templates") / "project", bundled("include")}) {
+  const auto sources = request.for_python
+                           ? std::vector{bundled("templates") / "python"}
+                           : std::vector{bundled("templates") / "project", bundled("include")};
+  for (const fs::path& source : sources) {
     for (const auto& entry : fs::recursive_directory_iterator(source)) {
-      if (entry.is_directory()) continue;
+      if (entry.is_directory() || entry.path().extension() == ".pyc") continue;
       copies.emplace_back(entry.path(), folder / entry.path().lexically_relative(source));
     }
   }
@@ -30,6 +33,14 @@ int init_command(const Request& request) {
     fs::permissions(to, fs::status(from).permissions() & kRunnable, fs::perm_options::add);
   }
 
+  if (request.for_python) {
+    fmt::print(
+        "Wrote sample kernels and their tests to {}. To judge them:\n\n  pytest {}\n  {} gate "
+        "--target {} --budget 5s\n",
+        folder.string(), shell_quoted(folder.string()), shell_quoted(request.command),
+        shell_quoted((folder / "kernels.py").string()));
+    return 0;
+  }
   const std::string build = shell_quoted((folder / "build").string());
   fmt::print(
       "Wrote a sample kernel and its adapter to {}. To build and judge them:\n\n"

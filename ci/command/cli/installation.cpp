@@ -14,4 +14,9 @@ fs::path bundled(std::string_view name) {
                            " is missing; link to the command, or move its whole folder with it");
 }
 
+fs::path python_package() {
+  return fs::exists(home_folder() / "__init__.py") ? home_folder()
+                                                   : home_folder() / "python/stridewise";
+}
+
 }  // namespace stridewise::suite

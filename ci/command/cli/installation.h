@@ -15,4 +15,7 @@ std::filesystem::path home_folder();
 // "corpus", "include" or "templates". Throws std::runtime_error if it is not there.
 std::filesystem::path bundled(std::string_view name);
 
+// The folder of the Python package. In a wheel that is the home folder itself.
+std::filesystem::path python_package();
+
 }  // namespace stridewise::suite

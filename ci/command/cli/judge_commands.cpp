@@ -102,9 +102,10 @@ ReplayCommand replay_command_for(const Request& request) {
   if (request.target == "executorch" && !request.executorch.empty())
     flags += " --executorch " + shell_quoted(request.executorch);
   if (request.valid_only) flags += " --valid-only";
-  if (request.timeout_seconds != defaults.timeout_seconds) {
-    flags += fmt::format(" --timeout {}s", request.timeout_seconds);
-  }
+  if (!request.python.empty()) flags += " --python " + shell_quoted(request.python);
+  for (const std::string& path : request.operator_paths)
+    flags += " --operators " + shell_quoted(path);
+  if (request.timeout_seconds) flags += fmt::format(" --timeout {}s", *request.timeout_seconds);
   if (request.memory_mib != defaults.memory_mib)
     flags += fmt::format(" --memory-mib {}", request.memory_mib);
   return [flags, &request, default_mib = defaults.max_case_mib](const Finding& finding) {
@@ -222,6 +223,10 @@ int gate_command(const Request& request) {
     throw InputError("the model stage needs --model");
   if (has_model) stages.push_back(Stage::Model);
   if (has_model && !request.corpus.empty()) stages.push_back(Stage::Replay);
+  if (stages.empty() && request.shapes > 0) {
+    stages = {Stage::Survey, Stage::Properties};
+    if (!request.corpus.empty()) stages.push_back(Stage::Replay);
+  }
   if (stages.empty()) {
     stages = {Stage::Survey, Stage::Enumeration, Stage::Properties, Stage::Limits, Stage::Fuzzing};
     if (!request.no_corpus) stages.push_back(Stage::Replay);

@@ -9,6 +9,7 @@
 #include "oracles/case/case_file.h"
 #include "oracles/case/print.h"
 #include "oracles/spec/registry.h"
+#include "oracles/specs/composed/composed.h"
 #include "oracles/specs/table.h"
 
 namespace stridewise::suite {
@@ -34,6 +35,7 @@ std::vector<std::string_view> classes_required_of(const Spec& spec) {
 
 std::vector<std::string> seeds_for(const Spec& spec, const Registry& registry) {
   std::vector<std::string> seeds;
+  if (spec.is_composed()) return seeds;
   for (const Case& call : read_cases(
            {bundled("corpus") / "seeds" / fmt::format("{}.cases", spec.file_stem)}, registry)) {
     if (call.spec == &spec) seeds.push_back(to_text(call));
@@ -54,6 +56,8 @@ void list_as_json(const Spec& spec, const Registry& registry) {
       {"scope", {{"rank", spec.scope.rank}, {"size", spec.scope.size}}},
       {"rules", rules},
       {"classes", classes_required_of(spec)},
+      {"is_step", is_step(spec)},
+      {"definition", spec.definition},
       {"seeds", seeds_for(spec, registry)}};
   fmt::print("{}\n", json.dump());
 }
@@ -63,6 +67,7 @@ void list_in_full(const Spec& spec, const Registry& registry) {
   fmt::print("  dtypes: {}\n", fmt::join(dtypes_drawn_for(spec), ", "));
   fmt::print("  a gate must reach: {}\n", fmt::join(classes_required_of(spec), ", "));
   for (const std::string& seed : seeds_for(spec, registry)) fmt::print("  seed: {}\n", seed);
+  if (spec.is_composed()) fmt::print("\n{}\n", spec.definition);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "ci/command/cli/commands.h"
 #include "ci/command/cli/installation.h"
 #include "ci/command/cli/mistypings.h"
+#include "ci/command/cli/operators.h"
 #include "ci/command/cli/option_values.h"
 #include "ci/command/gate/progress.h"
 #include "oracles/case/text.h"
@@ -33,6 +34,15 @@ void add_operators(CLI::App& verb, Request& request) {
   verb.add_option("--op", request.operators, "Only this operator; repeatable")
       ->type_name("NAME")
       ->allow_extra_args(false);
+}
+
+void add_own_operators(CLI::App& verb, Request& request) {
+  verb.add_option("--operators", request.operator_paths,
+                  "Your own operators: an .ops file, a folder or a Python file; repeatable")
+      ->type_name("PATH")
+      ->allow_extra_args(false);
+  verb.add_option("--python", request.python, "The Python that loads a .py file, or has ExecuTorch")
+      ->type_name("PROGRAM");
 }
 
 void add_seed(CLI::App& verb, Request& request) {
@@ -62,9 +72,11 @@ CLI::Option* add_model(CLI::App& verb, Request& request, const char* help) {
 }
 
 void add_host(CLI::App& verb, Request& request) {
-  verb.add_option("--target", request.target,
-                  "native (default), executorch, pytorch, a shared library or a server")
+  verb.add_option(
+          "--target", request.target,
+          "native (default), executorch, pytorch, onnxruntime, a library, a server or a .py file")
       ->type_name("NAME_OR_PATH");
+  verb.add_option("--python-socket", request.python_socket)->group("");
   add_executorch(verb, request)->each([&](const std::string&) {
     if (verb.count("--target") == 0) request.target = "executorch";
   });
@@ -72,7 +84,7 @@ void add_host(CLI::App& verb, Request& request) {
       ->type_name("COMMAND")
       ->needs("--target");
   add_duration(verb, "--timeout", request.timeout_seconds,
-               "Time for one call, with more for large tensors (default: 1s)");
+               "Time for one call, with more for large tensors (default: 1s; more in Python)");
   add_number(verb, "--memory-mib", request.memory_mib, 1, 1 << 20,
              "Memory that the target may take for itself (default: 2048)");
   add_case_limit(verb, request);
@@ -133,13 +145,20 @@ void add_search(CLI::App& verb, Request& request) {
 struct Verbs {
   CLI::App& parent;
   Request& request;
+  Registry& registry;
   int& status;
 
   CLI::App& add(const char* name, const std::string& help, const std::string& example,
                 int (*run)(const Request&)) const {
-    return *parent.add_subcommand(name, help)
-                ->footer("Example:\n  stridewise " + example)
-                ->callback([*this, run] { status = run(request); });
+    CLI::App& verb = *parent.add_subcommand(name, help)
+                          ->footer("Example:\n  stridewise " + example)
+                          ->callback([*this, run] {
+                            load_operators(request, registry);
+                            status = run(request);
+                          });
+    if (run != init_command && run != flags_command && run != selftest_command)
+      add_own_operators(verb, request);
+    return verb;
   }
 };
 
@@ -156,6 +175,8 @@ void add_judging_verbs(const Verbs& verbs, Request& request) {
       ->type_name("NAME")
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
       ->each([&](const std::string& name) { request.stages.push_back(stage_named(name)); });
+  add_number(gate, "--shapes", request.shapes, 1, 1 << 20,
+             "Draw only so many shapes, for kernels that compile each");
   gate.add_flag("--exhaustive", request.exhaustive,
                 "Enumerate each operator's deep scope to its end, whatever the budget");
   gate.add_flag("--large", request.large,
@@ -203,7 +224,7 @@ void add_corpus_verbs(const Verbs& outer, Request& request) {
   const Verbs verbs{*outer.parent.add_subcommand("corpus", "Add to a corpus, tidy it, or count it")
                          ->require_subcommand(1)
                          ->footer("Example:\n  stridewise corpus dedupe my-corpus"),
-                    request, outer.status};
+                    request, outer.registry, outer.status};
   const auto add_verb = [&](const char* name, const char* help, const char* example,
                             int (*run)(const Request&)) -> CLI::App& {
     CLI::App& verb = verbs.add(name, help, example, run);
@@ -238,6 +259,9 @@ void add_other_verbs(const Verbs& verbs, Request& request) {
       verbs.add("explain", "Say what the spec expects of a case, and why",
                 "explain 'permute_copy self=float32[2,3] dims=[1,0]'", explain_command);
   explain.add_flag("--json", request.json, "Print one JSON object a line");
+  add_number(explain, "--contents", request.contents_pass, 0, 1000,
+             "Give the arguments too, with the contents of this pass, from 0")
+      ->needs("--json");
   add_case_limit(explain, request);
   explain.add_option("CASE", request.words, "Cases; - reads standard input")->required();
 
@@ -258,12 +282,10 @@ void add_other_verbs(const Verbs& verbs, Request& request) {
   add_operators(list, request);
   list.add_flag("--json", request.json, "Print all about each, as one JSON object a line");
 
-  verbs
-      .add("init", "Write a small project that adapts a sample kernel", "init my-kernels",
-           init_command)
-      .add_option("DIR", request.words, "Where to write it")
-      ->expected(1)
-      ->required();
+  CLI::App& init = verbs.add("init", "Write a small project that adapts a sample kernel",
+                             "init my-kernels", init_command);
+  init.add_flag("--python", request.for_python, "A project in Python, for pytest");
+  init.add_option("DIR", request.words, "Where to write it")->expected(1)->required();
 
   CLI::App& flags = verbs.add("flags", "Print the compiler's flags for building a target",
                               "flags --gcc", flags_command);
@@ -296,7 +318,7 @@ void secure_standard_streams() {
 
 int run_command_line(int argc, char** argv) {
   const char* invoked_as = std::getenv("STRIDEWISE_COMMAND");
-  const Registry registry = built_in_specs();
+  Registry registry = built_in_specs();
   Request request{.registry = &registry,
                   .command = invoked_as != nullptr ? invoked_as : argv[0],
                   .jobs = usable_cores()};
@@ -309,7 +331,7 @@ int run_command_line(int argc, char** argv) {
       "Example:\n  stridewise gate --op permute_copy --budget 10s");
 
   int status = 0;
-  const Verbs verbs{app, request, status};
+  const Verbs verbs{app, request, registry, status};
   add_judging_verbs(verbs, request);
   add_corpus_verbs(verbs, request);
   add_other_verbs(verbs, request);

@@ -31,8 +31,9 @@ CLI::Option* add_number(CLI::App& verb, const std::string& name, Number& value, 
   return verb.add_option(name, value, help)->transform(whole_number(least, most))->type_name("N");
 }
 
-inline CLI::Option* add_duration(CLI::App& verb, const std::string& name, double& seconds,
-                                 const std::string& help) {
+template <class Real>
+CLI::Option* add_duration(CLI::App& verb, const std::string& name, Real& seconds,
+                          const std::string& help) {
   const std::map<std::string, double> units{
       {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
   const auto in_range = [](const std::string& text) {

@@ -21,6 +21,12 @@ std::string digest_of_calls(const Model& model) {
   return digest_of(text);
 }
 
+std::string digest_of_definitions(const Request& request) {
+  std::string text;
+  for (const Spec& spec : request.registry->specs()) text += spec.definition;
+  return request.operator_paths.empty() ? "" : digest_of(text);
+}
+
 }  // namespace
 
 Provenance provenance_of(const Request& request, const GateOptions& options,
@@ -41,10 +47,12 @@ Provenance provenance_of(const Request& request, const GateOptions& options,
       {"model", options.model ? digest_of_calls(*options.model) : ""},
       {"no-corpus", request.no_corpus ? "yes" : ""},
       {"op", fmt::to_string(fmt::join(operators, " "))},
+      {"operators", digest_of_definitions(request)},
       {"runner", request.runner},
       {"seed", request.seed ? concat(*request.seed) : ""},
+      {"shapes", request.shapes > 0 ? concat(request.shapes) : ""},
       {"stage", fmt::to_string(fmt::join(stages, " "))},
-      {"timeout", fmt::format("{}s", request.timeout_seconds)},
+      {"timeout", fmt::format("{}s", options.host.timeout_seconds)},
       {"unrestricted", request.unrestricted ? "yes" : ""},
       {"valid-only", request.valid_only ? "yes" : ""},
       {"variant", request.variant.value_or("")}};

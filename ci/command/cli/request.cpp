@@ -6,6 +6,7 @@
 #include "ci/command/cli/commands.h"
 #include "ci/command/cli/executorch.h"
 #include "ci/command/cli/installation.h"
+#include "ci/command/executors/python_host.h"
 #include "ci/command/executors/sanitizer_options.h"
 #include "oracles/case/case_file.h"
 #include "oracles/case/parse.h"
@@ -51,8 +52,28 @@ uint64_t Request::seed_or_random() const {
   return seed ? *seed : std::random_device()() % 1'000'000'000;
 }
 
+std::string Request::python_or_usual() const {
+  const char* usual = std::getenv("STRIDEWISE_PYTHON");
+  return !python.empty() ? python : usual != nullptr && *usual != '\0' ? usual : "python3";
+}
+
 HostOptions Request::host_options() const {
   check_sanitizer_options();
+  HostOptions host{.registry = *registry,
+                   .target_path = target,
+                   .valid_only = valid_only,
+                   .shapes = shapes,
+                   .memory_limit_bytes = memory_mib << 20,
+                   .max_case_bytes = max_case_mib << 20,
+                   .seed = seed_or_random()};
+  host.timeout_seconds =
+      timeout_seconds.value_or(python_host ? python_host->timeout_seconds() : host.timeout_seconds);
+  if (python_host) {
+    host.start_server = std::bind_front(&PythonHost::start_server, python_host);
+    host.declaration = &python_host->declaration();
+    host.memory_limit_bytes += python_host->idle_bytes();
+    return host;
+  }
   const bool needs_adapter =
       target == "executorch" && (!executorch.empty() || !built_target(target));
   const std::string path = needs_adapter    ? executorch_target(*this)
@@ -64,14 +85,9 @@ HostOptions Request::host_options() const {
                             (home_folder() / "server/server.c").string()));
   }
   const std::string starter = !runner.empty() ? runner : is_program(path) ? "exec" : "";
-  return {.registry = *registry,
-          .target_path = path,
-          .server_command = starter.empty() ? "" : concat(starter, " ", shell_quoted(path)),
-          .valid_only = valid_only,
-          .timeout_seconds = timeout_seconds,
-          .memory_limit_bytes = memory_mib << 20,
-          .max_case_bytes = max_case_mib << 20,
-          .seed = seed_or_random()};
+  host.target_path = path;
+  if (!starter.empty()) host.start_server = shell_starter(concat(starter, " ", shell_quoted(path)));
+  return host;
 }
 
 // Each word of a case after the first has an '='.
@@ -121,9 +137,10 @@ std::string target_path(const std::string& name_or_path) {
                                  folder.string()));
   }
   throw InputError(fmt::format(
-      "--target takes native, executorch, pytorch or the path of a shared library or a server; "
-      "'{}' is not a file{}",
-      printable(name_or_path), did_you_mean(name_or_path, {"native", "executorch", "pytorch"})));
+      "--target takes native, executorch, pytorch, onnxruntime or the path of a shared library, a "
+      "server or a Python file; '{}' is not a file{}",
+      printable(name_or_path),
+      did_you_mean(name_or_path, {"native", "executorch", "pytorch", "onnxruntime"})));
 }
 
 std::string shell_quoted(std::string_view word) {

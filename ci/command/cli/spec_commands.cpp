@@ -6,6 +6,7 @@
 #include "ci/command/cli/commands.h"
 #include "ci/command/cli/executorch.h"
 #include "ci/command/cli/expected_values.h"
+#include "ci/command/cli/given_arguments.h"
 #include "ci/command/gate/progress.h"
 #include "ci/command/gate/wording.h"
 #include "ci/command/model/contents.h"
@@ -27,17 +28,19 @@ constexpr int64_t kElementsShown = 24;
 using Bounds = std::vector<std::vector<BoundText>>;
 
 // The sources are written apart from the rest, since a JSON value for each would take gigabytes.
-void explain_as_json(const Case& typed, const Case& call, const Expectation& expectation) {
+void explain_as_json(const Case& typed, const Case& call, const Expectation& expectation,
+                     std::optional<int64_t> pass) {
   nlohmann::ordered_json head{{"case", to_text(typed)},
                               {"expect", kVerdictNames[static_cast<size_t>(expectation.verdict)]}};
   if (!expectation.rule.empty()) head["rule"] = expectation.rule;
+  const bool has_values = pass || (expectation.is_valid() && has_all_values(call));
+  Contents inputs;
+  if (has_values) fill_inputs(call, static_cast<int>(pass.value_or(0)), inputs);
+  if (pass) head["arguments"] = given_arguments(call, inputs);
   std::string text = head.dump();
   if (expectation.is_valid()) {
     text.back() = ',';
     text += "\"outs\":[";
-    const bool has_values = has_all_values(call);
-    Contents inputs;
-    if (has_values) fill_inputs(call, 0, inputs);
     const auto bounds = has_values && call.spec->computes
                             ? bounds_of(call, expectation, inputs, INT64_MAX)
                             : Bounds();
@@ -115,11 +118,12 @@ int explain_command(const Request& request) {
   request.for_each_case([&](const Case& typed) {
     ++count;
     // A refusal is explained without touching any element, so its size is no matter.
-    const Case call = ready_to_run(
-        typed, expect(typed).is_valid() ? Wide{request.max_case_mib} << 20 : kVast << 16);
+    const Case call = ready_to_run(typed, expect(typed).is_valid() || request.contents_pass
+                                              ? Wide{request.max_case_mib} << 20
+                                              : kVast << 16);
     const Expectation expectation = expect(call);
     if (request.json) {
-      explain_as_json(typed, call, expectation);
+      explain_as_json(typed, call, expectation, request.contents_pass);
     } else {
       explain_as_text(call, expectation);
     }
@@ -161,7 +165,8 @@ int generate_command(const Request& request) {
     options.promises &= ~uint32_t{STRIDEWISE_TAKES_STRIDES | STRIDEWISE_TAKES_ANY_BOOL};
   for (int64_t printed = 0; printed < request.count;) {
     const Case call = draw_case(*specs[printed % std::ssize(specs)], choices, options);
-    if (request.valid_only && !expect(call).is_valid()) continue;
+    const Expectation expectation = expect(call);
+    if (request.valid_only && (!expectation.is_valid() || expectation.rule == kNoMeaning)) continue;
     fmt::print("{}\n", to_text(call));
     ++printed;
   }

@@ -2,13 +2,14 @@
 # link to it among the programs.
 
 set(home ${CMAKE_INSTALL_LIBDIR}/stridewise)
-install(TARGETS stridewise_command DESTINATION ${home})
+install(TARGETS stridewise_command stridewise_guard DESTINATION ${home})
+install(DIRECTORY ci/command/python/stridewise DESTINATION ${home}/python PATTERN __pycache__ EXCLUDE)
 install(TARGETS stridewise_planted DESTINATION ${home}/targets)
 if(STRIDEWISE_ADAPTER)
   install(TARGETS stridewise_native DESTINATION ${home}/targets)
 endif()
 install(DIRECTORY ${STRIDEWISE_BUNDLED_FOLDERS} DESTINATION ${home} USE_SOURCE_PERMISSIONS
-  PATTERN prepare EXCLUDE)
+  PATTERN prepare EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 

@@ -80,7 +80,7 @@ class FeatureList {
 
 CoverageMeter::CoverageMeter(const HostOptions& options)
     : options_(options),
-      pool_(options.memory_limit_bytes, options.server_command),
+      pool_(options.memory_limit_bytes, options.start_server),
       contract_(fetch_declaration(options, pool_), options.registry),
       worker_(pool_.add()) {
   start_worker();

@@ -47,7 +47,7 @@ void CaseRunner::start(Worker& worker) {
 void CaseRunner::stop() {
   is_ready_ = false;
   // A server is handed on only once its worker is gone.
-  options_.server_command.empty() ? worker_->kill() : worker_->stop();
+  options_.start_server ? worker_->stop() : worker_->kill();
 }
 
 void CaseRunner::get_ready() {
@@ -66,8 +66,7 @@ void CaseRunner::get_ready() {
 
 // A server may be on a board that has room for only one.
 void CaseRunner::prepare_spare() {
-  if (has_spare_ || processes_used_ < kProcessesBeforeSpare || !options_.server_command.empty())
-    return;
+  if (has_spare_ || processes_used_ < kProcessesBeforeSpare || options_.start_server) return;
   start(*spare_);
   has_spare_ = true;
   spare_restarts_after_signal_ = must_restart_after_signal;
@@ -75,7 +74,7 @@ void CaseRunner::prepare_spare() {
 
 RunResult CaseRunner::run_by(const Plan& plan, const Case& call, TimeLimit limit) {
   if (was_interrupted() || call.bytes() > options_.max_case_bytes ||
-      contract_.objection(call, expect(call))) {
+      contract_.objection(call, expect(call), plan.only_variant)) {
     return {};
   }
   const bool runs_alone = call.bytes() >= kLeastBytesRunAlone;

@@ -80,16 +80,16 @@ void hand_over(const Case& call, std::string_view text, TimeLimit limit, Mailbox
   mailbox.suite_bytes = std::max(mailbox.suite_bytes.load(), judge_bytes);
 }
 
-Declaration fetch_declaration(const HostOptions& options, WorkerPool& pool) {
+namespace {
+
+Declaration ask_for_declaration(const HostOptions& options, WorkerPool& pool) {
   constexpr std::string_view kError = "error:";
   Worker& worker = pool.add();
   worker.start([&] {
     try {
-      Declaration declaration = worker.server() != nullptr
-                                    ? declaration_of_server(worker)
-                                    : declaration_of_library(options.target_path, worker.mailbox());
-      if (options.valid_only) declaration.promises |= STRIDEWISE_VALID_CALLS_ONLY;
-      return to_message(declaration);
+      return to_message(worker.server() != nullptr
+                            ? declaration_of_server(worker)
+                            : declaration_of_library(options.target_path, worker.mailbox()));
     } catch (const TargetError& error) {
       return std::string(kError) + error.what();
     }
@@ -102,7 +102,7 @@ Declaration fetch_declaration(const HostOptions& options, WorkerPool& pool) {
     return declaration_from_message(note);
   }
   const Failure failure = failure_of(worker);
-  if (!options.server_command.empty()) {
+  if (options.start_server) {
     throw TargetError("the target " + failure.message +
                       " as it started; is it linked with the server, and can this machine or the "
                       "runner start it?\n" +
@@ -114,6 +114,18 @@ Declaration fetch_declaration(const HostOptions& options, WorkerPool& pool) {
         "clashes with the suite's; build the target with the options of `stridewise flags --gcc`");
   }
   throw TargetError("the target " + failure.message + " while it was being loaded\n" + failure.log);
+}
+
+}  // namespace
+
+Declaration fetch_declaration(const HostOptions& options, WorkerPool& pool) {
+  Declaration declaration =
+      options.declaration != nullptr ? *options.declaration : ask_for_declaration(options, pool);
+  declaration.shapes = options.shapes;
+  if (!options.valid_only) return declaration;
+  declaration.promises |= STRIDEWISE_VALID_CALLS_ONLY;
+  for (Declaration& part : declaration.parts) part.promises |= STRIDEWISE_VALID_CALLS_ONLY;
+  return declaration;
 }
 
 HostedTarget::HostedTarget(const HostOptions& options, const Contract& contract, Worker& worker,
@@ -138,6 +150,7 @@ Outcome HostedTarget::check(const Case& call, const Expectation& expectation, co
 void HostedTarget::entering(size_t variant) {
   mailbox_.variant.store(variant, std::memory_order_relaxed);
   collect_undefined_behavior();
+  if (worker_.server() != nullptr) entered_ = Clock::now();
   ++mailbox_.pulse;
 }
 

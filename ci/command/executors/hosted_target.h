@@ -9,8 +9,10 @@ namespace stridewise::suite {
 struct HostOptions {
   const Registry& registry;
   std::string target_path;
-  std::string server_command;  // for the shell; empty if the target is a shared library
+  ServerStarter start_server;                // empty if the target is a shared library
+  const Declaration* declaration = nullptr;  // if the target need not be asked for it
   bool valid_only = false;     // as if the target declared STRIDEWISE_VALID_CALLS_ONLY
+  int64_t shapes = 0;          // for Declaration::shapes
   double timeout_seconds = 1;  // for a small case
   int64_t memory_limit_bytes = int64_t{2048} << 20;
   int64_t max_case_bytes = kDefaultMaxCaseBytes;
@@ -31,7 +33,7 @@ struct TimeLimit {
   // Enough for a sound call. It is used only where a hang is already known. A server may be far
   // away or emulated, which only the user's limit tells.
   static TimeLimit quick(const HostOptions& options) {
-    if (!options.server_command.empty()) return {options.timeout_seconds / 4};
+    if (options.start_server) return {options.timeout_seconds / 4};
     return {std::min(options.timeout_seconds, 0.02)};
   }
 };
@@ -59,6 +61,9 @@ class HostedTarget : private CallObserver {
   // to a Symbolizer.
   Outcome check(const Case& call, const Expectation& expectation, const Plan& plan);
 
+  // For a listener to a server.
+  Seconds last_call_time() const { return Clock::now() - entered_; }
+
  private:
   void entering(size_t variant) override;
   void left(Observation& observation) override;
@@ -66,6 +71,7 @@ class HostedTarget : private CallObserver {
   Worker& worker_;
   Mailbox& mailbox_;
   Listener listener_;
+  Clock::time_point entered_;
   std::unique_ptr<Executor> executor_;
   Checker checker_;
 };

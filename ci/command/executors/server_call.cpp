@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "oracles/case/text.h"
+#include "oracles/target/site.h"
 
 namespace stridewise::suite {
 namespace {
@@ -186,6 +187,22 @@ DoneReply get_done(ServerStream& stream, const PreparedCall& prepared) {
   }
   stream.expect_end();
   return reply;
+}
+
+FailReply get_fail(ServerStream& stream) {
+  const std::string name = stream.get_text();
+  const auto* kind = std::ranges::find(kKindNames, name);
+  if (kind == kKindNames.end())
+    throw ProtocolError(concat("sent \"", printable(name), "\" as a kind"));
+  Failure failure{static_cast<Kind>(kind - kKindNames.begin()), printable(stream.get_text())};
+  failure.effect = printable(stream.get_text());
+  failure.log = printable(stream.get_text(), true);
+  failure.site =
+      failure.kind == Kind::Crash ? site_in(failure.message) : Site{.says = failure.effect};
+  failure.site.is_exact = false;  // one line may raise many errors
+  const bool ends_session = stream.get_word() != 0;
+  stream.expect_end();
+  return {std::move(failure), ends_session};
 }
 
 DiedReply get_died(ServerStream& stream, const CaseMemory& memory) {

@@ -34,8 +34,15 @@ struct DiedReply {
   std::vector<Frame> stack;
 };
 
+// A failure that only the server could see.
+struct FailReply {
+  Failure failure;
+  bool ends_session;
+};
+
 // Each reads what follows its tag. Results are handed to stridewise_return() as contiguous.
 DoneReply get_done(ServerStream& stream, const PreparedCall& prepared);
 DiedReply get_died(ServerStream& stream, const CaseMemory& memory);
+FailReply get_fail(ServerStream& stream);
 
 }  // namespace stridewise::suite

@@ -77,11 +77,24 @@ Failure ServerExecutor::death_of(DiedReply reply) const {
 void ServerExecutor::exchange(const PreparedCall& prepared, Placement placement,
                               Observation& observation) {
   put_call(stream_, prepared, placement);
-  if (stream_.get_tag({"SW-DONE\n", "SW-DIED\n"}) == "SW-DIED\n") {
+  const std::string_view tag = stream_.get_tag({"SW-DONE\n", "SW-DIED\n", "SW-FAIL\n"});
+  if (tag == "SW-DIED\n") {
     observation.death = death_of(get_died(stream_, prepared.memory));
     return;
   }
+  if (tag == "SW-FAIL\n") {
+    FailReply reply = get_fail(stream_);
+    needs_session_ = reply.ends_session;
+    if (reply.failure.kind != Kind::RefusedValid) {
+      observation.death = std::move(reply.failure);
+      return;
+    }
+    stridewise_refuse(&prepared.boxed, reply.failure.message.c_str());
+    observation.log = refusal_log_ = std::move(reply.failure.log);
+    return;
+  }
   reply_ = get_done(stream_, prepared);
+  needs_session_ = reply_.float_mode == DoneReply::ChangedByCall;
   observation.answer = reply_.answer;
   if (!reply_.path.empty()) observation.path = reply_.path.c_str();
   if (reply_.float_mode == DoneReply::Kept) return;
@@ -94,6 +107,7 @@ Observation ServerExecutor::run(const Case& call, const Contents& inputs, Settin
   const PreparedCall prepared{call, frame_.memory(), frame_.prepare(call, inputs, setting)};
   Observation observation;
   reply_ = {};
+  needs_session_ = true;
   observer_.entering(setting.variant);
   try {
     with_server(worker_.mailbox(), [&] { exchange(prepared, setting.placement, observation); });
@@ -103,7 +117,6 @@ Observation ServerExecutor::run(const Case& call, const Contents& inputs, Settin
                          .effect = "breaks the server's protocol",
                          .site = {.says = "a broken reply"}};
   }
-  needs_session_ = observation.death || reply_.float_mode == DoneReply::ChangedByCall;
   observer_.left(observation);
 
   frame_.observe(observation);

@@ -30,6 +30,7 @@ class ServerExecutor : public Executor {
   ServerStream stream_;
   CallFrame frame_;
   DoneReply reply_{};  // to the last call, whose observation points into it
+  std::string refusal_log_;
   bool needs_session_ = false;
 };
 

@@ -3,6 +3,7 @@
 #include <elf.h>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -35,14 +36,12 @@ std::array<int, 2> new_pipe() {
 
 }  // namespace
 
-ServerProcess::ServerProcess(const std::string& command) {
-  const auto requests = new_pipe();
-  const auto replies = new_pipe();
-  const auto output = new_pipe();
-  const pid_t parent = getpid();
-  pid_ = fork();
-  if (pid_ < 0) throw std::system_error(errno, std::generic_category(), "fork");
-  if (pid_ == 0) {
+ServerStarter shell_starter(std::string command) {
+  return [command = std::move(command)](const ServerStreams& streams) {
+    const pid_t parent = getpid();
+    const pid_t child = fork();
+    if (child < 0) throw std::system_error(errno, std::generic_category(), "fork");
+    if (child > 0) return child;
     // With no terminal, a runner that wants a password fails at once and says so.
     setsid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -50,12 +49,17 @@ ServerProcess::ServerProcess(const std::string& command) {
     std::signal(SIGPIPE, SIG_DFL);
     const rlimit no_core_files{};
     setrlimit(RLIMIT_CORE, &no_core_files);
-    dup2(requests[0], STDIN_FILENO);
-    dup2(replies[1], STDOUT_FILENO);
-    dup2(output[1], STDERR_FILENO);
+    for (int own = 0; own < std::ssize(streams); ++own) dup2(streams[own], own);
     execl("/bin/sh", "sh", "-c", command.c_str(), nullptr);
     _exit(127);
-  }
+  };
+}
+
+ServerProcess::ServerProcess(const ServerStarter& start) {
+  const auto requests = new_pipe();
+  const auto replies = new_pipe();
+  const auto output = new_pipe();
+  pid_ = start({requests[0], replies[1], output[1]});
   for (const int end : {requests[0], replies[1], output[1]}) close(end);
   requests_fd_ = requests[1];
   replies_fd_ = replies[0];
@@ -77,7 +81,11 @@ ServerProcess::~ServerProcess() {
 // It is not reaped, so that its id stays its own.
 std::optional<ServerProcess::Exit> ServerProcess::exit() const {
   siginfo_t info{};
-  waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT);
+  if (waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) < 0) {
+    // Another's child reports its own deaths, unless it is killed.
+    pollfd replies{replies_fd_};
+    return poll(&replies, 1, 0) > 0 ? std::optional(Exit{true, SIGKILL}) : std::nullopt;
+  }
   if (info.si_pid != pid_) return std::nullopt;
   return Exit{info.si_code != CLD_EXITED, info.si_status};
 }
@@ -93,7 +101,7 @@ std::vector<pid_t> ServerProcess::processes() const {
 
 std::unique_ptr<ServerProcess> ServerPool::take() {
   std::erase_if(idle_, [](const auto& server) { return server->exit().has_value(); });
-  if (idle_.empty()) return std::make_unique<ServerProcess>(command_);
+  if (idle_.empty()) return std::make_unique<ServerProcess>(start_);
   std::unique_ptr<ServerProcess> server = std::move(idle_.back());
   idle_.pop_back();
   return server;

@@ -4,6 +4,8 @@
 
 #include <sys/types.h>
 
+#include <array>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,10 +13,19 @@
 
 namespace stridewise::suite {
 
+// What is to be its standard input, output and error.
+using ServerStreams = std::array<int, 3>;
+
+// Starts a server in a session of its own. It need not be a child of this process.
+using ServerStarter = std::function<pid_t(const ServerStreams&)>;
+
+// One that hands `command` to the shell.
+ServerStarter shell_starter(std::string command);
+
 class ServerProcess {
  public:
-  // Hands `command` to the shell, in a session of its own. Throws std::system_error.
-  explicit ServerProcess(const std::string& command);
+  // Throws std::runtime_error.
+  explicit ServerProcess(const ServerStarter& start);
   ServerProcess(const ServerProcess&) = delete;
   ServerProcess& operator=(const ServerProcess&) = delete;
 
@@ -47,14 +58,14 @@ class ServerProcess {
 // The servers of a run that no worker holds.
 class ServerPool {
  public:
-  explicit ServerPool(std::string command) : command_(std::move(command)) {}
+  explicit ServerPool(ServerStarter start) : start_(std::move(start)) {}
 
   // One that was kept and still runs, or else a new one.
   std::unique_ptr<ServerProcess> take();
   void keep(std::unique_ptr<ServerProcess> server) { idle_.push_back(std::move(server)); }
 
  private:
-  std::string command_;
+  ServerStarter start_;
   std::vector<std::unique_ptr<ServerProcess>> idle_;
 };
 

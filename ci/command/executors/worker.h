@@ -128,10 +128,10 @@ class Worker {
 // All the workers of a run. They are watched together, so that waiting for one neglects no other.
 class WorkerPool {
  public:
-  // `server_command` is empty for a target that the workers load.
-  explicit WorkerPool(int64_t memory_limit_bytes, const std::string& server_command = "")
+  // `start_server` is empty for a target that the workers load.
+  explicit WorkerPool(int64_t memory_limit_bytes, const ServerStarter& start_server = {})
       : memory_limit_bytes_(memory_limit_bytes) {
-    if (!server_command.empty()) servers_ = std::make_unique<ServerPool>(server_command);
+    if (start_server) servers_ = std::make_unique<ServerPool>(start_server);
   }
 
   Worker& add() { return workers_.emplace_back(set_up_, servers_.get()); }

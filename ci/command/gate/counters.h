@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "ci/command/gate/options.h"
+#include "ci/command/gate/pace.h"
 #include "oracles/spec/features.h"
 
 namespace stridewise::suite {
@@ -32,6 +33,13 @@ struct BasicCounts {
 };
 
 struct Counters {
+  // The calls that a part declined for one reason.
+  struct Declined {
+    std::atomic<uint64_t> key;
+    Counter cases;
+    SharedText<256> why;
+  };
+
   struct Operator {
     BasicCounts<Counter> stages[kStageNames.size()];
     Counter ran_with_elements;      // valid calls that the target did not turn down
@@ -46,6 +54,7 @@ struct Counters {
     Counter unrestricted;    // cases called unsupported that no restriction covers
     SharedText<1024>
         unrestricted_case;         // the first of those, with the target's reason as a comment
+    Declined declined[8];          // the last takes all further reasons
     std::atomic<bool> enumerated;  // its whole scope was handed out
     std::atomic<bool> held_back_enumerated;
     std::atomic<bool> has_answered;
@@ -61,6 +70,7 @@ struct Counters {
   std::span<Operator> operators;  // by the number of a spec; shared too
   Counter paths[kMaxVariants][kMaxPaths];
   Counter accepted_in_variant[kMaxVariants];
+  std::span<Pace> paces;  // of each part, if the target has parts; shared too
   Counter stored_but_not_sent[kObjections.size()];
 
   // Of the stage that is running.

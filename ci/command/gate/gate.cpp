@@ -92,7 +92,7 @@ void note_undeclared(const GateOptions& options, const Contract& contract, const
 // Returns whether the run came to its end.
 bool judge_target(const GateOptions& options, const Baseline& baseline, const CorpusSummary& corpus,
                   Clock::time_point start, GateResult& result) {
-  WorkerPool pool(options.host.memory_limit_bytes, options.host.server_command);
+  WorkerPool pool(options.host.memory_limit_bytes, options.host.start_server);
   Contract contract(fetch_declaration(options.host, pool), options.host.registry);
   for (const Restriction& restriction : baseline.restrictions)
     contract.add_restriction(restriction);
@@ -102,6 +102,11 @@ bool judge_target(const GateOptions& options, const Baseline& baseline, const Co
   result.instrumentation = declaration.instrumentation;
 
   std::vector<const Spec*> specs = chosen_specs(options, contract);
+  const std::optional<size_t> variant = variant_number(declaration, options.variant);
+  std::erase_if(specs, [&](const Spec* spec) {
+    return variant && !contract.of_variant(*variant).supports(*spec);
+  });
+  if (specs.empty()) throw InputError("that variant has none of the operators that --op names");
   if (options.unrestricted) contract.lift_restrictions();
   const std::optional<Model> model =
       options.model ? std::optional(model_for_run(options, contract)) : std::nullopt;
@@ -115,18 +120,14 @@ bool judge_target(const GateOptions& options, const Baseline& baseline, const Co
   const Shared<Counters> counters;
   const SharedArray<Counters::Operator> operators(options.host.registry.specs().size());
   counters->operators = operators.entries();
+  const SharedArray<Pace> paces(declaration.variants.size());
+  if (contract.has_parts()) counters->paces = paces.entries();
   SymptomTable symptoms(declaration, *counters);
   SkipPolicy skip_policy(symptoms);
   Symbolizer symbolizer(pool);
-  const Run run{options,
-                contract,
-                specs,
-                variant_number(declaration, options.variant),
-                *counters,
-                symptoms,
-                skip_policy,
-                symbolizer,
-                model ? &*model : nullptr};
+  const Run run{options,     contract,   specs,
+                variant,     *counters,  symptoms,
+                skip_policy, symbolizer, model ? &*model : nullptr};
   CaseRunner runner(options.host, contract, pool, symbolizer);
   Triage triage(options, runner, symptoms, run.variant);
   KnownFindings known(baseline, run);
@@ -154,7 +155,8 @@ bool judge_target(const GateOptions& options, const Baseline& baseline, const Co
   note_if_nothing_is_refused(result);
   if (came_to_its_end) note_masked_classes(result);
   for (Finding& finding : result.findings) {
-    finding.source_file = declaration.source_file_of(finding.call().spec->schema.name);
+    if (finding.status == Status::Fixed)
+      finding.source_file = declaration.source_file_of(finding.call().spec->schema.name);
     if (finding.status == Status::New) finding.stack = symbolizer.describe(finding.failure().stack);
   }
   if (model) note_model(options, *model, result);
@@ -174,6 +176,8 @@ GateResult run_gate(const GateOptions& options, const Baseline& baseline) {
   if (contains(options.stages, Stage::Replay)) {
     result.provenance.options["corpus"] =
         fmt::format("{}, {:016x}", count_of(corpus.cases, "case"), corpus.digest);
+    if (!options.corpus.empty() && std::ranges::all_of(options.corpus, &CorpusFile::is_built_in))
+      result.provenance.options["built-in-corpus"] = "yes";
   }
   if (options.exhaustive) result.provenance.options["exhaustive"] = "yes";
   try {

@@ -21,7 +21,9 @@ bool overlap(const Extent& a, const Extent& b) {
 
 // `later` is no worse than `group`.
 bool belongs_to(const Finding& group, const Finding& later) {
-  if (group.id != later.id || group.status != later.status) return false;
+  if (group.id != later.id || group.status != later.status ||
+      group.source_file != later.source_file)
+    return false;
   if (group.status == Status::Fixed) return group.call() == later.call();
   // Stale state shows in many ways.
   if (!group.sequence().empty()) return true;

@@ -46,7 +46,7 @@ bool is_too_large(const Baseline::Entry& entry, const HostOptions& host) {
 
 bool takes_direct_call(const Run& run, const Profile& profile) {
   const uint32_t promises = run.contract.declaration().promises;
-  return run.options.host.server_command.empty() && (promises & STRIDEWISE_RETURNS_RESULTS) == 0 &&
+  return !run.options.host.start_server && (promises & STRIDEWISE_RETURNS_RESULTS) == 0 &&
          (profile.is_valid() || (promises & STRIDEWISE_ABORT_IS_REFUSAL) == 0) &&
          run.contract.spelling_of(*profile.spec) == profile.spec->schema.name;
 }
@@ -241,21 +241,24 @@ bool KnownFindings::is_fixed(const Trial& trial) const {
 Finding KnownFindings::finding_of(size_t number) const {
   const SymptomTable::Record& record = run_.symptoms.records()[number];
   const Trial* trial = trial_excusing(number);
-  return {.id = id_of(record),
-          .title = title_of(record, run_.contract.declaration()),
-          .status = trial != nullptr ? Status::Known : Status::New,
-          .flaky = record.flaky,
-          .symptoms = {record.symptom},
-          .variant = run_.symptoms.variant_names()[record.symptom.failure.variant],
-          .reason = trial != nullptr ? trial->entry->reason : "",
-          .cause = cause_of(record.symptom.failure),
-          .stage = record.occurrence.stage,
-          .origin = record.occurrence.origin,
-          .stored = run_.symptoms.stored(number),
-          .model_reach = reach_of(run_.options, run_.symptoms.stored(number)),
-          .first_seen_seconds = record.occurrence.seconds,
-          .hits = run_.symptoms.hits(number),
-          .takes_direct_call = takes_direct_call(run_, record.identity.profile())};
+  const Contract& its_own = run_.contract.of_variant(record.symptom.failure.variant);
+  Finding finding{.id = id_of(record),
+                  .title = title_of(record, run_.contract.declaration()),
+                  .status = trial != nullptr ? Status::Known : Status::New,
+                  .flaky = record.flaky,
+                  .symptoms = {record.symptom},
+                  .variant = run_.symptoms.variant_names()[record.symptom.failure.variant],
+                  .reason = trial != nullptr ? trial->entry->reason : "",
+                  .cause = cause_of(record.symptom.failure),
+                  .stage = record.occurrence.stage,
+                  .origin = record.occurrence.origin,
+                  .stored = run_.symptoms.stored(number),
+                  .model_reach = reach_of(run_.options, run_.symptoms.stored(number)),
+                  .first_seen_seconds = record.occurrence.seconds,
+                  .hits = run_.symptoms.hits(number),
+                  .takes_direct_call = takes_direct_call(run_, record.identity.profile())};
+  finding.source_file = its_own.declaration().source_file_of(finding.call().spec->schema.name);
+  return finding;
 }
 
 Baseline::Excuse KnownFindings::excuse_for(size_t number) const {

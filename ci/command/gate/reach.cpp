@@ -27,13 +27,13 @@ OperatorResult operator_result(const Run& run, const Spec& spec) {
   }
   const std::vector<Rule>& rules = spec.all_rules;
   for (size_t i = 0; i < rules.size(); ++i) {
-    if (!run.contract.is_held_to(rules[i].name)) continue;
+    if (!run.contract.is_held_to(spec, rules[i].name)) continue;
     result.rules.push_back(
         {std::string(rules[i].name), i < kMaxRules ? counters.rules[i].load() : 0});
   }
   const std::vector<Feature>& classes = spec.features;
   for (size_t i = 0; i < classes.size(); ++i) {
-    if (run.contract.must_reach(classes[i])) {
+    if (run.contract.must_reach(spec, classes[i])) {
       result.classes.push_back({classes[i].name, counters.classes[i], counters.classes_accepted[i],
                                 counters.classes_refused[i], counters.classes_failed[i]});
     }
@@ -55,6 +55,16 @@ void note_vacuous(std::vector<std::string>& gaps, const OperatorResult& result) 
   }
 }
 
+void note_declined(const Run& run, std::vector<std::string>& notices) {
+  for (const Spec* spec : run.specs) {
+    for (const Counters::Declined& each : run.counters.operators[spec->number].declined) {
+      if (each.cases == 0) continue;
+      notices.push_back(fmt::format("{}: {} not judged, since {}", spec->schema.name,
+                                    count_of(each.cases.load(), "case"), each.why.get()));
+    }
+  }
+}
+
 void note_unreached(std::vector<std::string>& gaps, std::string_view owner, std::string_view what,
                     const std::vector<Reach>& list) {
   std::vector<std::string_view> names;
@@ -68,7 +78,11 @@ void note_unreached(std::vector<std::string>& gaps, std::string_view owner, std:
 void note_if_idle(std::vector<std::string>& gaps, const GateResult& result, Stage stage) {
   const Counts counts = result.in_stage(stage);
   // A target's restrictions may leave it no large tensors, which a notice then says.
-  if (counts.judged() > 0 || (stage == Stage::Limits && result.stages.size() > 1)) return;
+  // They may also rule out the built-in cases, or all that are small.
+  const bool may_be_idle =
+      stage == Stage::Limits || (stage == Stage::Enumeration && counts.unsupported > 0) ||
+      (stage == Stage::Replay && result.provenance.options.contains("built-in-corpus"));
+  if (counts.judged() > 0 || (may_be_idle && result.stages.size() > 1)) return;
   const int64_t passed_over = counts.skipped + counts.unsupported;
   gaps.push_back(fmt::format(
       "the {} stage judged nothing: {}", stage_name(stage),
@@ -98,7 +112,10 @@ void read_counters(const Run& run, GateResult& result) {
   }
   const auto& variants = run.contract.declaration().variants;
   for (size_t i = 0; i < variants.size(); ++i) {
-    if (run.variant.value_or(i) != i) continue;
+    const auto has_it = [&](const Spec* spec) {
+      return run.contract.of_variant(i).supports(*spec);
+    };
+    if (run.variant.value_or(i) != i || std::ranges::none_of(run.specs, has_it)) continue;
     VariantResult& variant = result.variants.emplace_back(
         VariantResult{variants[i].name, run.counters.accepted_in_variant[i]});
     for (const std::string& path : variants[i].paths) {
@@ -108,6 +125,12 @@ void read_counters(const Run& run, GateResult& result) {
   for (size_t i = 0; i < kObjections.size(); ++i) {
     const int64_t count = run.counters.stored_but_not_sent[i];
     if (count > 0) result.not_sent.push_back({std::string(kObjections[i]), count});
+  }
+  note_declined(run, result.notices);
+  if (const int64_t shapes = run.contract.declaration().shapes; shapes > 0) {
+    result.notices.push_back(concat("the valid calls of each operator had only ",
+                                    count_of(shapes, "shape"),
+                                    ", so a fault of other sizes would not show"));
   }
   const auto was_thinned = [](const Counters::Operator& each) {
     return each.survey_was_thinned.load();

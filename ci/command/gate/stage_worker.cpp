@@ -5,6 +5,7 @@
 #include "oracles/case/print.h"
 #include "oracles/spec/facts.h"
 #include "oracles/spec/shared_rules.h"
+#include "oracles/target/site.h"
 
 namespace stridewise::suite {
 namespace {
@@ -26,6 +27,18 @@ void add_one(Counter& counter) { counter.fetch_add(1, std::memory_order_relaxed)
 void add_to_each(std::span<Counter> counters, const FeatureSet& classes, int64_t step = 1) {
   for (size_t i = 0; i < classes.size(); ++i) {
     if (classes[i]) counters[i].fetch_add(step, std::memory_order_relaxed);
+  }
+}
+
+// Reasons that differ only in their numbers are one.
+void count_declined(Counters::Operator& op, const std::string& why) {
+  const uint64_t key = hash_text(site_in(why).says) | 1;
+  for (Counters::Declined& each : op.declined) {
+    uint64_t held = 0;
+    const bool is_last = &each == std::end(op.declined) - 1;
+    if (each.key.compare_exchange_strong(held, key))
+      each.why.set(concat(printable(why), is_last ? ", or for further reasons" : ""));
+    if (held == 0 || held == key || is_last) return add_one(each.cases);
   }
 }
 
@@ -112,6 +125,8 @@ bool StageWorker::reaches_something_new(const Profile& profile, const FeatureSet
 void StageWorker::count_answer(size_t variant, StridewiseAnswer answer, const char* path) {
   heard_unsupported_ |= answer == STRIDEWISE_UNSUPPORTED;
   if (answer == STRIDEWISE_ACCEPTED) add_one(run_.counters.accepted_in_variant[variant]);
+  if (answer == STRIDEWISE_ACCEPTED && paced_size_)
+    run_.counters.paces[variant].record(*paced_size_, target_.last_call_time());
   if (path == nullptr) return;
   const std::vector<std::string>& paths = contract().declaration().variants[variant].paths;
   const auto found = std::ranges::find(paths, std::string_view(path));
@@ -151,12 +166,29 @@ void StageWorker::count_not_sent(const Case& call, const Expectation& expectatio
   add_to_each(op.classes_refused, classes);
 }
 
+// A case that somebody stored is always run.
+bool StageWorker::is_too_slow(const Case& call, const Plan& plan) {
+  if (run_.counters.paces.empty()) return false;
+  paced_size_ = Pace::Size::of(call);
+  if (stage_ == Stage::Replay || stage_ == Stage::Model) return false;
+  for (const Setting setting : plan.settings(contract(), call)) {
+    if (run_.counters.paces[setting.variant].allows(*paced_size_)) continue;
+    add_one(run_.counters.counts(*call.spec, stage_).skipped);
+    count_declined(run_.counters.operators[call.spec->number],
+                   concat(run_.symptoms.variant_names()[setting.variant],
+                          " is too slow for tensors of that size"));
+    return true;
+  }
+  return false;
+}
+
 StageWorker::Judged StageWorker::judge_with(const Case& call, const Expectation& expectation,
                                             Plan plan) {
   BasicCounts<Counter>& counts = run_.counters.counts(*call.spec, stage_);
   add_one(run_.counters.offered);
   shares_.charge(*call.spec);
-  if (const std::optional<Objection> objection = contract().objection(call, expectation)) {
+  if (run_.variant) plan.only_variant = run_.variant;
+  if (const auto objection = contract().objection(call, expectation, plan.only_variant)) {
     count_not_sent(call, expectation, *objection);
     return {};
   }
@@ -165,7 +197,6 @@ StageWorker::Judged StageWorker::judge_with(const Case& call, const Expectation&
   Judged judged{.ran = true, .classes = reached_by(*call.spec, features, profile.is_valid())};
   to_text(call, text_);
   const uint64_t hash = plan.hash = hash_text(text_);
-  if (run_.variant) plan.only_variant = run_.variant;
 
   // A case that somebody stored, or that is worth every variant, is always run.
   SkipPolicy::Suspicion suspicion;
@@ -182,12 +213,14 @@ StageWorker::Judged StageWorker::judge_with(const Case& call, const Expectation&
     }
   }
   count_reach(profile, judged.classes, 1);
+  if (is_too_slow(call, plan)) return {};
   hand_over(call, text_, limit_for(profile), worker_.mailbox());
   worker_.mailbox().runs_every_variant = plan.breadth != Plan::One && !plan.only_variant;
   add_one(run_.counters.run);
   heard_unsupported_ = false;
 
   Outcome outcome = target_.check(call, expectation, plan);
+  paced_size_.reset();
   shares_.charge(*call.spec);
   if (!outcome.is_costly) run_.skip_policy.count_survival(suspicion);
   count_outcome(call, profile, outcome, judged);
@@ -217,7 +250,9 @@ void StageWorker::count_outcome(const Case& call, const Profile& profile, const 
   }
   if (profile.is_valid() && !judged.failed && !judged.accepted) add_one(op.declined_valid);
   const bool is_restricted =
-      heard_unsupported_ && (contract().may_refuse(call) || contract().must_take(call));
+      heard_unsupported_ &&
+      (contract().has_parts() || contract().may_refuse(call) || contract().must_take(call));
+  if (heard_unsupported_ && contract().has_parts()) count_declined(op, outcome.why_unsupported);
   if (heard_unsupported_ && !is_restricted && op.unrestricted++ == 0) {
     const std::string why = printable(outcome.why_unsupported);
     op.unrestricted_case.set(concat(text_, why.empty() ? "" : "  # ", why));

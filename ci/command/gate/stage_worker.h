@@ -101,6 +101,7 @@ class StageWorker : public Subject {
   void count_outcome(const Case& call, const Profile& profile, const Outcome& outcome,
                      Judged& judged);
   void deal_with(const Case& call, const Profile& profile, std::vector<Failure> failures);
+  bool is_too_slow(const Case& call, const Plan& plan);
   std::optional<size_t> known_symptom(const Case& call, const Profile& profile,
                                       const Failure& failure);
   std::optional<size_t> explain_by_shrinking(const FailingCase& seen);
@@ -113,7 +114,8 @@ class StageWorker : public Subject {
   HostedTarget target_;
   TimeShares shares_{run_.counters, run_.specs, stage_};
   std::string text_;
-  bool heard_unsupported_ = false;  // in any variant, of the case in hand
+  std::optional<Pace::Size> paced_size_;  // of the case that is running
+  bool heard_unsupported_ = false;        // in any variant, of the case in hand
 };
 
 }  // namespace stridewise::suite

@@ -23,10 +23,10 @@ constexpr int64_t kFirstLimitBytes = int64_t{8} << 20;
 bool has_reached_all(const Run& run, const Spec& spec) {
   const Counters::Operator& counts = run.counters.operators[spec.number];
   for (size_t i = 0; i < std::min(spec.all_rules.size(), kMaxRules); ++i) {
-    if (counts.rules[i] == 0 && run.contract.is_held_to(spec.all_rules[i])) return false;
+    if (counts.rules[i] == 0 && run.contract.is_held_to(spec, spec.all_rules[i])) return false;
   }
   for (size_t i = 0; i < spec.features.size(); ++i) {
-    if (counts.classes[i] == 0 && run.contract.must_reach(spec.features[i])) return false;
+    if (counts.classes[i] == 0 && run.contract.must_reach(spec, spec.features[i])) return false;
   }
   for (size_t dtype = 0; dtype < kDtypes.size(); ++dtype) {
     if (counts.is_too_vacuous_in(dtype)) return false;
@@ -101,7 +101,7 @@ void run_survey(StageWorker& stage_worker) {
                             stage_worker.has_had_survey(spec, position) && !has_untaken_path(run);
     if (is_thinned) run.counters.operators[spec.number].survey_was_thinned = true;
     if (is_thinned && has_reached_all(run, spec)) continue;
-    const Case call = survey_case(spec, position, run.contract.draw_options());
+    const Case call = survey_case(spec, position, run.contract.draw_options(spec));
     const Expectation expectation = expect(call);
     if (is_thinned && !stage_worker.reaches_something_new(call, expectation)) continue;
     stage_worker.judge(call, expectation,
@@ -126,7 +126,7 @@ void run_enumeration(StageWorker& stage_worker, std::span<EnumerationCursor> cur
       const std::optional<Enumerated> next = next_enumerated(run, *spec, cursors[spec->number]);
       is_done = is_done || !next;
       if (!next) continue;
-      const std::vector<Dtype> dtypes = run.contract.draw_options().dtypes(*spec);
+      const std::vector<Dtype> dtypes = run.contract.draw_options(*spec).dtypes(*spec);
       judge_in(next->call, dtypes.front());
       if (dtypes.size() > 1 && mix(next->key) % 4 == 0) {
         judge_in(next->call,
@@ -146,7 +146,7 @@ void run_limits(StageWorker& stage_worker) {
         std::min(run.options.host.max_case_bytes,
                  item < kFirstLimitCases ? kFirstLimitBytes : kDefaultMaxCaseBytes);
     if (const auto call = limit_case(spec, item / std::ssize(run.specs), search_seed(run),
-                                     run.contract.draw_options(), most_bytes)) {
+                                     run.contract.draw_options(spec), most_bytes)) {
       stage_worker.judge(*call, expect(*call), Plan::One);
     } else {
       stage_worker.pass_over(spec);
@@ -163,7 +163,7 @@ void run_large(StageWorker& stage_worker) {
     // An operator that has failed here would only fail again, at the same great cost.
     if (spec.computes || run.counters.counts(spec, Stage::Large).failed > 0) continue;
     const auto call = large_case(spec, item / std::ssize(run.specs), host.seed,
-                                 run.contract.draw_options(), host.max_case_bytes);
+                                 run.contract.draw_options(spec), host.max_case_bytes);
     if (call && stage_worker.judge(*call, expect(*call), Plan::One).ran) stage_worker.restart();
   }
 }
@@ -187,7 +187,8 @@ void run_properties(StageWorker& stage_worker) {
 void run_fuzzing(StageWorker& stage_worker, const std::string& folder) {
   const Run& run = stage_worker.run();
   fuzzing_worker = &stage_worker;
-  use_mutator({run.contract.registry(), run.specs, run.contract.draw_options()});
+  use_mutator({run.contract.registry(), run.specs,
+               [&](const Spec& spec) -> auto& { return run.contract.draw_options(spec); }});
 
   // The supervisor watches time, memory and signals, so the engine must not.
   const uint64_t seed = mix(search_seed(run), stage_worker.claim()) % INT32_MAX + 1;

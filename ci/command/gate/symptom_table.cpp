@@ -125,7 +125,7 @@ void SymptomTable::count_hit(size_t number) const {
 
 bool SymptomTable::is_due(const std::optional<Attribution>& attribution, Stage stage) const {
   if (!attribution) return true;
-  if (!attribution->sort) return false;
+  if (!attribution->sort || (has_dropped_doubts() && stage != Stage::Replay)) return false;
   if (stage != Stage::Replay && !records_[attribution->number].symptom.sequence.empty() &&
       Clock::now() < next_doubt_->load()) {
     return false;

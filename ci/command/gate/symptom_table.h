@@ -63,6 +63,10 @@ class SymptomTable {
   // sequence's, that takes a bounded share of the run's time.
   bool is_due(const std::optional<Attribution>& attribution, Stage stage) const;
 
+  // From now on, a failure that is likely a known symptom is taken for it.
+  void drop_doubts() { *has_dropped_doubts_ = true; }
+  bool has_dropped_doubts() const { return *has_dropped_doubts_; }
+
   bool has_hang(const Spec& spec) const;
   bool may_hang(const Profile& profile) const;
 
@@ -109,6 +113,7 @@ class SymptomTable {
   StoredFailures stored_;
   const StoredLine* stored_line_ = nullptr;
   Shared<std::atomic<Clock::time_point>> next_doubt_;
+  Shared<std::atomic<bool>> has_dropped_doubts_;
 };
 
 }  // namespace stridewise::suite

@@ -43,7 +43,8 @@ std::string listed(const std::vector<std::string>& names, std::string_view plura
                      names.back());
 }
 
-std::string where(const Extent& extent, const Declaration& declaration) {
+// `declaration` is that of the variant that failed, of so many.
+std::string where(const Extent& extent, const Declaration& declaration, size_t variants) {
   DtypeSet declared;
   for (const DtypeFacts& each : kDtypes) {
     if (declaration.dtypes == 0 || (declaration.dtypes >> static_cast<int>(each.dtype)) % 2 == 1)
@@ -54,7 +55,7 @@ std::string where(const Extent& extent, const Declaration& declaration) {
   if (is_some(extent.dtypes)) text += ", in " + listed(extent.dtypes.names(), "dtypes");
   if (is_some(extent.mixed_with))
     text += (text.empty() ? ", with " : " with ") + listed(extent.mixed_with.names(), "dtypes");
-  if (!extent.variants.empty() && extent.variants.size() < declaration.variants.size()) {
+  if (!extent.variants.empty() && extent.variants.size() < variants) {
     const size_t count = extent.variants.size();
     text += concat(", in ",
                    count == 1            ? "variant "
@@ -110,7 +111,8 @@ std::string title_of(const SymptomTable::Record& record, const Declaration& decl
          (extent.max_rank == profile.rank && profile.rank < kMaxRank
               ? concat(", at rank ", profile.rank)
               : "") +
-         where(extent, declaration);
+         where(extent, declaration.parts.empty() ? declaration : declaration.parts[failure.variant],
+               declaration.variants.size());
 }
 
 std::string cause_of(const Failure& failure) {

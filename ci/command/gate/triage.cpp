@@ -20,6 +20,10 @@ constexpr Seconds kLongestShrink{120};
 // A run with so many new symptoms has failed, and breadth now counts for more than polish.
 constexpr int64_t kSymptomsBeforeHurry = 150;
 constexpr Seconds kHurriedShrink{0.5};
+constexpr int kLeastHurriedProbes = 80;
+
+// So has one of kernels in Python with any, and those are waited for in a test.
+constexpr Seconds kPatienceWithParts{4};
 
 // A call that is slow by its arguments can be shrunk without end, a little at a time.
 constexpr int kMostHangsInShrink = 60;
@@ -61,7 +65,19 @@ TimeLimit Triage::limit_to_find(const Failure& failure) const {
   return failure.kind == Kind::Timeout ? TimeLimit::quick(options_) : TimeLimit::full(options_);
 }
 
-bool Triage::is_hurried() const { return may_hurry_ && added_ >= kSymptomsBeforeHurry; }
+bool Triage::is_hurried() const {
+  return may_hurry_ && (added_ >= kSymptomsBeforeHurry || symptoms_.has_dropped_doubts());
+}
+
+Seconds Triage::longest_shrink() const {
+  if (is_hurried()) return kHurriedShrink;
+  return may_hurry_ && runner_.contract().has_parts() ? kPatienceWithParts : kLongestShrink;
+}
+
+// Each part is a kernel of its own.
+bool Triage::may_share_bug(size_t variant, size_t other) const {
+  return variant == other || !runner_.contract().has_parts();
+}
 
 bool Triage::keeps_state(const Spec& spec) const {
   return stateful_.contains(&spec) || symptoms_.has_sequence(spec);
@@ -115,7 +131,9 @@ std::optional<FailingCase> Triage::confirmed(const FailingCase& seen) {
 // A failure that no symptom covers must not shrink into one that does, or a known bug would hide
 // it. An invalid call may: if a valid one dies at the same place, that is where the bug is.
 FailingCase Triage::shrunk(const FailingCase& start, TimeLimit limit) {
-  const auto deadline = Clock::now() + (is_hurried() ? kHurriedShrink : kLongestShrink);
+  const auto deadline = Clock::now() + longest_shrink();
+  const auto last_deadline = Clock::now() + kLongestShrink;
+  int probes = 0;
   const int last_hang = hangs_ + kMostHangsInShrink;
   const Profile first = Profile::of(start.call);
   const bool starts_covered = symptoms_.covering(first, start.failure).has_value();
@@ -136,6 +154,7 @@ FailingCase Triage::shrunk(const FailingCase& start, TimeLimit limit) {
     const bool may_be_rarer = profile.volume < first.volume || profile.dtype != first.dtype;
     if (is_by_chance && may_be_rarer && !fails_readily(call, start.failure.variant, limit))
       return std::nullopt;
+    ++probes;
     const RunResult result = probe(call, start.failure.variant, limit);
     if (result.failures.empty()) return std::nullopt;
     const std::optional<Failure> alike = result.like(start.failure);
@@ -143,7 +162,9 @@ FailingCase Triage::shrunk(const FailingCase& start, TimeLimit limit) {
     return alike.value_or(result.failures.front());
   };
   const auto should_stop = [&] {
-    return is_owned || was_interrupted() || Clock::now() > deadline || hangs_ >= last_hang;
+    return is_owned || was_interrupted() ||
+           Clock::now() > (probes < kLeastHurriedProbes ? last_deadline : deadline) ||
+           hangs_ >= last_hang;
   };
   FailingCase best = start;
   for (; !is_last_round; most_bytes *= kRoundGrowth) {
@@ -155,7 +176,8 @@ FailingCase Triage::shrunk(const FailingCase& start, TimeLimit limit) {
 
 Triage::Measured Triage::measure_within_budget(const FailingCase& minimal) {
   std::map<std::pair<std::string, size_t>, std::optional<bool>> answers;
-  const auto fails = [&](const Case& call, size_t variant) {
+  const auto fails = [&](const Case& call, size_t variant) -> std::optional<bool> {
+    if (!may_share_bug(minimal.failure.variant, variant)) return false;
     const auto [answer, is_new] = answers.try_emplace({to_text(call), variant});
     const bool is_too_large = TriageBudget::is_charged(minimal.call) &&
                               (call.bytes() > options_.max_case_bytes || !budget_.allows(call, 1));
@@ -216,7 +238,7 @@ std::optional<size_t> Triage::file_confirmed(const FailingCase& failing,
   Measured measured = measure_within_budget(*sure);
   const size_t number = symptoms_.add(*sure, std::move(measured.extent), occurrence, measured.seen);
   ++added_;
-  if (sweeps_ && !is_hurried()) unswept_.push_back(number);
+  if (sweeps_) unswept_.push_back(number);
   return number;
 }
 
@@ -239,10 +261,13 @@ void Triage::sweep(const FailingCase& minimal, const Occurrence& occurrence) {
   };
   for (const Case& call : in_every_dtype(minimal.call)) {
     for (size_t variant = 0; variant < symptoms_.variant_names().size(); ++variant) {
-      if (variant == only_variant_.value_or(variant)) try_call(call, variant, false);
+      if (variant == only_variant_.value_or(variant) &&
+          may_share_bug(minimal.failure.variant, variant))
+        try_call(call, variant, false);
     }
   }
-  for (const Case& call : neighbours_of(minimal.call, runner_.contract().draw_options())) {
+  for (const Case& call :
+       neighbours_of(minimal.call, runner_.contract().draw_options(*minimal.call.spec))) {
     try_call(call, minimal.failure.variant, !minimal.failure.costly);
     if (!is_roomier(call, minimal.call)) continue;
     // Where an out has room, a pair of dtypes may be accepted that would otherwise overrun it.
@@ -323,6 +348,7 @@ std::optional<size_t> Triage::file_one(const FailingCase& seen, const Occurrence
 }
 
 size_t Triage::file(const FailingCase& seen, const Occurrence& occurrence, const History* history) {
+  const Clock::time_point start = Clock::now();
   budget_.renew();
   placement_ = Placement::AtEnd;
   hangs_ = 0;
@@ -332,6 +358,9 @@ size_t Triage::file(const FailingCase& seen, const Occurrence& occurrence, const
     symptoms_.add_lookalike(*number, seen);
   }
   sweep_unswept(occurrence);
+  spent_ += Clock::now() - start;
+  if (may_hurry_ && runner_.contract().has_parts() && added_ > 0 && spent_ > kPatienceWithParts)
+    symptoms_.drop_doubts();
   return *number;
 }
 
@@ -341,7 +370,7 @@ void Triage::sweep_all(const Occurrence& occurrence) {
 }
 
 void Triage::sweep_unswept(const Occurrence& occurrence) {
-  for (; !unswept_.empty() && !was_interrupted(); unswept_.pop_front()) {
+  for (; !unswept_.empty() && !was_interrupted() && !is_hurried(); unswept_.pop_front()) {
     const FailingCase minimal = symptoms_.records()[unswept_.front()].symptom;
     sweep(minimal, occurrence);
   }

@@ -57,6 +57,8 @@ class Triage {
   RunResult probe(const Case& call, size_t variant, TimeLimit limit);
   bool fails_readily(const Case& call, size_t variant, TimeLimit limit);
   bool is_hurried() const;
+  Seconds longest_shrink() const;
+  bool may_share_bug(size_t variant, size_t other) const;
   bool keeps_state(const Spec& spec) const;
   void sweep(const FailingCase& minimal, const Occurrence& occurrence);
   void sweep_unswept(const Occurrence& occurrence);
@@ -67,6 +69,7 @@ class Triage {
   SymptomTable& symptoms_;
   std::optional<size_t> only_variant_;
   bool may_hurry_;
+  Seconds spent_{};
   int64_t added_ = 0;  // symptoms, beside those that a baseline gave
   bool sweeps_;  // not if the run is only to replay its cases, or to stop at its first finding
   std::deque<size_t> unswept_;

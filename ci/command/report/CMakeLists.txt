@@ -1,5 +1,5 @@
 # What the reports need besides the sources in this folder, which are part of the command.
-find_package(pugixml REQUIRED)
+find_library(STRIDEWISE_PUGIXML libpugixml.a REQUIRED)
 
 # The page carries its style and its script, so the command does too.
 file(READ html/page.css style)
@@ -15,6 +15,6 @@ file(GLOB sources CONFIGURE_DEPENDS html/*.cpp)
 add_library(stridewise_html_report OBJECT ${sources})
 stridewise_suite_code(stridewise_html_report)
 target_include_directories(stridewise_html_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(stridewise_html_report PRIVATE stridewise_oracles fmt::fmt)
+target_link_libraries(stridewise_html_report PRIVATE stridewise_oracles fmt::fmt-header-only)
 
-target_link_libraries(stridewise_command PRIVATE stridewise_html_report pugixml::pugixml)
+target_link_libraries(stridewise_command PRIVATE stridewise_html_report ${STRIDEWISE_PUGIXML})

@@ -238,7 +238,8 @@ std::string finding_details(const Finding& finding, const ReplayCommand& replay_
       detail(finding.model_reach == ModelReach::None ? "stored" : "model", stored_text(finding));
   text += detail("stack", fmt::format("{}", fmt::join(finding.stack, "\n")));
   // A sanitizer's report says little more than the message and the stack; report.json has it.
-  if (failure.kind == Kind::Crash || failure.kind == Kind::Timeout)
+  if (failure.kind == Kind::Crash || failure.kind == Kind::Timeout ||
+      failure.kind == Kind::RefusedValid)
     text += detail("output", failure.log);
   for (const Symptom& symptom : std::span(finding.symptoms).subspan(1)) {
     text += detail("also",

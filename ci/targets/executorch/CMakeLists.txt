@@ -38,3 +38,8 @@ target_link_libraries(stridewise_executorch PRIVATE stridewise::target ${librari
 set_target_properties(stridewise_executorch PROPERTIES
   PREFIX "" OUTPUT_NAME executorch LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/targets
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+if(STRIDEWISE_MOVABLE)
+  # It finds ExecuTorch through a link beside it.
+  set_target_properties(stridewise_executorch PROPERTIES
+    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/lib)
+endif()

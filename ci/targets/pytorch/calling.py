@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-import protocol
 import torch
-
-DTYPES = {code: getattr(torch, name) for code, name in protocol.DTYPE_NAMES.items()}
+from stridewise._torch_arrays import DTYPES as DTYPES
 
 # It takes the dtype that the call wants of its result, and the arguments by name, which checks the
 # specs' names too.

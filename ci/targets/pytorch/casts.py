@@ -10,7 +10,7 @@ import sys
 import warnings
 
 import torch
-from protocol import DTYPE_NAMES
+from stridewise._protocol import DTYPE_NAMES
 
 OUT_SIZES = {"cat": "[2]", "stack": "[1,2]"}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from protocol import DTYPE_NAMES
+from stridewise._protocol import DTYPE_NAMES
 
 DTYPES = list(DTYPE_NAMES.values())
 ONE_BYTE = [name for name in DTYPES if name in ("uint8", "int8", "bool") or "float8" in name]

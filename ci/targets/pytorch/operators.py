@@ -1,6 +1,5 @@
 """Makes one of the suite's calls in PyTorch."""
 
-import ctypes
 import warnings
 from typing import Any
 
@@ -8,19 +7,17 @@ import arithmetic
 import indexing
 import making
 import movement
-import protocol
 import quantized
 import sampling
 import torch
 import window
 from calling import DTYPES, Operator
-from protocol import Call, Reply, Result
+from stridewise import _protocol as protocol
+from stridewise._protocol import Call, Reply
+from stridewise._torch_arrays import result_of
 
 torch.set_num_threads(1)  # a pool of threads would not survive a fork
 warnings.simplefilter("ignore")
-
-_CODES = {dtype: code for code, dtype in DTYPES.items()}
-
 
 OPERATORS: dict[str, Operator] = {
     **arithmetic.OPERATORS,
@@ -54,28 +51,25 @@ def _value(argument: Any, storages: list[Any]) -> Any:
     return tensor.set_(storages[argument.buffer], start, argument.sizes, argument.strides)
 
 
-def _result(tensor: Any, room_bytes: int) -> Result:
-    elements = b""
-    if min(tensor.shape, default=1) > 0 and tensor.nbytes <= room_bytes:
-        dense = tensor.resolve_conj().contiguous()
-        elements = ctypes.string_at(dense.data_ptr(), dense.nbytes)
-    return Result(_CODES[tensor.dtype], tensor.shape, tensor.stride(), elements)
-
-
 def answer(call: Call) -> Reply:
+    buffers = [bytearray(each.contents) for each in call.buffers]
     storages = [
         torch.frombuffer(data, dtype=torch.uint8).untyped_storage() if data else None
-        for data in call.buffers
+        for data in buffers
     ]
     dtype = DTYPES[call.outs[0].dtype] if call.outs else None
     try:
         arguments = {name: _value(value, storages) for name, value in call.arguments.items()}
         returned = OPERATORS[call.op](dtype, arguments)
     except (RuntimeError, IndexError, ValueError, TypeError, MemoryError) as error:
-        return Reply(protocol.REFUSED, str(error).partition("\n")[0])
+        return Reply(
+            protocol.REFUSED,
+            str(error).partition("\n")[0],
+            changed=list(enumerate(map(bytes, buffers))),
+        )
     tensors = returned if isinstance(returned, list | tuple) else [returned]
     results, room_bytes = [], call.room_bytes
     for tensor in tensors:
-        results.append(_result(tensor, room_bytes))
+        results.append(result_of(tensor, room_bytes))
         room_bytes -= len(results[-1].elements)
-    return Reply(protocol.ACCEPTED, results=results)
+    return Reply(protocol.ACCEPTED, results=results, changed=list(enumerate(map(bytes, buffers))))

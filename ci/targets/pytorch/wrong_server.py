@@ -2,11 +2,11 @@
 
 from typing import Any
 
-import protocol
+from stridewise import _protocol as protocol
 
 
 def main() -> None:
-    server = protocol.Server()
+    server = protocol.Server.on_standard_streams()
     import operators
 
     table = operators.OPERATORS
@@ -28,7 +28,7 @@ def main() -> None:
     table["aten::gather"] = gather_only_the_first
     table["aten::repeat"] = repeat_ignoring_signs
     table["aten::roll"] = roll_only_forwards
-    server.serve(operators.DECLARATION, operators.answer)
+    server.serve(lambda: server.session(operators.DECLARATION, operators.answer))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,30 @@
+// A kernel of the operator `scaled` in test_operator_files.py. With SHORT it leaves out a row's
+// tail.
+#include <stridewise/adapter.h>
+
+using namespace stridewise::typed;
+
+namespace {
+
+void scaled(const InputOf<float>& x, const InputOf<float>& weight, double bias,
+            const OutputOf<float>& out) {
+  const int64_t n = weight.sizes[0];
+#ifdef SHORT
+  const int64_t weighed = n > 8 ? n - (n % 8) : n;
+#else
+  const int64_t weighed = n;
+#endif
+  for (int64_t row = 0; row < x.sizes[0]; ++row) {
+    for (int64_t i = 0; i < n; ++i) {
+      const float factor = i < weighed ? weight.data[i] : 1;
+      out.data[(row * out.strides[0]) + (i * out.strides[1])] =
+          (x.data[(row * x.strides[0]) + (i * x.strides[1])] * factor) + static_cast<float>(bias);
+    }
+  }
+}
+
+}  // namespace
+
+const StridewiseTarget* stridewise_target() {
+  return Adapter("mine").op("scaled", scaled).declare();
+}

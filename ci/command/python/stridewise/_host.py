@@ -1,0 +1,179 @@
+"""Holds kernels for the command, and starts servers for them when it asks.
+
+They talk in lines of JSON over a socket. The host offers its operators and kernels, and is told the
+kernels' schemas. From then on the command sends three pipes, and gets the id of a server on them.
+"""
+
+import collections
+import contextlib
+import json
+import os
+import resource
+import signal
+import socket
+import sys
+import traceback
+import warnings
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from ._kernel import Kernel
+from ._loading import load
+from ._operator import Operator
+from ._protocol import DTYPE_CODES, Server
+
+_TIMEOUT_SECONDS = 2
+_COMPILING_TIMEOUT_SECONDS = 30
+_COMPILER_BYTES = 4 << 30
+
+
+def _distinct_names(kernels: Sequence[Kernel[..., Any]]) -> list[str]:
+    uses: collections.Counter[str] = collections.Counter()
+    names = []
+    for each in kernels:
+        uses[each.name] += 1
+        names.append(each.name if uses[each.name] == 1 else f"{each.name}-{uses[each.name]}")
+    return names
+
+
+def _dtypes_of(kernel: Kernel[..., Any]) -> Sequence[str]:
+    from ._arrays import numpy_dtypes
+
+    held = list(DTYPE_CODES if kernel.arrays == "torch" else numpy_dtypes())
+    for name in kernel.dtypes or ():
+        if name in DTYPE_CODES and name not in held:
+            raise ValueError(
+                f'{kernel.name}: NumPy has no {name}; install ml_dtypes, or pass arrays="torch"'
+            )
+    return kernel.dtypes or held
+
+
+def _check_device(kernel: Kernel[..., Any]) -> None:
+    if kernel.arrays != "torch":
+        return
+    import torch  # here, and not again in each session
+
+    from . import _torch_arrays  # noqa: F401
+
+    if kernel.device != "cpu" and not torch.get_device_module(kernel.device).is_available():
+        raise ValueError(f"{kernel.name}: PyTorch has no device {kernel.device!r} on this machine")
+
+
+def _description(kernel: Kernel[..., Any], name: str) -> dict[str, Any]:
+    _check_device(kernel)
+    return {
+        "name": name,
+        "operator": kernel.operator_name,
+        "source": f"{os.path.relpath(kernel.file)}:{kernel.line}",
+        "dtypes": _dtypes_of(kernel),
+        "names_dtypes": kernel.dtypes is not None,
+        "layouts": kernel.layouts,
+        "mixed_dtypes": bool(kernel.mixed_dtypes),
+        "checks_arguments": bool(kernel.checks_arguments),
+        "leniencies": kernel.leniencies,
+    }
+
+
+def _callers(kernels: Sequence[Kernel[..., Any]], schemas: list[Any]) -> list[Any]:
+    from ._calling import Caller
+
+    return list(map(Caller, kernels, _distinct_names(kernels), schemas))
+
+
+def _send(connection: socket.socket, message: dict[str, Any]) -> None:
+    connection.sendall(json.dumps(message).encode() + b"\n")
+
+
+def _start_servers(connection: socket.socket, callers: list[Any], recipe: Any) -> None:
+    from ._serving import serve
+
+    servers = []
+    try:
+        while streams := socket.recv_fds(connection, 1, 3)[1]:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # of threads that a fork leaves behind
+                server = os.fork()
+            if server == 0:
+                connection.close()
+                serve(streams, callers, recipe)
+            servers.append(server)
+            for fd in streams:
+                os.close(fd)
+            _send(connection, {"pid": server})
+    finally:
+        for server in servers:  # none is reaped sooner, so that its id stays its own
+            with contextlib.suppress(ProcessLookupError, ChildProcessError):
+                os.kill(server, signal.SIGKILL)
+                os.waitpid(server, 0)
+
+
+def host(
+    connection: socket.socket,
+    file: str,
+    kernels: Sequence[Kernel[..., Any]],
+    operators: Iterable[Operator[..., Any]],
+) -> None:
+    """Returns when the command has ended. Raises ValueError for a declaration that is wrong."""
+    compiles = any(each.compiles for each in kernels)
+    texts = dict.fromkeys(each.text for each in operators)
+    descriptions = list(map(_description, kernels, _distinct_names(kernels)))
+    own_bytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss << 10
+    offer = {
+        "operators": "\n".join(texts),
+        "kernels": descriptions,
+        "timeout_seconds": _COMPILING_TIMEOUT_SECONDS if compiles else _TIMEOUT_SECONDS,
+        "idle_bytes": own_bytes + (_COMPILER_BYTES if compiles else 0),
+    }
+    with contextlib.suppress(ConnectionError):
+        _send(connection, offer)
+        if line := connection.makefile().readline():
+            schemas = json.loads(line)
+            callers = _callers(kernels, schemas)
+            places = [[each.file, each.line, each.name] for each in kernels]
+            recipe = {"file": os.path.abspath(file), "places": places, "schemas": schemas}
+            _send(connection, {})
+            _start_servers(connection, callers, recipe if compiles else None)
+
+
+def _host_file(file: str) -> None:
+    connection = socket.socket(fileno=os.dup(0))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    try:
+        loaded = load(Path(file))
+    except BaseException as error:
+        report = traceback.TracebackException.from_exception(error)
+        own = os.path.abspath(file)
+        first = next((i for i, it in enumerate(report.stack) if it.filename == own), None)
+        report.stack[:] = [] if first is None else report.stack[first:]
+        print("".join(report.format()), end="", file=sys.stderr, flush=True)
+        return _send(connection, {"error": f"{sys.executable} could not import it"})
+    try:
+        host(connection, file, loaded.kernels, loaded.operators)
+    except (ValueError, ImportError) as error:
+        _send(connection, {"error": f"{error}"})
+
+
+def _run_loaded_session(order: str) -> None:
+    from ._serving import run_session
+
+    recipe = json.loads(order)
+    sys.path[:] = recipe["path"]
+    found = load(Path(recipe["file"])).kernels
+    kernels = []
+    for file, line, name in recipe["places"]:
+        wanted = (Path(file).resolve(), line, name)
+        alike = [it for it in found if (Path(it.file).resolve(), it.line, it.name) == wanted]
+        if not alike:
+            sys.exit(f"importing {recipe['file']} does not make the kernel {name}")
+        kernels.append(alike[0])
+        found.remove(alike[0])
+    requests, replies, faults_fd = recipe["fds"]
+    run_session(Server(requests, replies), _callers(kernels, recipe["schemas"]), faults_fd, True)
+
+
+def main(verb: str, argument: str) -> None:
+    if verb == "host":
+        _host_file(argument)
+    else:
+        _run_loaded_session(argument)
