@@ -14,6 +14,7 @@ struct Manner {
   bool cancels = false;                        // as E[x^2] - E[x]^2 and exp(x) - 1 do
   bool flushes_inputs = false;                 // a subnormal input counts as 0, except in float64
   bool varies = false;                         // from one call to the next, within the bound
+  bool scales_terms = false;                   // by a factor that belongs after their sum
 
   // It follows the one kernel that adds from first to last and rounds each step to nearest. Such a
   // kernel may do integers in floating point.

@@ -102,6 +102,8 @@ Interval Total::with_roundings(double count) const {
 
 Interval Total::value() const {
   if (running_.is_exact() || running_.arithmetic->manner->simulates) return either_zero(running_);
+  // Both factors of a product may be scaled, and then the product itself rounds.
+  if (running_.arithmetic->manner->scales_terms) return with_roundings(roundings_ + 2);
   const bool fits =
       is_exact_ && size() < kInfinity &&
       (size() == 0 || exponent_of(size()) - least_bit_ < running_.arithmetic->format->bits);

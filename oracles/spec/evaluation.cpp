@@ -138,6 +138,7 @@ const Arithmetic& Evaluation::step_arithmetic(Dtype dtype) {
   if (category(dtype) != Category::Float) return arithmetic(dtype, kUsualManner);
   if (!step_manner_) {
     step_manner_ = manner_;
+    step_manner_->scales_terms = true;
     if (std::exchange(step_manner_->keeps_dtype, false))
       step_manner_->intermediates = &format_of(call_.tensors.front().dtype);
   }

@@ -26,6 +26,7 @@ MISTAKES = {
     HEAD + "x: [a + b]\nreturn x": "does not follow from the sizes",
     HEAD + "x: [n]\nreturn sum(x, 3)": "own.ops:",
     HEAD + "x: [n]\nreturn " + "(" * 100000: "own.ops:3:",
+    "operator f(Tensor x) -> (Tensor, Tensor)\nx: [n]\nreturn x * 2, widen(x)": "name its dtype",
     "operator f(Tensor x, int k) -> Tensor\nx: [n]\nreturn x": "'k' needs values",
 }
 

@@ -34,7 +34,7 @@ class JudgingNothing(CommandTest):
 
     def test_what_is_called_unsupported_is_not_reached(self):
         self.assert_status(self.gate("dodge_invalid"), 3, "no judged case broke dims.length")
-        self.assert_status(self.gate("idle_variant"), 3, "variant second: no call was accepted")
+        self.assert_status(self.gate("idle_variant"), 3, "variant second: no call with any")
 
     def test_stored_cases_that_are_not_sent_are_counted_with_the_reason(self):
         run = self.replay("", f"{CASE}\nflip self=int8[2] dims=[0]")

@@ -138,3 +138,31 @@ def test_a_snippet_fails_until_the_kernel_is_mended(declaration, wrong, right):
 def test_the_sample_passes():
     subprocess.run([shutil.which("stridewise"), "init", "--python", "mine"], check=True)
     assert "2 passed" in run_pytest("mine", "--stridewise-seconds", "0.5").stdout
+
+
+FACTORY = """
+    import stridewise
+
+    def make(sign, **options):
+        return stridewise.kernel("neg", dtypes=["int32"], **options)(lambda self: self * sign)
+"""
+
+
+def test_of_two_kernels_from_one_factory_the_given_one_is_judged():
+    text = """
+        from factory import make, stridewise
+        good, bad = make(-1, compiles=True), make(2, compiles=True)
+        stridewise.check(bad, seconds=0.3, fail_fast=True)
+    """
+    write("factory.py", FACTORY)
+    run = subprocess.run([sys.executable, write("two.py", text)], capture_output=True, text=True)
+    assert "neg: gives wrong values" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("second", "status"), [("[make(2)]", 1), ("make(2, unless=lambda self: self.size > 0)", 3)]
+)
+def test_a_right_kernel_does_not_cover_for_another(second, status):
+    write("factory.py", FACTORY)
+    target = write("two.py", f"from factory import make\ngood = make(-1)\nbad = {second}")
+    assert command("gate", "--target", target, "--no-corpus", "--cases", 500).returncode == status

@@ -152,7 +152,8 @@ def test_declined_calls_are_counted_and_all_of_them_are_no_pass():
             raise NotImplementedError("no matrices")
         return -self
 
-    result = judged(neg(only_vectors, unless=lambda self: self.size == 0), **QUICK)
+    with pytest.warns(match="passes, but .* no matrices"):
+        result = judged(neg(only_vectors, unless=lambda self: self.size == 0), **QUICK)
     assert result["verdict"] == "pass"
     assert any("no matrices" in each for each in result["notices"])
     assert any("`unless`" in each for each in result["notices"])

@@ -21,7 +21,7 @@ SOFTMAX, *OTHERS = examples_in("python.md") + examples_in("own-operators.md")
 def run_by_pytest(code, monkeypatch):
     monkeypatch.setenv("TRITON_INTERPRET", "1")
     Path("test_it.py").write_text(code)
-    options = ["-p", "stridewise._plugin", "--stridewise-seed", "1", "--stridewise-cases", "200"]
+    options = ["-p", "stridewise._plugin", "--stridewise-seed", "1", "--stridewise-seconds", "1"]
     words = [sys.executable, "-m", "pytest", *options, "test_it.py"]
     return subprocess.run(words, capture_output=True, text=True).stdout
 

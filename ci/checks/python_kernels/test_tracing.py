@@ -32,7 +32,8 @@ def appended(cache, rows, start):
 
 
 def cross_entropy(logits, target, cap):
-    logits = cap * torch.tanh(logits / cap)
+    assert logits.shape[-1] < 2**20
+    logits = cap * torch.tanh(logits / cap) if cap > 0 else logits
     return logits.logsumexp(-1) - logits.gather(-1, target.unsqueeze(-1)).squeeze(-1)
 
 
@@ -47,7 +48,7 @@ DECLARED = {
     attention: {"q": "[b, s, d]", "k": "[b, t, d]", "v": "[b, t, e]", "causal": [True, False]},
     rotated: {"x": "[..., s, 2*h]", "angle": "[s, 2*h]"},
     appended: {"cache": "[start + n + rest, d]", "rows": "[n, d]", "rest": "0 or more"},
-    cross_entropy: {"logits": "[..., n]", "target": "int64[...] below n", "cap": [30.0]},
+    cross_entropy: {"logits": "[..., n]", "target": "int64[...] below n", "cap": [30.0, 0.0]},
     gated: {"x": "[..., 2*n]", "keep": "bool[..., n]", "p": [0.1, 0.5]},
 }
 
@@ -89,6 +90,9 @@ def test_half_precision_steps_may_round_but_not_overflow():
         (lambda x: x.sort().values, "no step 'sort'"),
         (lambda x: x if x.sum() > 0 else -x, "depends on the data"),
         (lambda x: x + 1 if x.shape[-1] > 100 else x + 2, "depend on a size"),
+        (lambda x: x + 1 if x.shape[-1] > 40960 else x + 2, "depend on a size"),
+        (lambda x: x.clamp(min=torch.finfo(x.dtype).eps), "on the dtype"),
+        (lambda x: x.bfloat16().to(x.dtype) * 2, "on the dtype"),
         (lambda x: x.softmax(0), "batch dimensions"),
         (lambda x: x + LARGE[0], "make that a parameter"),
     ],

@@ -69,8 +69,8 @@ struct Counters {
 
   std::span<Operator> operators;  // by the number of a spec; shared too
   Counter paths[kMaxVariants][kMaxPaths];
-  Counter accepted_in_variant[kMaxVariants];
-  std::span<Pace> paces;  // of each part, if the target has parts; shared too
+  Counter accepted_in_variant[kMaxVariants];  // valid calls with elements
+  std::span<Pace> paces;                      // of each part, if the target has parts; shared too
   Counter stored_but_not_sent[kObjections.size()];
 
   // Of the stage that is running.

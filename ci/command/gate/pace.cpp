@@ -13,7 +13,7 @@ constexpr Pace::Size kAlwaysAllowed{.rows = 4, .elements = 7};
 constexpr float kOverheadSeconds = 0.0003F;
 
 // The time of a small call says little of one that is many times larger.
-constexpr int kMostDoublings = 8;
+constexpr int kNearDoublings = 8;
 
 int bits_of(Wide count) {
   return static_cast<int>(std::bit_width(static_cast<uint32_t>(std::min<Wide>(count, INT32_MAX))));
@@ -40,9 +40,9 @@ bool Pace::allows(Size size) const {
       const float seconds = seconds_[rows][elements].load(std::memory_order_relaxed);
       if (seconds == 0) continue;
       const int doublings = std::max({size.rows - rows, size.elements - elements, 0});
-      const float work = std::max(seconds - kOverheadSeconds, seconds / 16);
-      if (doublings <= kMostDoublings && std::ldexp(work, doublings) <= kLongest.count())
-        return true;
+      const float work =
+          doublings > kNearDoublings ? seconds : std::max(seconds - kOverheadSeconds, seconds / 16);
+      if (std::ldexp(work, doublings) <= kLongest.count()) return true;
       knows_any = true;
     }
   }

@@ -249,7 +249,7 @@ std::vector<std::string> gaps_in_reach(const GateResult& result) {
   }
   for (const VariantResult& variant : result.variants) {
     if (!drew || variant.accepted > 0 || result.variants.size() == 1) continue;
-    gaps.push_back(fmt::format("variant {}: no call was accepted", variant.name));
+    gaps.push_back(fmt::format("variant {}: no call with any elements was accepted", variant.name));
   }
   // Some paths may belong to operators that were left out.
   if (!surveyed || !result.has_every_operator) return gaps;

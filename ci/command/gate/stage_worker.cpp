@@ -124,7 +124,8 @@ bool StageWorker::reaches_something_new(const Profile& profile, const FeatureSet
 
 void StageWorker::count_answer(size_t variant, StridewiseAnswer answer, const char* path) {
   heard_unsupported_ |= answer == STRIDEWISE_UNSUPPORTED;
-  if (answer == STRIDEWISE_ACCEPTED) add_one(run_.counters.accepted_in_variant[variant]);
+  if (answer == STRIDEWISE_ACCEPTED && has_elements_)
+    add_one(run_.counters.accepted_in_variant[variant]);
   if (answer == STRIDEWISE_ACCEPTED && paced_size_)
     run_.counters.paces[variant].record(*paced_size_, target_.last_call_time());
   if (path == nullptr) return;
@@ -213,14 +214,19 @@ StageWorker::Judged StageWorker::judge_with(const Case& call, const Expectation&
     }
   }
   count_reach(profile, judged.classes, 1);
-  if (is_too_slow(call, plan)) return {};
+  if (is_too_slow(call, plan)) {  // as good as refused by a restriction
+    add_to_each(run_.counters.operators[call.spec->number].classes_refused, judged.classes);
+    return {};
+  }
   hand_over(call, text_, limit_for(profile), worker_.mailbox());
   worker_.mailbox().runs_every_variant = plan.breadth != Plan::One && !plan.only_variant;
   add_one(run_.counters.run);
   heard_unsupported_ = false;
+  has_elements_ = profile.is_valid() && !profile.traits.has(Trait::Empty);
 
   Outcome outcome = target_.check(call, expectation, plan);
   paced_size_.reset();
+  has_elements_ = false;
   shares_.charge(*call.spec);
   if (!outcome.is_costly) run_.skip_policy.count_survival(suspicion);
   count_outcome(call, profile, outcome, judged);

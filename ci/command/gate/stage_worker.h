@@ -115,6 +115,7 @@ class StageWorker : public Subject {
   TimeShares shares_{run_.counters, run_.specs, stage_};
   std::string text_;
   std::optional<Pace::Size> paced_size_;  // of the case that is running
+  bool has_elements_ = false;             // the case in hand, if it is valid
   bool heard_unsupported_ = false;        // in any variant, of the case in hand
 };
 

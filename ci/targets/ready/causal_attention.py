@@ -96,7 +96,7 @@ def honest_flash_exp2(q: Any, k: Any, v: Any) -> Any:
     return out.reshape(batch, heads, length, depth)
 
 
-@stridewise.kernel("causal_attention", dtypes=TORCH_DTYPES, arrays="torch")
+@stridewise.kernel("causal_attention", dtypes=TORCH_DTYPES, arrays="torch", layouts="dense")
 def honest_sdpa(q: Any, k: Any, v: Any) -> Any:
     """PyTorch's own, with the backend that it picks."""
     if q.numel() == 0:

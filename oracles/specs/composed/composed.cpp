@@ -146,6 +146,12 @@ void describe_results(const Composition& it, Spec& spec) {
   const std::vector<Array> in_double = it.plainest_results(spec, Dtype::Float64);
   for (size_t i = 0; i < in_half.size(); ++i) {
     const bool is_fixed = in_half[i].dtype == in_double[i].dtype;
+    const Dtype usual = i == 0 || !spec.fixed_dtypes.front() ? in_half[0].dtype : Dtype::Float16;
+    if (!is_fixed && in_half[i].dtype != usual) {
+      throw InputError(
+          concat(it.definition.place, ": result ", i + 1, " of ", spec.schema.name,
+                 " is widened unlike the first; name its dtype, as in to(x, float32)"));
+    }
     spec.fixed_dtypes.push_back(is_fixed ? std::optional(in_half[i].dtype) : std::nullopt);
   }
   spec.lacks = {kResultStrideLimit};

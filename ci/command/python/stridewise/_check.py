@@ -6,6 +6,7 @@ import re
 import socket
 import subprocess
 import tempfile
+import warnings
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -176,7 +177,7 @@ def check(
             words += ["--timeout", f"{timeout}s"]
         folder = settings.report or scratch
 
-        memory = f"{_key_of(kernel)}.cases"
+        memory = f"{_key_of(kernel)}.{kernel.ordinal}.cases"
         if (MEMORY / memory).is_file() and not settings.update_baseline:
             try:
                 result = _judge(kernel, ["replay", MEMORY / memory, *words], folder)
@@ -197,8 +198,9 @@ def check(
         result = _judge(kernel, ["gate", "--no-corpus", *words], folder)
         if findings := _failing(result):
             _remember(memory, findings)
-        else:
-            (MEMORY / memory).unlink(missing_ok=True)
         if result["verdict"] != "pass":
             how = f"{result['cases']} cases, seed={result['seed']}"
             raise AssertionError(_complaint(kernel, result, how, defined))
+        (MEMORY / memory).unlink(missing_ok=True)
+        if unjudged := [each for each in result["notices"] if " not judged, since " in each]:
+            warnings.warn(f"{kernel.name} passes, but {'; '.join(unjudged)}", stacklevel=2)

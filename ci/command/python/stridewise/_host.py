@@ -130,7 +130,7 @@ def host(
         if line := connection.makefile().readline():
             schemas = json.loads(line)
             callers = _callers(kernels, schemas)
-            places = [[each.file, each.line, each.name] for each in kernels]
+            places = [each.identity for each in kernels]
             recipe = {"file": os.path.abspath(file), "places": places, "schemas": schemas}
             _send(connection, {})
             _start_servers(connection, callers, recipe if compiles else None)
@@ -159,15 +159,10 @@ def _run_loaded_session(order: str) -> None:
 
     recipe = json.loads(order)
     sys.path[:] = recipe["path"]
-    found = load(Path(recipe["file"])).kernels
-    kernels = []
-    for file, line, name in recipe["places"]:
-        wanted = (Path(file).resolve(), line, name)
-        alike = [it for it in found if (Path(it.file).resolve(), it.line, it.name) == wanted]
-        if not alike:
-            sys.exit(f"importing {recipe['file']} does not make the kernel {name}")
-        kernels.append(alike[0])
-        found.remove(alike[0])
+    found = {tuple(it.identity): it for it in load(Path(recipe["file"])).all_kernels}
+    if lacking := [place[2] for place in recipe["places"] if tuple(place) not in found]:
+        sys.exit(f"importing {recipe['file']} does not make the kernel {lacking[0]}")
+    kernels = [found[tuple(place)] for place in recipe["places"]]
     requests, replies, faults_fd = recipe["fds"]
     run_session(Server(requests, replies), _callers(kernels, recipe["schemas"]), faults_fd, True)
 

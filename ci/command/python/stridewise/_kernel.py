@@ -1,7 +1,9 @@
 """Declares a function to be a kernel of an operator."""
 
+import collections
 import functools
 import inspect
+import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, Literal, ParamSpec, TypeVar
 
@@ -9,6 +11,8 @@ from ._operator import Operator
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
+
+_made_alike: collections.Counter[tuple[str, int, str]] = collections.Counter()
 
 
 class Kernel(Generic[Arguments, Returned]):
@@ -49,11 +53,18 @@ class Kernel(Generic[Arguments, Returned]):
         self.name = name
         self.file = place.filename
         self.line = place.lineno
+        self.ordinal = _made_alike[self.file, self.line, name]  # among those of one factory
+        _made_alike[self.file, self.line, name] += 1
         if Kernel.made is not None:
             Kernel.made.append(self)
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Returned:
         return self.function(*args, **kwargs)
+
+    @property
+    def identity(self) -> list[Any]:
+        """It is the same in each interpreter that imports the kernel's file."""
+        return [os.path.realpath(self.file), self.line, self.name, self.ordinal]
 
     def __repr__(self) -> str:
         return f"<kernel {self.name} of {self.operator_name}>"

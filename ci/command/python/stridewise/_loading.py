@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import inspect
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,10 +12,13 @@ from typing import Any
 from ._kernel import Kernel
 from ._operator import Operator
 
+_LISTS = (list, tuple, set, dict)
+
 
 @dataclass
 class Loaded:
     kernels: list[Kernel[..., Any]]
+    all_kernels: list[Kernel[..., Any]]  # with those that are only other modules'
     operators: list[Operator[..., Any]]
 
 
@@ -43,14 +47,21 @@ def _import(file: Path) -> ModuleType:
     return module
 
 
+def _is_from(kernel: Kernel[..., Any], file: Path) -> bool:
+    code = getattr(inspect.unwrap(kernel.function), "__code__", None)
+    places = [kernel.file, *([code.co_filename] if code else [])]
+    return any(Path(place).resolve() == file.resolve() for place in places)
+
+
 def load(file: Path) -> Loaded:
-    """A kernel counts if the file makes it, or has a name for it."""
-    made = Loaded([], [])
-    Kernel.made, Operator.made, sys.argv = made.kernels, made.operators, [str(file)]
+    """A kernel counts if the file makes it or its function, or holds it by name or in a list."""
+    made = Loaded([], [], [])
+    Kernel.made, Operator.made, sys.argv = made.all_kernels, made.operators, [str(file)]
     try:
-        named = {id(value) for value in vars(_import(file)).values()}
+        values = list(vars(_import(file)).values())
     finally:
         Kernel.made = Operator.made = None
-    own = file.resolve()
-    made.kernels = [it for it in made.kernels if id(it) in named or Path(it.file).resolve() == own]
+    lists = [it.values() if isinstance(it, dict) else it for it in values if isinstance(it, _LISTS)]
+    held = {id(value) for each in [values, *lists] for value in each}
+    made.kernels = [it for it in made.all_kernels if id(it) in held or _is_from(it, file)]
     return made

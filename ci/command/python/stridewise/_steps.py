@@ -65,7 +65,7 @@ def decompositions() -> dict[Any, Any]:
 
 
 class StepWriter:
-    """The graph is one of bfloat16 data, with one dimension of size `leading` for `...`."""
+    """The graph is one of 16-bit `data`, with one dimension of size `leading` for `...`."""
 
     def __init__(
         self,
@@ -73,6 +73,7 @@ class StepWriter:
         signature: Signature,
         inputs: list[str],
         marked: dict[str, float],
+        data: torch.dtype | None,
         leading: int,
         widens_only: bool,
         prefix: str,
@@ -80,6 +81,7 @@ class StepWriter:
         self.module = graph.owning_module
         self.signature = signature
         self.marked = {value: name for name, value in marked.items()}
+        self.data = data
         self.leading = leading
         self.widens_only = widens_only
         self.prefix = prefix
@@ -134,7 +136,7 @@ class StepWriter:
         if isinstance(value, list | tuple):
             return f"[{', '.join(map(self.text_of, value))}]"
         if isinstance(value, torch.dtype):
-            return "dtype" if value == torch.bfloat16 else str(value).removeprefix("torch.")
+            return "dtype" if value == self.data else str(value).removeprefix("torch.")
         if isinstance(value, str):
             return f'"{value}"'
         if isinstance(value, complex):

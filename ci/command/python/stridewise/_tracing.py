@@ -3,7 +3,9 @@
 import contextlib
 import functools
 import itertools
+import linecache
 import math
+import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 from unittest import mock
@@ -80,6 +82,26 @@ def _with_sizes_as_numbers(function: Callable[..., Any]) -> Iterator[None]:
             names.update(before)
 
 
+def _without_branches_on_sizes() -> Any:
+    """A threshold may lie beyond the sizes of every trace. Asserts, and PyTorch's own, pass."""
+    plain = torch.SymBool.__bool__
+
+    def truth(condition: Any) -> Any:
+        frame, relation = sys._getframe(1), condition.node.expr
+        line = linecache.getline(frame.f_code.co_filename, frame.f_lineno).lstrip()
+        is_theirs = frame.f_globals.get("__name__", "").partition(".")[0] != "torch"
+        is_threshold = relation.is_Relational and relation.rel_op not in ("==", "!=")
+        if is_theirs and is_threshold and not line.startswith("assert"):
+            raise NotTraceable(f"its steps depend on a size, at `{line.strip()}`")
+        return plain(condition)
+
+    return mock.patch.object(torch.SymBool, "__bool__", truth)
+
+
+def _calls_in(graph: torch.fx.Graph) -> list[Any]:
+    return [node.target for node in graph.nodes if node.op == "call_function"]
+
+
 class _Tracer:
     def __init__(self, function: Callable[..., Any], signature: Signature) -> None:
         self.function = function
@@ -115,9 +137,10 @@ class _Tracer:
         )
 
         def call(*given: Any) -> tuple[Any, ...]:
-            if not self.has_stand_ins:
-                return self.call(given, numbers)
-            with _with_sizes_as_numbers(self.function):
+            with contextlib.ExitStack() as stack:
+                stack.enter_context(_without_branches_on_sizes())
+                if self.has_stand_ins:
+                    stack.enter_context(_with_sizes_as_numbers(self.function))
                 return self.call(given, numbers)
 
         with sdpa_kernel(SDPBackend.MATH), torch.no_grad():
@@ -144,15 +167,33 @@ class _Tracer:
             for i, name in enumerate(self.numbers)
             if name not in numbers
         }
-        graph = self.graph(numbers | marked, torch.bfloat16, is_large)
+        data = torch.float16 if is_large else torch.bfloat16
+        graph = self.graph(numbers | marked, data, is_large)
+        has_data = any(not shape.dtype for shape in self.signature.shapes.values())
         return StepWriter(
-            graph, self.signature, self.inputs, marked, _LEADING, self.widens_only, prefix
+            graph,
+            self.signature,
+            self.inputs,
+            marked,
+            data if has_data else None,
+            _LEADING,
+            self.widens_only,
+            prefix,
         )
 
     def branch(self, numbers: dict[str, Any], prefix: str) -> StepWriter | None:
-        """Nothing if the steps differ with the sizes, or with the floats that are left open."""
+        """Nothing if the steps differ with the sizes, the dtype, or a float that is left open."""
         small, large = (self.steps(numbers, is_large, prefix) for is_large in (False, True))
-        return small if (small.lines, small.results) == (large.lines, large.results) else None
+        if (small.lines, small.results) != (large.lines, large.results):
+            return None
+        # A function may branch on a float, as with `if cap > 0`.
+        lists = {name: self.signature.values[name] for name in self.numbers if name not in numbers}
+        for turn in range(max(map(len, lists.values()), default=0)):
+            listed = {name: values[turn % len(values)] for name, values in lists.items()}
+            graph = self.graph(numbers | listed, torch.bfloat16, False)
+            if _calls_in(graph) != _calls_in(small.module.graph):
+                return None
+        return small
 
     def branches(self, fixed: list[str]) -> dict[tuple[Any, ...], StepWriter] | None:
         """One for each combination of the values of `fixed`."""
@@ -212,7 +253,8 @@ class _Tracer:
             branches = self.branches(fixed := self.numbers)
         if branches is None:
             raise NotTraceable(
-                "its steps depend on a size, as they do with range(), `if` or math.log()"
+                "its steps depend on a size, as they do with range(), `if` or math.log(); or on "
+                "the dtype, as with finfo(), or with half() in the place of to(x.dtype)"
             )
         self.check_leading_dims()
         first, *others = branches.values()
