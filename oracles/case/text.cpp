@@ -34,14 +34,14 @@ std::string did_you_mean(std::string_view typed, const std::vector<std::string_v
   const size_t colons = typed.rfind("::");
   if (colons != typed.npos) typed.remove_prefix(colons + 2);
 
-  // A name that begins with the typed one, or is half of it or more, is near. Edits decide among
-  // those.
+  // A name that begins with the typed one, stands in it between dots, or is half of it or more, is
+  // near. Edits decide among those.
   const size_t most_edits = std::clamp<size_t>((typed.size() + 1) / 3, 1, 3);
   std::string_view best;
   std::pair<size_t, size_t> best_distance{most_edits + 1, 0};
   for (const std::string_view name : known) {
     const size_t edits = edit_distance(typed, name);
-    const bool part = name.starts_with(typed) ||
+    const bool part = name.starts_with(typed) || typed.find(concat(".", name, ".")) != typed.npos ||
                       (typed.find(name) != typed.npos && 2 * name.size() >= typed.size());
     const bool is_overload = name.substr(0, name.find('.')) == typed;
     const std::pair distance{is_overload                 ? 0

@@ -44,7 +44,9 @@ TEST(CaseText, HasOneCanonicalFormHoweverItIsTyped) {
 
 TEST(CaseText, ErrorsNameTheColumnAndWhatWasExpected) {
   const std::pair<std::string, const char*> examples[] = {
-      {"permute self=int8[1]", "1: unknown operator 'permute'; did you mean 'permute_copy'?"},
+      {"permute self=int8[1]",
+       "1: unknown operator 'permute'; did you mean 'permute_copy'? (to define an operator of your "
+       "own, see docs/own-operators.md)"},
       {"repeat self=flaot32[1]", "13: unknown dtype 'flaot32'; did you mean 'float32'?"},
       {"repeat self=int8[1 2]", "20: expected ',' or ']', found '2'"},
       {"repeat self=int8[1.5]", "18: expected an integer, found '1.5'"},

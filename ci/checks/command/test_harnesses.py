@@ -58,10 +58,13 @@ class Harnesses(CommandTest):
     def test_each_operator_has_seeds_and_a_harness_whose_inputs_are_its_cases(self):
         listing = self.run_command("list", "--json").out.splitlines()
         operators = [json.loads(line) for line in listing]
-        self.assertGreaterEqual(len(operators), 229)
+        self.assertGreaterEqual(len(operators), 234)
         for each in operators:
             name, stem = each["name"], each["family"]
-            self.assertTrue(each["seeds"] and each["rules"] and each["classes"], name)
+            self.assertTrue(each["rules"] and each["classes"], name)
+            if stem == "composed":
+                continue
+            self.assertTrue(each["seeds"], name)
             if not each["in_library"]:
                 self.assertTrue((BUILD / f"targets/fuzz_{stem}").exists(), stem)
                 continue

@@ -9,23 +9,25 @@ CASE = "clone self=float32[3,7]"
 PYTHON_SERVER = """#!{python} -B
 import os, struct, sys
 sys.path.append({folder!r})
-import protocol
+import _protocol as protocol
 
 def answer(call):
     self = call.arguments["self"]
-    elements = bytes(call.buffers[self.buffer])
+    elements = call.buffers[self.buffer].contents
+    changed = []
     {in_call}
-    return protocol.Reply(0, results=[protocol.Result(self.dtype, self.sizes, [], elements)])
+    return protocol.Reply(0, "", [protocol.Result(self.dtype, self.sizes, [], elements)], changed)
 
-server = protocol.Server()
+server = protocol.Server.on_standard_streams()
 {before}
-server.serve(protocol.declaration("in_python", protocol.RETURNS_RESULTS, ["clone"]), answer)
+declared = protocol.declaration("in_python", protocol.RETURNS_RESULTS, ["clone"])
+server.serve(lambda: server.session(declared, answer))
 """
 
 
 class Protocol(CommandTest):
     def replay_on_python(self, in_call="", before=""):
-        folder, script = str(ROOT / "ci/targets/pytorch"), self.folder / "server"
+        folder, script = str(ROOT / "ci/command/python/stridewise"), self.folder / "server"
         text = PYTHON_SERVER.format(
             python=sys.executable, folder=folder, in_call=in_call, before=before
         )
@@ -37,7 +39,10 @@ class Protocol(CommandTest):
         self.assert_status(self.replay_on_python(), 0)
         for in_call, message in [
             ("elements = elements[::-1]", "elements differ"),
-            ("call.buffers[self.buffer][0] ^= 1", "changed byte 0 of its input self"),
+            (
+                "changed = [(self.buffer, bytes([elements[0] ^ 1]) + elements[1:])]",
+                "changed byte 0 of its input self",
+            ),
             ("os.abort()", "aborted"),
             ("raise KeyError('no kernel')", "exited with status 1"),
         ]:
@@ -46,10 +51,10 @@ class Protocol(CommandTest):
 
     def test_a_reply_that_breaks_the_protocol_is_a_crash_that_says_how(self):
         for in_call, message in [
-            ("server.send(b'oops')", 'sent "oops'),
-            ("server.send(b'SW-DONE\\n' + struct.pack('<2q', 0, -5))", "sent -5 as the length"),
+            ("server._send(b'oops')", 'sent "oops'),
+            ("server._send(b'SW-DONE\\n' + struct.pack('<2q', 0, -5))", "sent -5 as the length"),
             ("elements = elements[1:]", "as the length of a result"),
-            ("call.buffers[self.buffer].append(0)", "as the length of a buffer"),
+            ("changed = [(self.buffer, elements + bytes(1))]", "as the length of a buffer"),
             ("os.kill(os.getppid(), 9); os._exit(0)", "SIGKILL"),
         ]:
             with self.subTest(in_call):

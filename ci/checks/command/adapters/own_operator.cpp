@@ -6,9 +6,10 @@ using namespace stridewise::typed;
 
 namespace {
 
-void scaled(const InputOf<float>& x, const InputOf<float>& weight, double bias,
-            const OutputOf<float>& out) {
+Answer scaled(const InputOf<float>& x, const InputOf<float>& weight, double bias,
+              OutputOf<float> out) {
   const int64_t n = weight.sizes[0];
+  if (!out.resize({x.sizes[0], n})) return refused("out is too small");
 #ifdef SHORT
   const int64_t weighed = n > 8 ? n - (n % 8) : n;
 #else
@@ -21,10 +22,11 @@ void scaled(const InputOf<float>& x, const InputOf<float>& weight, double bias,
           (x.data[(row * x.strides[0]) + (i * x.strides[1])] * factor) + static_cast<float>(bias);
     }
   }
+  return accepted();
 }
 
 }  // namespace
 
 const StridewiseTarget* stridewise_target() {
-  return Adapter("mine").op("scaled", scaled).declare();
+  return Adapter("mine").dtypes({STRIDEWISE_FLOAT32}).op("scaled", scaled).declare();
 }

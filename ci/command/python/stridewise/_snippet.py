@@ -3,6 +3,7 @@
 import base64
 import json
 import math
+import os
 import sys
 import zlib
 from pathlib import Path
@@ -162,7 +163,7 @@ class _Writer:
             f"bounds = {{{', '.join(pairs)}}}",
             "for place, (low, high) in bounds.items():",
             f"    got = {result}.flatten()[place].item()",
-            f"    assert {within} or (low != low and got != got), (place, got, low, high)",
+            f"    assert {within} or (low != low and got != got), f'[{{place}}] is {{got}}'",
         ]
         if any(str(a) == str(b) and str(a) in ("0.0", "-0.0") for a, b in judged.values()):
             self.lines.append(
@@ -222,6 +223,8 @@ class _Writer:
         else:
             self.lines.append(call)
         imports = sorted(self.imports, key=lambda line: (not line.startswith("import"), line))
+        if interpreted := os.environ.get("TRITON_INTERPRET"):
+            imports[:0] = ["import os", f'os.environ["TRITON_INTERPRET"] = {interpreted!r}']
         return "\n".join([*imports, "", *self.lines])
 
 
