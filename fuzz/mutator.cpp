@@ -171,9 +171,9 @@ size_t Mutator::cross(std::span<const uint8_t> first, std::span<const uint8_t> s
   SeededChoices choices(seed);
   std::optional<Case> call = pick(first, choices);
   const std::optional<Case> other = pick(second, choices);
-  return write(call && other ? crossed(std::move(*call), *other, choices, options_(*other->spec))
-                             : std::nullopt,
-               buffer, choices);
+  return write(
+      call && other ? crossed(*call, *other, choices, options_(*other->spec)) : std::nullopt,
+      buffer, choices);
 }
 
 }  // namespace stridewise::suite

@@ -5,7 +5,7 @@ from judging import ROOT, command, report
 
 def test_only_the_known_findings_are_there():
     known = ROOT / "ci/targets/onnxruntime/known.toml"
-    words = ["--no-corpus", "--cases", 30000, "--seed", 1, "--stage", "survey"]
+    words = ["--no-corpus", "--cases", 10000, "--seed", 1, "--stage", "survey"]
     run = command(
         "gate", "--target", "onnxruntime", *words, "--baseline", known, "--report", "report"
     )

@@ -65,8 +65,8 @@ PythonHost::PythonHost(const std::string& python, const std::filesystem::path& b
                        std::string file)
     : file_(std::move(file)) {
   int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0 || (pid_ = fork()) < 0)
-    throw std::system_error(errno, std::generic_category(), "starting Python");
+  pid_ = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0 ? -1 : fork();
+  if (pid_ < 0) throw std::system_error(errno, std::generic_category(), "starting Python");
   if (pid_ == 0) {
     setsid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);

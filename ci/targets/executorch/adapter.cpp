@@ -34,7 +34,7 @@ char first_log_line[STRIDEWISE_MESSAGE_BYTES];
 thread_local std::jmp_buf* after_assertion = nullptr;
 
 void keep_log_line(std::string_view line, bool replaces) {
-  const std::lock_guard lock(log_mutex);
+  const std::scoped_lock lock(log_mutex);
   if (replaces || first_log_line[0] == '\0')
     first_log_line[line.copy(first_log_line, sizeof first_log_line - 1)] = '\0';
 }

@@ -77,7 +77,7 @@ def _judge(kernel: Kernel[..., Any], words: list[Any], report: PathLike) -> Any:
                 env=environment(),
             )
         try:
-            host(ours, kernel.file, [kernel], operators)
+            host(ours, kernel.importing_file, [kernel], operators)
             status = command.wait()
         finally:
             command.kill()

@@ -4,6 +4,7 @@ import collections
 import functools
 import inspect
 import os
+import traceback
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, Literal, ParamSpec, TypeVar
 
@@ -13,6 +14,13 @@ Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
 
 _made_alike: collections.Counter[tuple[str, int, str]] = collections.Counter()
+
+
+def _importing_file() -> str | None:
+    """The file whose top level is running, unless that is a program such as pytest."""
+    frames = (frame for frame, _ in traceback.walk_stack(inspect.currentframe()))
+    file = next((it.f_code.co_filename for it in frames if it.f_code.co_name == "<module>"), "")
+    return file if file.endswith(".py") and not file.endswith("__main__.py") else None
 
 
 class Kernel(Generic[Arguments, Returned]):
@@ -53,6 +61,7 @@ class Kernel(Generic[Arguments, Returned]):
         self.name = name
         self.file = place.filename
         self.line = place.lineno
+        self.importing_file = _importing_file() or self.file
         self.ordinal = _made_alike[self.file, self.line, name]  # among those of one factory
         _made_alike[self.file, self.line, name] += 1
         if Kernel.made is not None:
