@@ -222,3 +222,8 @@ def test_a_leniency_widens_the_bound():
 def test_a_wrong_declaration_is_an_error(make, words):
     with pytest.raises(ValueError, match=words):
         stridewise.check(make())
+
+
+def test_a_dtype_that_a_library_lacks_is_not_declined():
+    kernel = neg(lambda self: -self, dtypes=["int16", "uint16"], arrays="torch")
+    assert "raises NotImplementedError" in first_finding(kernel)["title"]

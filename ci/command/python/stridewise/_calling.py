@@ -1,5 +1,6 @@
 """Makes one of the suite's calls of a kernel, and looks at what only Python can see of it."""
 
+import dis
 import inspect
 import os
 import traceback
@@ -37,6 +38,18 @@ def _arrays_for(kernel: Kernel[..., Any]) -> NumpyArrays:
     from ._torch_arrays import DeviceArrays, TorchArrays
 
     return TorchArrays() if kernel.device == "cpu" else DeviceArrays(kernel.device)
+
+
+def _is_meant(error: BaseException) -> bool:
+    """Whether the user's own code has a `raise` of it. PyTorch raises the same for a dtype."""
+    last = error.__traceback__
+    assert last is not None
+    while last.tb_next:
+        last = last.tb_next
+    frame = last.tb_frame
+    package = frame.f_globals.get("__name__", "").partition(".")[0]
+    step = dis.opname[frame.f_code.co_code[last.tb_lasti]]
+    return step == "RAISE_VARARGS" and package not in ("numpy", "torch", "triton")
 
 
 class _Inputs:
@@ -151,10 +164,10 @@ class Caller:
             returned = self._run(inputs)
         except Failure:
             raise
-        except NotImplementedError as error:
-            why = f": {error}" if str(error) else ""
-            return Reply(UNSUPPORTED, f"{self.name} raised NotImplementedError{why}")
         except BaseException as error:
+            if isinstance(error, NotImplementedError) and _is_meant(error):
+                why = f": {error}" if str(error) else ""
+                return Reply(UNSUPPORTED, f"{self.name} raised NotImplementedError{why}")
             raise self._failure_from(error, arrays.is_broken()) from None
         if isinstance(returned, Reply):
             return returned
