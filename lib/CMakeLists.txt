@@ -3,20 +3,22 @@ cmake_minimum_required(VERSION 3.25)
 if(NOT PROJECT_NAME STREQUAL "stridewise")
   include(cmake/version.cmake)
   project(stridewise VERSION ${STRIDEWISE_VERSION} LANGUAGES C CXX
-    DESCRIPTION "Tensor kernels that move data")
+    DESCRIPTION "Tensor kernels that are right in every dim order")
   include(cmake/options.cmake)
   include(cmake/flags.cmake)
 endif()
 
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS convert/*.cpp ops/*.cpp)
 file(GLOB tensor CONFIGURE_DEPENDS tensor/*.cpp)
+file(GLOB arithmetic CONFIGURE_DEPENDS elementwise/*.cpp rows/*.cpp tiles/*.cpp)
+set(vector_code copy/vector/backends.cpp elementwise/vector/vector_loops.cpp rows/vector/vector_loops.cpp)
 set(engine copy/copy.cpp copy/problem.cpp copy/scalar.cpp copy/tasks.cpp)
 if(STRIDEWISE_SIMD)
   list(APPEND engine copy/blocks.cpp copy/plan/plan.cpp copy/plan/shuffle_table.cpp
-    copy/plan/tiling.cpp copy/vector/backends.cpp)
+    copy/plan/tiling.cpp ${vector_code})
 endif()
 
-add_library(stridewise STATIC ${tensor} ${kernels} ${engine})
+add_library(stridewise STATIC ${tensor} ${kernels} ${arithmetic} ${engine})
 add_library(stridewise::stridewise ALIAS stridewise)
 stridewise_defaults(stridewise)
 stridewise_instrument(stridewise)
@@ -24,6 +26,8 @@ target_include_directories(stridewise PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_S
 target_compile_options(stridewise PRIVATE -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections)
 # Most loops here turn a handful of times, and those that gain from unrolling ask for it.
 target_compile_options(stridewise PRIVATE -fno-unroll-loops)
+# No kernel reads errno, and setting it would keep square roots out of vectors.
+target_compile_options(stridewise PRIVATE -fno-math-errno)
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Generic")
   set_target_properties(stridewise PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endif()
@@ -56,12 +60,13 @@ if(STRIDEWISE_WERROR AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # Highway includes the vector code. Warnings, linters and coverage skip what a system header includes.
   list(APPEND vector_options --no-system-header-prefix=hwy/foreach_target.h)
 endif()
-set_source_files_properties(copy/vector/backends.cpp PROPERTIES COMPILE_OPTIONS "${vector_options}")
+set_source_files_properties(${vector_code} PROPERTIES COMPILE_OPTIONS "${vector_options}")
 
 # The project's own builds compile the kernels together: most of a small file's cost is its headers.
 if(STRIDEWISE_ADAPTER OR CMAKE_UNITY_BUILD)
   set_target_properties(stridewise PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   set_source_files_properties(${kernels} PROPERTIES UNITY_GROUP kernels)
+  set_source_files_properties(${arithmetic} PROPERTIES UNITY_GROUP arithmetic)
 endif()
 
 # The library with its private headers, for its adapter and tests.

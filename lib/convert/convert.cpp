@@ -1,6 +1,7 @@
 #include "convert/convert.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "convert/lines.h"
@@ -14,7 +15,7 @@ namespace stridewise::internal {
 namespace {
 
 // What waits between two steps: enough to hide the calls, and little for a small stack.
-constexpr Index kBufferBytes = 512;
+constexpr Index kStepBytes = 512;
 // A complex line is passed over once for each part, in pieces that stay in the first-level cache.
 constexpr Index kComplexPiece = 128;
 // Below this length the call for a line costs more than its elements.
@@ -73,7 +74,7 @@ class RealConverter {
       last_ = {to, between, vectors};
       widest = std::max(widest, bytes_of(between));
     }
-    piece_size_ = kBufferBytes / widest;
+    piece_size_ = kStepBytes / widest;
   }
 
   void operator()(std::byte* to, const std::byte* from, Axis line) const {
@@ -87,7 +88,7 @@ class RealConverter {
 
  private:
   void convert_piece(std::byte* to, const std::byte* from, Axis piece) const {
-    alignas(16) std::byte buffers[2][kBufferBytes];
+    alignas(16) std::byte buffers[2][kStepBytes];
     const auto count = static_cast<size_t>(piece.size);
     if (count > 1 && piece.from_step != from_bytes_) {
       move_line(buffers[0], from, {piece.size, from_bytes_, piece.from_step}, from_bytes_);
@@ -175,7 +176,17 @@ void convert(const KernelRuntimeContext& ctx, const View& to, ScalarType to_type
                     });
 }
 
+void fill_with(const KernelRuntimeContext& ctx, const Tensor& tensor, const Scalar& value) {
+  std::byte element[sizeof(ComplexDouble)];
+  convert_one(element, tensor.scalar_type(), value.data(), value.type());
+  fill(ctx, View(tensor), element);
+}
+
 void convert_one(void* to, ScalarType to_type, const void* from, ScalarType from_type) {
+  if (to_type == from_type) {
+    std::memcpy(to, from, element_size(to_type));
+    return;
+  }
   Converter(to_type, from_type, nullptr)(static_cast<std::byte*>(to),
                                          static_cast<const std::byte*>(from), {1, 0, 0});
 }

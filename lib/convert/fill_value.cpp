@@ -2,24 +2,25 @@
 
 #include <limits>
 
-#include "convert/convert.h"
 #include "convert/narrow_float.h"
 #include "convert/promotion.h"
 
 namespace stridewise::internal {
 namespace {
 
-template <typename T>
-T value_as(const Scalar& value) {
-  T result{};
-  convert_one(&result, kScalarTypeOf<T>, value.data(), value.type());
-  return result;
+bool has_sign(ScalarType type) {
+  using enum ScalarType;
+  return type == Char || type == Short || type == Int || type == Long;
+}
+
+int digits_of(ScalarType type) {
+  return static_cast<int>(8 * element_size(type)) - (has_sign(type) ? 1 : 0);
 }
 
 bool can_fill_integer(ScalarType type, const Scalar& value) {
   using enum ScalarType;
-  const bool is_signed = type == Char || type == Short || type == Int || type == Long;
-  const int digits = static_cast<int>(8 * element_size(type)) - (is_signed ? 1 : 0);
+  const bool is_signed = has_sign(type);
+  const int digits = digits_of(type);
   if (value.type() == Double) {
     const auto number = value_as<double>(value);
     const double past_highest = power_of_two(digits);
@@ -43,6 +44,17 @@ bool can_fill_narrow_float(ScalarType type, double magnitude) {
 }
 
 }  // namespace
+
+IntegerRange integer_range(ScalarType type) {
+  const uint64_t highest = UINT64_MAX >> (64 - digits_of(type));
+  return {has_sign(type) ? -static_cast<int64_t>(highest) - 1 : 0, highest};
+}
+
+bool is_within_range(ScalarType type, const Scalar& value) {
+  const auto number = value_as<double>(value);
+  return can_fill_integer(type, value) && (number >= 0 || has_sign(type)) &&
+         number == __builtin_trunc(number);
+}
 
 bool can_fill(ScalarType type, const Scalar& value) {
   if (type == ScalarType::Bool || part_type(type) == ScalarType::Double) return true;

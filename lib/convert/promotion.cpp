@@ -23,6 +23,15 @@ ScalarType complex_of(ScalarType part) {
   return part == ScalarType::Float ? ScalarType::ComplexFloat : ScalarType::ComplexDouble;
 }
 
+std::optional<ScalarType> outrank(ScalarType earlier, ScalarType later) {
+  if (category(later) <= category(earlier)) return earlier;
+  if (category(later) != Category::Complex) return promote_types(earlier, later);
+  if (category(earlier) != Category::Floating) return later;
+  // The parts keep their width, and there is no dtype here for a pair of BFloat16s.
+  if (earlier == ScalarType::BFloat16 || is_float8(earlier)) return std::nullopt;
+  return complex_of(earlier);
+}
+
 }  // namespace
 
 Category category(ScalarType type) {
@@ -70,5 +79,23 @@ std::optional<ScalarType> promote_types(ScalarType left, ScalarType right) {
   }
   return category(low) == category(high) ? wider(low, high, ScalarType::Short) : high;
 }
+
+void Promotion::add(Sort sort, ScalarType type) {
+  by_sort_[sort] = promote_types(by_sort_[sort].value_or(type), type);
+  has_failed_ |= !by_sort_[sort];
+}
+
+std::optional<ScalarType> Promotion::result() const {
+  if (has_failed_) return std::nullopt;
+  std::optional<ScalarType> common;
+  for (const auto& earlier : {by_sort_[Number], by_sort_[RankZero], by_sort_[Dimensioned]}) {
+    if (!earlier) continue;
+    common = outrank(*earlier, common.value_or(*earlier));
+    if (!common) break;
+  }
+  return common;
+}
+
+bool has_arithmetic(ScalarType type) { return !is_float8(type) && type != ScalarType::ComplexHalf; }
 
 }  // namespace stridewise::internal

@@ -9,6 +9,8 @@ struct VectorConverters;
 
 struct Backend {
   const char* name;
+  /// Highway's bit for the instruction set, by which the other engines find their loops; or 0.
+  int64_t target;
   /// Carries out a plan that is neither Scalar nor Replicate, between `to` and `from` in place of
   /// the problem's own addresses. Null for the scalar backend, which makes no plans.
   void (*run)(const Problem& problem, const Plan& plan, std::byte* to, const std::byte* from);

@@ -8,17 +8,7 @@
 namespace stridewise::internal {
 namespace {
 
-constexpr Probe kDefaults;
-
-const Probe& settings_of(const KernelRuntimeContext& ctx) {
-  return ctx.probe() != nullptr ? *ctx.probe() : kDefaults;
-}
-
 #if STRIDEWISE_SIMD
-
-const Backend& backend_of(const Probe& settings) {
-  return settings.backend != nullptr ? *settings.backend : best_backend();
-}
 
 inline Plan plan_for(const Problem& problem, const Probe& settings) {
   precondition(problem.run_bytes != 0);
@@ -94,7 +84,7 @@ void run_task(void* argument, size_t task) {
   const ParallelFor& parallel_for = ctx.parallel_for();
   const Index tasks = parallel_for.run == nullptr
                           ? 1
-                          : count_tasks(problem, parallel_for.threads, settings.thresholds);
+                          : count_tasks(problem.runs() * problem.run_bytes, parallel_for.threads, settings.thresholds);
   if (ctx.probe() != nullptr) ctx.probe()->path = tasks > 1 ? kThreadsPath : path_of(problem, plan);
   if (tasks > 1) {
     Job job{problem, settings, tasks, to_offset_bytes, from_offset_bytes};
@@ -115,6 +105,12 @@ void copy(const KernelRuntimeContext& ctx, const View& to, const View& from) {
   const Problem problem = normalize(to, from);
   if (problem.run_bytes == 0) return;
   run_whole(ctx, problem, plan_for(problem, settings_of(ctx)), 0, 0);
+}
+
+void fill(const KernelRuntimeContext& ctx, const View& to, const void* element) {
+  View from(element, static_cast<size_t>(to.element_bytes()));
+  for (size_t dim = 0; dim < to.rank(); ++dim) from.append(to.size(dim));
+  copy(ctx, to, from);
 }
 
 const VectorConverters* vector_converters([[maybe_unused]] const KernelRuntimeContext& ctx) {

@@ -20,6 +20,9 @@ struct Plan {};
 /// Only `from` may run backwards.
 void copy(const KernelRuntimeContext& ctx, const View& to, const View& from);
 
+/// Sets every element of `to` to the one at `element`.
+void fill(const KernelRuntimeContext& ctx, const View& to, const void* element);
+
 struct VectorConverters;
 
 /// Those of the instruction set that copies use, or null if it has none.

@@ -1,7 +1,12 @@
-// Lets verification choose how the copy engine runs, and see which way it went.
+// Lets verification choose how the engines run, and see which way they went.
 #pragma once
 
+#include <stridewise/context.h>
+
 #include "copy/thresholds.h"
+#if STRIDEWISE_SIMD
+#include "copy/backend.h"
+#endif
 
 namespace stridewise::internal {
 
@@ -15,8 +20,23 @@ struct Probe {
   /// Null for the best that this CPU can run.
   const Backend* backend = nullptr;
   Thresholds thresholds;
-  /// The strategy and width of the latest copy, such as "transpose/4".
+  /// The way that the latest call went, such as "transpose/4".
   const char* path = nullptr;
 };
+
+inline const Probe& settings_of(const KernelRuntimeContext& ctx) {
+  static constexpr Probe kDefaults;
+  return ctx.probe() != nullptr ? *ctx.probe() : kDefaults;
+}
+
+inline void note_path(const KernelRuntimeContext& ctx, const char* path) {
+  if (ctx.probe() != nullptr) ctx.probe()->path = path;
+}
+
+#if STRIDEWISE_SIMD
+inline const Backend& backend_of(const Probe& settings) {
+  return settings.backend != nullptr ? *settings.backend : best_backend();
+}
+#endif
 
 }  // namespace stridewise::internal

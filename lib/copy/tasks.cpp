@@ -11,17 +11,6 @@ constexpr Index kPositionsPerTask = 4;
 // Pieces this long are whole pages, whether they are cut from a run or read from the source.
 constexpr Index kPieceBytes = 4096;
 
-struct Share {
-  Index start;
-  Index length;
-};
-
-Share share_of(Index size, Index task, Index count) {
-  const Index each = size / count;
-  const Index spare = size % count;
-  return {task * each + std::min(task, spare), each + (task < spare ? 1 : 0)};
-}
-
 // Of the axes that share out evenly, the one that leaves the longest unbroken pieces of the tensor
 // that it cuts finer. Failing that, the longest.
 size_t choose_axis(const Problem& problem, Index count) {
@@ -31,7 +20,7 @@ size_t choose_axis(const Problem& problem, Index count) {
     const Axis& axis = problem.axes[place];
     const Index from_step =
         axis.from_step == 0 ? axis.to_step : std::max(axis.from_step, -axis.from_step);
-    const bool even = axis.size % count == 0 || axis.size / count >= kPositionsPerTask;
+    const bool even = shares_evenly(axis.size, count);
     const Index piece = even ? axis.size / count * std::min(axis.to_step, from_step) : 0;
     if (piece > best_piece || (piece == best_piece && axis.size >= problem.axes[best].size)) {
       best = place;
@@ -43,8 +32,17 @@ size_t choose_axis(const Problem& problem, Index count) {
 
 }  // namespace
 
-Index count_tasks(const Problem& problem, size_t threads, const Thresholds& thresholds) {
-  const Index bytes = problem.runs() * problem.run_bytes;
+Share share_of(Index size, Index task, Index count) {
+  const Index each = size / count;
+  const Index spare = size % count;
+  return {task * each + std::min(task, spare), each + (task < spare ? 1 : 0)};
+}
+
+bool shares_evenly(Index size, Index count) {
+  return size % count == 0 || size / count >= kPositionsPerTask;
+}
+
+Index count_tasks(Index bytes, size_t threads, const Thresholds& thresholds) {
   if (bytes < thresholds.shared_bytes) return 1;
   const auto most = static_cast<size_t>(bytes / thresholds.task_bytes);
   return static_cast<Index>(std::max<size_t>(1, std::min(threads, most)));

@@ -1,9 +1,13 @@
-// The sizes of a whole copy at which the engine changes course.
+// The sizes at which the engines change course.
 #pragma once
 
 #include "copy/view.h"
 
 namespace stridewise::internal {
+
+/// A buffer on the stack for one tile. A few of them fit the first-level cache or, in the scalar
+/// build, a microcontroller's stack.
+inline constexpr Index kBufferBytes = STRIDEWISE_SIMD ? 8192 : 256;
 
 /// Verification lowers these, so that small cases take the paths of large ones.
 struct Thresholds {
@@ -23,6 +27,8 @@ struct Thresholds {
   Index shared_bytes = Index{4} * 1024 * 1024;
   /// A task must be long enough to be worth one more thread.
   Index task_bytes = Index{512} * 1024;
+  /// The most that a tile of one operand takes in a buffer.
+  Index staged_bytes = kBufferBytes;
 };
 
 }  // namespace stridewise::internal

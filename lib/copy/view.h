@@ -93,6 +93,15 @@ class View {
     return *this;
   }
 
+  /// Lines the dimensions up with the last of `like`'s, and repeats those of size 1 and new ones.
+  View& broadcast_to(const View& like) {
+    while (rank_ < like.rank_) insert(0, 1);
+    for (size_t dim = 0; dim < rank_; ++dim) {
+      if (size(dim) == 1) dims_[dim] = {like.size(dim), 0};
+    }
+    return *this;
+  }
+
   View& flip(size_t dim) { return slice(dim, size(dim) - 1, size(dim), -1); }
 
   /// Turns `dim` into two dimensions, whose sizes multiply to its own.

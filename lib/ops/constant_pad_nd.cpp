@@ -3,7 +3,6 @@
 
 #include "convert/convert.h"
 #include "convert/fill_value.h"
-#include "ops/checks/scalar_text.h"
 #include "ops/kernel.h"
 #include "tensor/layout.h"
 
@@ -32,12 +31,6 @@ bool crop_and_size(KernelRuntimeContext& ctx, IntArrayRef pad, View& kept, Shape
   return true;
 }
 
-void fill(const KernelRuntimeContext& ctx, const View& to, const void* element) {
-  View from(element, static_cast<size_t>(to.element_bytes()));
-  for (size_t dim = 0; dim < to.rank(); ++dim) from.append(to.size(dim));
-  copy(ctx, to, from);
-}
-
 }  // namespace
 
 Tensor& constant_pad_nd_out(KernelRuntimeContext& ctx, const Tensor& self, IntArrayRef pad,
@@ -48,11 +41,8 @@ Tensor& constant_pad_nd_out(KernelRuntimeContext& ctx, const Tensor& self, IntAr
   if (!crop_and_size(ctx, pad, kept, sizes)) return out;
   // PyTorch does not look at the value of a pad that only crops.
   const bool fills = std::any_of(pad.begin(), pad.end(), [](int64_t width) { return width > 0; });
-  if (fills && !can_fill(self.scalar_type(), value)) {
-    return refuse(
-        ctx, out, {"value", Rule::Representable},
-        {" = ", ScalarText(value).text(), " must be within the range of ", self.scalar_type()});
-  }
+  if (fills && !can_fill(self.scalar_type(), value))
+    return refuse_unrepresentable(ctx, out, "value", value, self.scalar_type());
   if (!prepare_out(ctx, out, sizes, self.scalar_type(), {self}) || out.numel() == 0) return out;
 
   std::byte element[sizeof(ComplexDouble)];

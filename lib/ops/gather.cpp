@@ -20,7 +20,7 @@ bool check_gathered(KernelRuntimeContext& ctx, const Tensor& self, size_t along,
                   {" has sizes ", index.sizes(), ", but must have the rank of self's ",
                    self.sizes(), " and be no larger outside dimension ", along});
   }
-  return check_indices(ctx, index, size_or_one(self, along));
+  return check_indices(ctx, "index", index, size_or_one(self, along));
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ Tensor& index_select_out(KernelRuntimeContext& ctx, const Tensor& self, int64_t 
     return refuse(ctx, out, {"index", Rule::Sizes},
                   {" has ", index.numel(), " entries, but must have one since self has rank 0"});
   }
-  if (!check_indices(ctx, index, self.rank() == 0 ? 1 : self.size(*along))) return out;
+  if (!check_indices(ctx, "index", index, self.rank() == 0 ? 1 : self.size(*along))) return out;
 
   Shape sizes(self);
   if (self.rank() > 0) sizes[*along] = index.numel();

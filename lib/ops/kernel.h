@@ -1,7 +1,9 @@
 // All that a kernel needs in order to check, size, resize and run.
 #pragma once
 
+#include <stridewise/elementwise.h>
 #include <stridewise/operators.h>
+#include <stridewise/rows.h>
 
 #include "copy/copy.h"
 #include "copy/view.h"

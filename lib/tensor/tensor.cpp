@@ -86,8 +86,10 @@ Defect TensorImpl::check_resize(IntArrayRef sizes) const {
   if (dynamism_ == TensorShapeDynamism::STATIC) {
     return {"a size of a static tensor cannot change", sizes_[same]};
   }
-  if (measured.numel > capacity_) return {kCapacityRule, capacity_};
-  return {};
+  if (measured.numel <= capacity_) return {};
+  if (has_room_ == nullptr) return {kCapacityRule, capacity_};
+  if (has_room_(owner_, sizes)) return {};
+  return {"the owner of the data must have room for every element", measured.numel};
 }
 
 void TensorImpl::resize_nocheck(IntArrayRef sizes) {

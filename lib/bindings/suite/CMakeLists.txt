@@ -1,5 +1,5 @@
 # The library as a target of the suite. Only the top project adds this folder.
-add_library(stridewise_adapter STATIC operators.cpp target.cpp tensors.cpp variants.cpp)
+add_library(stridewise_adapter STATIC operators.cpp target.cpp tensors.cpp unbox.cpp variants.cpp)
 set_target_properties(stridewise_adapter PROPERTIES UNITY_BUILD ON)
 stridewise_defaults(stridewise_adapter)
 stridewise_instrument(stridewise_adapter)

@@ -1,21 +1,17 @@
-// The library's kernels by their ATen names.
+// The library's kernels as the suite calls them.
 #pragma once
 
 #include <stridewise/context.h>
 #include <stridewise/target.h>
 
 #include "bindings/suite/tensors.h"
+#include "bindings/table.h"
 
 namespace stridewise::adapter {
 
-struct Operator {
-  /// Returns false, without calling the kernel, if the arguments are not of its schema.
-  using Call = bool (*)(KernelRuntimeContext& ctx, const StridewiseCall& call,
-                        const Tensors& tensors);
-
-  const char* name;
-  Call call;
-};
+/// Returns false, without calling the kernel, if the arguments are not of its schema.
+using Call = bool (*)(KernelRuntimeContext& ctx, const StridewiseCall& call, const Tensors& tensors);
+using Operator = bindings::Row<Call>;
 
 ArrayRef<Operator> operators();
 

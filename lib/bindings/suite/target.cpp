@@ -1,7 +1,6 @@
 // This library as a target of the suite.
 #include <stridewise/target.h>
 
-#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -60,8 +59,8 @@ const StridewiseTarget* stridewise_target() {
 
 const char* stridewise_source_file(const char* op) {
   static std::string file;
-  std::string stem = op[0] == '_' ? op + 1 : op;
-  std::ranges::replace(stem, '.', '_');
-  file = "lib/ops/" + stem + ".cpp";
+  const auto* found = stridewise::adapter::find_operator(op);
+  if (found == nullptr) return nullptr;
+  file = std::string("lib/ops/") + found->file + ".cpp";
   return file.c_str();
 }

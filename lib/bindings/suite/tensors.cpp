@@ -38,6 +38,7 @@ const char* Tensors::add(const StridewiseTensor& tensor) {
 const char* Tensors::load(const StridewiseCall& call) {
   impls_.clear();
   handles_.clear();
+  optionals_.clear();
   starts_.clear();
   for (size_t position = 0; position <= call.argument_count; ++position) {
     const bool is_out = position == call.argument_count;
@@ -46,10 +47,15 @@ const char* Tensors::load(const StridewiseCall& call) {
     starts_.push_back(impls_.size());
     for (size_t i = 0; i < count; ++i) {
       if (const char* why = add(tensors[i])) return why;
+      optionals_.emplace_back();
+      if (tensors[i].dtype != STRIDEWISE_NO_TENSOR) optionals_.back().emplace(nullptr);
     }
   }
   starts_.push_back(impls_.size());
-  for (TensorImpl& impl : impls_) handles_.emplace_back(&impl);
+  for (size_t i = 0; i < impls_.size(); ++i) {
+    handles_.emplace_back(&impls_[i]);
+    if (optionals_[i]) optionals_[i] = handles_[i];
+  }
   return nullptr;
 }
 

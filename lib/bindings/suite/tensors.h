@@ -19,6 +19,10 @@ class Tensors {
   TensorList argument(size_t position) const {
     return TensorList(handles_).slice(starts_[position], starts_[position + 1] - starts_[position]);
   }
+  /// The same for a list that may hold none.
+  TensorOptList optional_argument(size_t position) const {
+    return TensorOptList(optionals_).slice(starts_[position], argument(position).size());
+  }
   TensorList outs() const { return argument(starts_.size() - 2); }
 
   /// Writes the sizes and strides of each well-formed out back to `call`.
@@ -29,6 +33,7 @@ class Tensors {
 
   std::vector<TensorImpl> impls_;
   std::vector<Tensor> handles_;
+  std::vector<std::optional<Tensor>> optionals_;
   // Where the tensors of each argument start, then the outs, then the end.
   std::vector<size_t> starts_;
   // Of the tensor that is being added.

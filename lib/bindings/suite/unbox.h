@@ -7,10 +7,11 @@
 #include <stridewise/target.h>
 
 #include <optional>
-#include <tuple>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
+#include "bindings/signature.h"
 #include "bindings/suite/tensors.h"
 
 namespace stridewise::adapter {
@@ -19,6 +20,7 @@ namespace stridewise::adapter {
 struct Boxed {
   const StridewiseArgument& argument;
   TensorList tensors;
+  TensorOptList optional_tensors;
 };
 
 /// For each type of parameter: whether an argument of some kind `fits` it, and how to `get` it.
@@ -41,6 +43,21 @@ struct Unbox<TensorList> : OfKind<STRIDEWISE_ARGUMENT_TENSORS> {
 };
 
 template <>
+struct Unbox<TensorOptList> : OfKind<STRIDEWISE_ARGUMENT_TENSORS> {
+  static TensorOptList get(const Boxed& boxed) { return boxed.optional_tensors; }
+};
+
+template <>
+struct Unbox<double> : OfKind<STRIDEWISE_ARGUMENT_DOUBLE> {
+  static double get(const Boxed& boxed) { return boxed.argument.real; }
+};
+
+template <>
+struct Unbox<std::string_view> : OfKind<STRIDEWISE_ARGUMENT_STRING> {
+  static std::string_view get(const Boxed& boxed) { return boxed.argument.text; }
+};
+
+template <>
 struct Unbox<int64_t> : OfKind<STRIDEWISE_ARGUMENT_INT> {
   static int64_t get(const Boxed& boxed) { return boxed.argument.integer; }
 };
@@ -55,14 +72,9 @@ struct Unbox<IntArrayRef> : OfKind<STRIDEWISE_ARGUMENT_INTS> {
   static IntArrayRef get(const Boxed& boxed) { return {boxed.argument.ints, boxed.argument.count}; }
 };
 
-template <>
-struct Unbox<MemoryFormat> : OfKind<STRIDEWISE_ARGUMENT_INT> {
-  static MemoryFormat get(const Boxed& boxed) {
-    // A code too wide for the enumeration must stay one that names no format.
-    const int64_t code = boxed.argument.integer;
-    // NOLINTNEXTLINE(*EnumCastOutOfRange): the kernel is to refuse such a code.
-    return static_cast<MemoryFormat>(std::in_range<int8_t>(code) ? code : INT8_MAX);
-  }
+template <bindings::Code T>
+struct Unbox<T> : OfKind<STRIDEWISE_ARGUMENT_INT> {
+  static T get(const Boxed& boxed) { return bindings::from_code<T>(boxed.argument.integer); }
 };
 
 template <>
@@ -92,31 +104,45 @@ struct Unbox<std::optional<T>> {
 template <>
 struct Unbox<OptionalIntArrayRef> : Unbox<std::optional<IntArrayRef>> {};
 
-/// Calls `kernel(ctx, arguments..., out)`, whose out is a `Tensor&` or a `TensorList`; a kernel
-/// whose first argument is a `Tensor&` works in place, and has no out. Returns false, without
-/// calling, if the call does not fit that signature.
+/// The arguments of a call and then its outs, as the parameters of one kernel take them.
+class Positions {
+ public:
+  /// `parameters` counts the kernel's, of which the last `outs` are outs.
+  Positions(const StridewiseCall& call, const Tensors& tensors, size_t parameters, size_t outs);
+
+  /// Whether the call has as many.
+  bool fits() const { return fits_; }
+  Boxed operator[](size_t parameter) const;
+
+  /// A kernel that makes or converts a tensor takes the dtype from its out, and has no parameter for
+  /// the schema's. This refuses a call in which the two disagree.
+  bool check_dtype(KernelRuntimeContext& ctx) const;
+
+ private:
+  const StridewiseCall& call_;
+  const Tensors& tensors_;
+  size_t inputs_;
+  // The position of that `dtype`, or else the count of the arguments.
+  size_t left_out_;
+  bool fits_;
+  StridewiseArgument out_{};
+};
+
+/// Calls `kernel(ctx, arguments..., outs...)`. Returns false, without calling, if the call does not
+/// fit that signature.
 template <typename Returned, typename... Parameters>
-[[gnu::always_inline]] inline bool call_unboxed(
+bool call_unboxed(
     Returned (*kernel)(KernelRuntimeContext&, Parameters...), KernelRuntimeContext& ctx,
     const StridewiseCall& call, const Tensors& tensors) {
-  constexpr bool kInPlace =
-      std::is_same_v<std::tuple_element_t<0, std::tuple<Parameters...>>, Tensor&>;
-  constexpr size_t kOuts = kInPlace ? 0 : 1;
-  if (call.argument_count + kOuts != sizeof...(Parameters)) return false;
-  if (!call.out_is_list && call.out_count != kOuts) return false;
-  StridewiseArgument out{};
-  out.kind = call.out_is_list ? STRIDEWISE_ARGUMENT_TENSORS : STRIDEWISE_ARGUMENT_TENSOR;
-  const auto at = [&](size_t position) {
-    return Boxed{position < call.argument_count ? call.arguments[position] : out,
-                 tensors.argument(position)};
-  };
-
+  const Positions at(call, tensors, sizeof...(Parameters), bindings::kOutCount<Parameters...>);
+  if (!at.fits()) return false;
   return [&]<size_t... Position>(std::index_sequence<Position...>) {
-    if (!(Unbox<std::decay_t<Parameters>>::fits(at(Position).argument.kind) && ...)) return false;
+    if (!(Unbox<std::decay_t<Parameters>>::fits(at[Position].argument.kind) && ...)) return false;
+    if (!at.check_dtype(ctx)) return true;
     // The values get names here, because an out is passed by reference.
     [&](std::decay_t<Parameters>... values) {
       kernel(ctx, values...);
-    }(Unbox<std::decay_t<Parameters>>::get(at(Position))...);
+    }(Unbox<std::decay_t<Parameters>>::get(at[Position])...);
     return true;
   }(std::index_sequence_for<Parameters...>());
 }

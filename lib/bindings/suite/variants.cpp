@@ -3,6 +3,9 @@
 #include "convert/lines.h"
 #include "copy/copy.h"
 #include "copy/scalar.h"
+#include "elementwise/loops.h"
+#include "rows/loops.h"
+#include "tiles/sharing.h"
 
 namespace stridewise::adapter {
 namespace {
@@ -14,7 +17,8 @@ constexpr internal::Thresholds kEager{.planned_runs = 0,
                                       .uncached_bytes = 0,
                                       .streamed_bytes = 0,
                                       .shared_bytes = 16,
-                                      .task_bytes = 8};
+                                      .task_bytes = 8,
+ .staged_bytes = 256};
 
 // Three tasks divide few sizes evenly. They run last first, on the calling thread, so that a
 // finding replays; real threads are tested under ThreadSanitizer with the library.
@@ -25,18 +29,28 @@ constexpr ParallelFor kBackwards{
         },
     .threads = 3};
 
-std::vector<const char*> ended(ArrayRef<const char*> paths) {
-  std::vector<const char*> list(paths.begin(), paths.end());
-  list.push_back(nullptr);
-  return list;
+// One list, which ends with a null.
+std::vector<const char*> joined(std::initializer_list<ArrayRef<const char*>> lists) {
+  std::vector<const char*> paths;
+  for (const ArrayRef<const char*>& list : lists) paths.insert(paths.end(), list.begin(), list.end());
+  paths.push_back(nullptr);
+  return paths;
+}
+
+std::vector<const char*> scalar_paths() {
+  return joined({internal::kScalarPaths, {internal::kScalarMapPath, internal::kScalarRowsPath}});
 }
 
 #if STRIDEWISE_SIMD
 std::vector<const char*> paths_of(const internal::Backend& backend, bool eager) {
-  if (backend.run == nullptr) return ended(internal::kScalarPaths);
-  std::vector<const char*> paths = ended(internal::vector_paths(eager));
-  if (backend.converters != nullptr) paths.insert(paths.begin(), internal::VectorConverters::kPath);
-  return paths;
+  using namespace internal;
+  if (backend.run == nullptr) return scalar_paths();
+  return joined({{&VectorConverters::kPath, backend.converters != nullptr ? 1U : 0U},
+                 vector_paths(eager),
+                 elementwise_loops(backend.target).paths,
+                 kAlongPaths,
+                 kAcrossPaths,
+                 {kSoftmaxPath, kLayerNormPath}});
 }
 #endif
 
@@ -56,9 +70,9 @@ std::vector<Variant> list_variants() {
                      paths_of(*backend, true)});
   }
 #else
-  found.push_back({"scalar", {}, {}, ended(internal::kScalarPaths)});
+  found.push_back({"scalar", {}, {}, scalar_paths()});
 #endif
-  found.push_back({"threads", {nullptr, kEager}, kBackwards, ended({internal::kThreadsPath})});
+  found.push_back({"threads", {nullptr, kEager}, kBackwards, joined({{internal::kThreadsPath, internal::kSharedTilesPath}})});
   return found;
 }
 

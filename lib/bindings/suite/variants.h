@@ -1,4 +1,4 @@
-// The ways to run the copy engine that the suite should judge.
+// The ways to run the engines that the suite should judge.
 #pragma once
 
 #include <stridewise/context.h>

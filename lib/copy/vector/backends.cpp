@@ -1,43 +1,10 @@
 // Compiles the vector strategies once for each instruction set, and finds those that the CPU has.
 
-// Scalable vectors cannot be kept in arrays, and every CPU with SVE also has NEON.
-#define STRIDEWISE_SVE_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
-
-// SSE4 adds nothing that these kernels use, and nor do the extensions of AVX-512, which have the
-// bits below its own. A parent project's choice of targets stands.
-#ifndef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS ((HWY_AVX3 - 1) | HWY_SSE4 | STRIDEWISE_SVE_TARGETS)
-#endif
-
-// Nor do the extensions of NEON, so the kind that the compiler's flags promise is enough.
-#if defined(__ARM_NEON) && !defined(HWY_COMPILE_ONLY_STATIC)
-#define HWY_COMPILE_ONLY_STATIC
-#endif
-
-#include <array>
+#include <algorithm>
 #include <atomic>
-#include <utility>
 
 #include "copy/backend.h"
-
-#ifndef STRIDEWISE_BACKEND_OF
-#define STRIDEWISE_BACKEND_OF
-namespace stridewise::internal {
-namespace {
-// The backend for one of Highway's targets. Each pass over this file that compiles one gives it
-// here.
-template <int64_t Target>
-constexpr Backend kBackendOf{};
-}  // namespace
-}  // namespace stridewise::internal
-#endif
-
-// Unrolling keeps a tile in registers. Checked builds would rather compile quickly.
-#if STRIDEWISE_CHECKED
-#define STRIDEWISE_UNROLL HWY_UNROLL(1)
-#else
-#define STRIDEWISE_UNROLL HWY_UNROLL(16)
-#endif
+#include "simd/targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "copy/vector/backends.cpp"
@@ -45,11 +12,11 @@ constexpr Backend kBackendOf{};
 // This must follow foreach_target.h.
 #include <hwy/highway.h>
 
-// Emulated vectors, and SSE2's emulated byte shuffle, are slower than the scalar engine. The suite
-// has not judged these strategies on any other architecture.
-#if (HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3) || \
-    (HWY_ARCH_ARM && !(HWY_TARGET & (STRIDEWISE_SVE_TARGETS | HWY_EMU128 | HWY_SCALAR)))
+#if STRIDEWISE_TARGET_HAS_VECTORS
 
+#include "simd/bytes-inl.h"
+#include "simd/lanes-inl.h"
+// What the strategies share.
 #include "copy/vector/moves-inl.h"
 #include "copy/vector/tiles-inl.h"
 #include "copy/vector/weaves-inl.h"
@@ -91,16 +58,15 @@ constexpr const char* kName = HWY_ARCH_ARM         ? "neon"
                               : kVectorBytes == 32 ? "avx2"
                                                    : "ssse3";
 
+constexpr Backend kBackend{kName, HWY_TARGET, run, kVectorConverters};
+
 }  // namespace
 }  // namespace stridewise::internal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 namespace stridewise::internal {
-namespace {
 template <>
-constexpr Backend kBackendOf<HWY_TARGET>{HWY_NAMESPACE::kName, HWY_NAMESPACE::run,
-                                         HWY_NAMESPACE::kVectorConverters};
-}  // namespace
+inline constexpr const Backend* kTableOf<Backend, HWY_TARGET> = &HWY_NAMESPACE::kBackend;
 }  // namespace stridewise::internal
 
 #endif
@@ -109,27 +75,9 @@ constexpr Backend kBackendOf<HWY_TARGET>{HWY_NAMESPACE::kName, HWY_NAMESPACE::ru
 namespace stridewise::internal {
 namespace {
 
-struct Compiled {
-  // Highway's bit for the instruction set, or 0 if it needs none.
-  int64_t target;
-  Backend backend;
-};
-
-// The backends that were compiled above, and then the scalar one. A lower bit is a better target.
-template <int... Bit>
-consteval auto list_compiled(std::integer_sequence<int, Bit...> /*bits*/) {
-  constexpr size_t kCount = ((kBackendOf<int64_t{1} << Bit>.name != nullptr ? 1U : 0U) + ...);
-  std::array<Compiled, kCount + 1> list{};
-  size_t next = 0;
-  for (const Compiled& each : {Compiled{int64_t{1} << Bit, kBackendOf<int64_t{1} << Bit>}...}) {
-    if (each.backend.name != nullptr) list[next++] = each;
-  }
-  list.back() = {0, {"scalar", nullptr, nullptr}};
-  return list;
-}
-
-constexpr auto kCompiled = list_compiled(std::make_integer_sequence<int, 63>());
-static_assert(kCompiled.size() > 1,
+constexpr auto kCompiled = list_tables<Backend>();
+constexpr Backend kScalar{"scalar", 0, nullptr, nullptr};
+static_assert(std::ranges::any_of(kCompiled, [](const Backend* each) { return each != nullptr; }),
               "no vector backend was compiled: Stridewise has them for x86 from SSSE3 on, and for "
               "NEON. Enable one, or pass -DSTRIDEWISE_SIMD=OFF for the scalar build");
 
@@ -140,12 +88,12 @@ std::atomic<const Backend*> best{nullptr};
 const Backend* supported_backend(size_t position) {
   // With one instruction set this is a constant, and Highway's library is not needed.
   const int64_t supported = HWY_SUPPORTED_TARGETS;
-  for (const Compiled& compiled : kCompiled) {
-    if ((supported & compiled.target) != compiled.target) continue;
-    if (position == 0) return &compiled.backend;
+  for (const Backend* backend : kCompiled) {
+    if (backend == nullptr || (supported & backend->target) == 0) continue;
+    if (position == 0) return backend;
     --position;
   }
-  return nullptr;
+  return position == 0 ? &kScalar : nullptr;
 }
 
 const Backend& best_backend() {

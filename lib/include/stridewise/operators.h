@@ -1,4 +1,4 @@
-// The kernels.
+// The kernels that make tensors and move their data.
 //
 // Each means what PyTorch's operator of that name means, for any dim order on each operand. It
 // resizes `out` to the result's sizes, fills it and returns it. Given bad arguments it records
@@ -66,6 +66,26 @@ Tensor& _to_dim_order_copy_out(KernelRuntimeContext& ctx, const Tensor& self, bo
 /// Copies `self` to `out`, which must be laid out as `dim_order` (as `self` if none).
 Tensor& _clone_dim_order_out(KernelRuntimeContext& ctx, const Tensor& self, bool non_blocking,
                              OptionalIntArrayRef dim_order, Tensor& out);
+
+/// Copies `self`.
+Tensor& alias_copy_out(KernelRuntimeContext& ctx, const Tensor& self, Tensor& out);
+
+/// As `clone_out`, converting to the dtype of `out`.
+Tensor& to_copy_out(KernelRuntimeContext& ctx, const Tensor& self, bool non_blocking,
+                    std::optional<MemoryFormat> memory_format, Tensor& out);
+
+/// These fill an `out` of any dtype with a value that is within the range of that dtype. The result
+/// has the sizes `size`, those of `self`, or rank 0. `memory_format` is as for `clone_out`.
+Tensor& full_out(KernelRuntimeContext& ctx, IntArrayRef size, const Scalar& fill_value, Tensor& out);
+Tensor& full_like_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& fill_value,
+                      std::optional<MemoryFormat> memory_format, Tensor& out);
+Tensor& scalar_tensor_out(KernelRuntimeContext& ctx, const Scalar& s, Tensor& out);
+
+/// `start + i * step` up to but without `end`, in an `out` of any dtype but Bool. The ends are
+/// finite, and the steps lead towards `end`. The short form starts at 0, and steps by 1.
+Tensor& arange_start_out(KernelRuntimeContext& ctx, const Scalar& start, const Scalar& end,
+                         const Scalar& step, Tensor& out);
+Tensor& arange_out(KernelRuntimeContext& ctx, const Scalar& end, Tensor& out);
 
 // Reshape.
 
@@ -209,6 +229,26 @@ Tensor& index_select_out(KernelRuntimeContext& ctx, const Tensor& self, int64_t 
 /// where `index` gives the position.
 Tensor& gather_out(KernelRuntimeContext& ctx, const Tensor& self, int64_t dim, const Tensor& index,
                    bool sparse_grad, Tensor& out);
+
+/// For each of `indices`, that row of the matrix `weight`. The other arguments make no difference.
+Tensor& embedding_out(KernelRuntimeContext& ctx, const Tensor& weight, const Tensor& indices,
+                      int64_t padding_idx, bool scale_grad_by_freq, bool sparse, Tensor& out);
+
+// Subscript, as NumPy's `self[indices]`. Each of `indices` is none, which leaves a dimension whole;
+// Long or Int, whose negative entries count from the end; or a Bool or Byte mask.
+
+// NOLINTNEXTLINE(*-naming): ExecuTorch's name.
+Tensor& index_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, TensorOptList indices,
+                         Tensor& out);
+
+/// `self`, with `values` broadcast to `self[indices]` and put there, or added if `accumulate`. Of
+/// several values for one element, the last in row-major order stays.
+Tensor& index_put_out(KernelRuntimeContext& ctx, const Tensor& self, TensorOptList indices,
+                      const Tensor& values, bool accumulate, Tensor& out);
+
+/// The same in place. No other tensor may overlap `self`.
+Tensor& index_put_(KernelRuntimeContext& ctx, Tensor& self, TensorOptList indices,
+                   const Tensor& values, bool accumulate);
 
 // ExecuTorch's names, which carry the name of ATen's overload.
 

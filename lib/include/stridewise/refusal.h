@@ -53,6 +53,15 @@ struct Refusal {
     Layout,
     /// What the kernel writes shares no byte with another operand.
     NoOverlap,
+    /// A divisor or a step is not 0.
+    NonZero,
+    /// A string or a dtype is one that the operator takes.
+    Named,
+    /// At least one of some optional arguments is given.
+    Given,
+    /// The kernel can work in the dtype that the argument leads to: that `ScalarType`. Unlike the
+    /// others, a call that breaks this rule may be valid in PyTorch.
+    Supported,
   };
 
   /// The numbers from `least` to `most`. There are none if `least` is the greater.

@@ -4,11 +4,13 @@
 #include <stridewise/array_ref.h>
 #include <stridewise/context.h>
 #include <stridewise/dim_order.h>
+#include <stridewise/elementwise.h>
 #include <stridewise/error.h>
 #include <stridewise/managed_tensor.h>
 #include <stridewise/memory_format.h>
 #include <stridewise/operators.h>
 #include <stridewise/refusal.h>
+#include <stridewise/rows.h>
 #include <stridewise/scalar.h>
 #include <stridewise/scalar_type.h>
 #include <stridewise/tensor.h>

@@ -80,6 +80,14 @@ class TensorImpl {
     if (!defect_) data_ = data;
   }
 
+  /// For data whose owner alone knows how much room it has. Where a dynamic tensor is to pass its
+  /// capacity, `has_room(owner, sizes)` decides.
+  using HasRoom = bool (*)(void* owner, IntArrayRef sizes);
+  void set_owner(void* owner, HasRoom has_room) {
+    owner_ = owner;
+    has_room_ = has_room;
+  }
+
  private:
   friend class Tensor;
 
@@ -103,6 +111,8 @@ class TensorImpl {
   StridesType strides_[kTensorDimensionLimit] = {};
   SizesType* callers_sizes_ = nullptr;
   StridesType* callers_strides_ = nullptr;
+  void* owner_ = nullptr;
+  HasRoom has_room_ = nullptr;
   Defect defect_;
 };
 
@@ -163,6 +173,7 @@ class Tensor {
 };
 
 using TensorList = ArrayRef<Tensor>;
+using TensorOptList = ArrayRef<std::optional<Tensor>>;
 
 /// Gives `tensor` new sizes of the same rank. Its dim order stays and its strides follow; its data
 /// does not move. Returns `InvalidArgument`, having changed nothing, if the tensor is malformed, is

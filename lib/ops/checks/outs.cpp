@@ -1,5 +1,7 @@
 #include "ops/checks/outs.h"
 
+#include "convert/promotion.h"
+
 namespace stridewise::internal {
 namespace {
 
@@ -108,6 +110,14 @@ bool check_apart(KernelRuntimeContext& ctx, TensorList outs, ShapeOfOut shape_of
 }
 
 }  // namespace
+
+bool check_castable(KernelRuntimeContext& ctx, ScalarType result, const Tensor& out) {
+  if (!check_well_formed(ctx, "out", out)) return false;
+  return can_cast(result, out.scalar_type()) ||
+         refuse(ctx, {"out", Rule::Dtype, static_cast<int>(out.scalar_type())},
+                {" has dtype ", out.scalar_type(), ", to which the result's dtype ", result,
+                 " cannot be cast"});
+}
 
 bool prepare_out(KernelRuntimeContext& ctx, const Tensor& out, IntArrayRef sizes, ScalarType dtype,
                  const TensorList& inputs) {

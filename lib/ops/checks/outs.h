@@ -7,10 +7,31 @@
 #include <stridewise/context.h>
 #include <stridewise/tensor.h>
 
+#include <new>
+
 #include "ops/checks/arguments.h"
 #include "ops/checks/shape.h"
 
 namespace stridewise::internal {
+
+/// A list of tensors while a kernel gathers it.
+template <size_t Most>
+class TensorsOf {
+ public:
+  void push_back(const Tensor& tensor) {
+    precondition(count_ < Most);
+    new (bytes_ + count_++ * sizeof(Tensor)) Tensor(tensor);
+  }
+  const Tensor* data() const { return reinterpret_cast<const Tensor*>(bytes_); }
+  size_t size() const { return count_; }
+
+ private:
+  size_t count_ = 0;
+  alignas(Tensor) std::byte bytes_[Most * sizeof(Tensor)];
+};
+
+/// `out` is well formed, and a result of dtype `result` can be cast to its dtype.
+bool check_castable(KernelRuntimeContext& ctx, ScalarType result, const Tensor& out);
 
 /// Resizes `out` to `sizes` if it is well formed, has that `dtype`, can take the sizes, has data
 /// unless the result is empty, and the result's bytes overlap none of the checked `inputs`. Where

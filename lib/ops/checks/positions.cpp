@@ -1,9 +1,8 @@
 #include "ops/checks/positions.h"
 
 #include <algorithm>
-#include <cstring>
-#include <limits>
 
+#include "convert/element.h"
 #include "ops/checks/arguments.h"
 
 namespace stridewise::internal {
@@ -14,27 +13,24 @@ int64_t clamp_bound(int64_t bound, int64_t size) {
 }
 
 template <typename Entry>
-bool check_entries(KernelRuntimeContext& ctx, const Tensor& index, int64_t size) {
+bool check_entries(KernelRuntimeContext& ctx, const Name& name, const Tensor& index, Bound bound) {
   const auto* bytes = index.const_data_ptr<std::byte>();
   const size_t count = index.nbytes() / sizeof(Entry);
-  const auto entry_at = [bytes](size_t i) {
-    Entry entry = 0;
-    std::memcpy(&entry, bytes + i * sizeof entry, sizeof entry);
-    return entry;
-  };
+  const auto entry_at = [bytes](size_t i) { return read_element<Entry>(bytes + i * sizeof(Entry)); };
   // Negative if the entry is out of range. A loop with no branch and no comparison vectorises.
-  const auto flaw = [last = static_cast<Entry>(size - 1)](Entry entry) {
-    return entry | (last - (entry & std::numeric_limits<Entry>::max()));
+  const auto flaw = [bound](int64_t entry) {
+    return plus(entry, -bound.least) | plus(bound.most, negated(entry));
   };
-  Entry flaws = 0;
+  int64_t flaws = 0;
   for (size_t i = 0; i < count; ++i) flaws |= flaw(entry_at(i));
   if (flaws >= 0) return true;
 
   size_t place = 0;
   while (flaw(entry_at(place)) >= 0) ++place;
-  return refuse(ctx, {"index", Rule::Index, entry_at(place), at_most(size - 1)},
+  return refuse(ctx, {name, Rule::Index, entry_at(place), bound},
                 {" holds ", entry_at(place), " at place ", place,
-                 " of its memory, but its entries must be at least 0 and below ", size});
+                 " of its memory, but its entries must be at least ", bound.least, " and below ",
+                 bound.most + 1});
 }
 
 }  // namespace
@@ -66,11 +62,12 @@ std::optional<Slice> resolve_slice(KernelRuntimeContext& ctx, std::optional<int6
   return Slice{first, span > 0 ? (span - 1) / step + 1 : 0, step};
 }
 
-bool check_indices(KernelRuntimeContext& ctx, const Tensor& index, int64_t size) {
-  if (index.scalar_type() == ScalarType::Long) return check_entries<int64_t>(ctx, index, size);
-  if (index.scalar_type() == ScalarType::Int) return check_entries<int32_t>(ctx, index, size);
-  return refuse(ctx, {"index", Rule::Dtype, static_cast<int>(index.scalar_type())},
-                {" has dtype ", index.scalar_type(), ", but must have Long or Int"});
+bool check_indices(KernelRuntimeContext& ctx, const Name& name, const Tensor& index, int64_t size,
+                   Negatives negatives) {
+  const Bound bound{negatives == Negatives::Wrap ? -size : 0, size - 1};
+  if (index.scalar_type() == ScalarType::Long) return check_entries<int64_t>(ctx, name, index, bound);
+  if (index.scalar_type() == ScalarType::Int) return check_entries<int32_t>(ctx, name, index, bound);
+  return refuse_dtype(ctx, name, index, "Long or Int");
 }
 
 }  // namespace stridewise::internal

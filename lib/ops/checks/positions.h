@@ -8,6 +8,8 @@
 
 #include <optional>
 
+#include "tensor/message.h"
+
 namespace stridewise::internal {
 
 /// Checks `self`, which must not have rank 0, and gives `dim` as one of its dimensions from 0.
@@ -34,7 +36,11 @@ struct Slice {
 std::optional<Slice> resolve_slice(KernelRuntimeContext& ctx, std::optional<int64_t> start,
                                    std::optional<int64_t> end, int64_t step, int64_t size);
 
-/// The checked tensor `index` is Long or Int, and each of its entries is from 0 to `size - 1`.
-bool check_indices(KernelRuntimeContext& ctx, const Tensor& index, int64_t size);
+enum class Negatives : uint8_t { Refused, Wrap };
+
+/// The checked tensor `index` is Long or Int, and each of its entries is below `size`, and at least
+/// 0 or, if negative ones wrap, `-size`.
+bool check_indices(KernelRuntimeContext& ctx, const Name& name, const Tensor& index, int64_t size,
+                   Negatives negatives = Negatives::Refused);
 
 }  // namespace stridewise::internal

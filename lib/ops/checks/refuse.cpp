@@ -1,5 +1,7 @@
 #include "ops/checks/refuse.h"
 
+#include "ops/checks/scalar_text.h"
+
 namespace stridewise::internal {
 
 bool refuse(KernelRuntimeContext& ctx, const Refusal& refusal, std::initializer_list<Piece> rest) {
@@ -32,6 +34,23 @@ bool refuse_rank(KernelRuntimeContext& ctx, const Name& name, const Tensor& tens
   return refuse(
       ctx, {name, Rule::Rank, tensor.dim(), bound},
       {" has sizes ", tensor.sizes(), ", but must have rank ", bound.least, " or ", bound.most});
+}
+
+bool refuse_dtype(KernelRuntimeContext& ctx, const Name& name, const Tensor& tensor,
+                  const char* demand) {
+  return refuse(ctx, {name, Rule::Dtype, static_cast<int>(tensor.scalar_type())},
+                {" has dtype ", tensor.scalar_type(), ", but must have ", demand});
+}
+
+bool refuse_unsupported(KernelRuntimeContext& ctx, const Name& name, ScalarType type) {
+  return refuse(ctx, {name, Rule::Supported, static_cast<int>(type)},
+                {" leads to the dtype ", type, ", which this kernel does not support"});
+}
+
+Tensor& refuse_unrepresentable(KernelRuntimeContext& ctx, Tensor& out, const char* name,
+                               const Scalar& value, ScalarType type) {
+  return refuse(ctx, out, {name, Rule::Representable},
+                {" = ", ScalarText(value).text(), " must be within the range of ", type});
 }
 
 bool refuse_length(KernelRuntimeContext& ctx, const char* name, IntArrayRef list, Bound bound) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <stridewise/context.h>
+#include <stridewise/scalar.h>
 
 #include "tensor/message.h"
 
@@ -45,6 +46,17 @@ inline Tensor& refuse(KernelRuntimeContext& ctx, Tensor& out, const Refusal& ref
 /// A tensor's rank is outside `bound`, which is `at_least`, `at_most` or two ranks.
 [[gnu::cold]] bool refuse_rank(KernelRuntimeContext& ctx, const Name& name, const Tensor& tensor,
                                Bound bound);
+
+/// A tensor's dtype is not `demand`, such as "a real dtype".
+[[gnu::cold]] bool refuse_dtype(KernelRuntimeContext& ctx, const Name& name, const Tensor& tensor,
+                                const char* demand);
+
+/// An argument leads to a dtype in which the kernel cannot work, though PyTorch's may.
+[[gnu::cold]] bool refuse_unsupported(KernelRuntimeContext& ctx, const Name& name, ScalarType type);
+
+/// A Scalar is outside the range of a dtype. It returns `out`.
+[[gnu::cold]] Tensor& refuse_unrepresentable(KernelRuntimeContext& ctx, Tensor& out, const char* name,
+                                             const Scalar& value, ScalarType type);
 
 /// A list lacks an entry for each dimension of `self`. `bound` is `exactly` or `at_least` its rank.
 [[gnu::cold]] bool refuse_length(KernelRuntimeContext& ctx, const char* name, IntArrayRef list,

@@ -26,13 +26,8 @@ bool prepare_joined_out(KernelRuntimeContext& ctx, const Tensor& out, IntArrayRe
     }
     promoted = *next;
   }
-  if (!check_well_formed(ctx, "out", out)) return false;
-  if (!can_cast(promoted, out.scalar_type())) {
-    return refuse(ctx, {"out", Rule::Dtype, static_cast<int>(out.scalar_type())},
-                  {" has dtype ", out.scalar_type(), ", to which the result's dtype ", promoted,
-                   " cannot be cast"});
-  }
-  return prepare_out(ctx, out, sizes, out.scalar_type(), tensors);
+  return check_castable(ctx, promoted, out) &&
+         prepare_out(ctx, out, sizes, out.scalar_type(), tensors);
 }
 
 void join(const KernelRuntimeContext& ctx, const Tensor& out, size_t dim, TensorList tensors) {

@@ -25,6 +25,22 @@ bool can_broadcast(const Tensor& tensor, IntArrayRef sizes) {
   return true;
 }
 
+bool broadcast_sizes(KernelRuntimeContext& ctx, const Name& name, IntArrayRef own, Shape& sizes) {
+  while (sizes.size() < own.size()) sizes.insert(0, 1);
+  const size_t added = sizes.size() - own.size();
+  for (size_t dim = 0; dim < own.size(); ++dim) {
+    int64_t& size = sizes[added + dim];
+    if (own[dim] == 1 || own[dim] == size) continue;
+    if (size != 1) {
+      return refuse(ctx, {name, Rule::Sizes},
+                    {" gives the sizes ", own, ", of which dimension ", dim, " must be 1 or ", size,
+                     " to broadcast with the others"});
+    }
+    size = own[dim];
+  }
+  return true;
+}
+
 bool check_source(KernelRuntimeContext& ctx, const Tensor& src, const Tensor& self) {
   if (!check_input(ctx, "src", src)) return false;
   return can_broadcast(src, Shape(self)) ||
@@ -33,12 +49,7 @@ bool check_source(KernelRuntimeContext& ctx, const Tensor& src, const Tensor& se
 }
 
 View broadcast(const Tensor& tensor, const Tensor& like) {
-  View view(tensor);
-  while (view.rank() < like.rank()) view.insert(0, 1);
-  for (size_t dim = 0; dim < like.rank(); ++dim) {
-    if (view.size(dim) == 1) view.slice(dim, 0, like.size(dim), 0);
-  }
-  return view;
+  return View(tensor).broadcast_to(View(like));
 }
 
 }  // namespace stridewise::internal

@@ -5,6 +5,7 @@
 
 #include "copy/view.h"
 #include "ops/checks/shape.h"
+#include "tensor/message.h"
 
 namespace stridewise::internal {
 
@@ -17,6 +18,9 @@ Tensor& copy_view(KernelRuntimeContext& ctx, const Tensor& self, const View& fro
 /// Whether the checked `tensor` can be expanded to `sizes`: lined up at the last dimension, each of
 /// its sizes is that size or 1.
 bool can_broadcast(const Tensor& tensor, IntArrayRef sizes);
+
+/// Widens `sizes` to those that both they and an argument's `own` broadcast to, if there are any.
+bool broadcast_sizes(KernelRuntimeContext& ctx, const Name& name, IntArrayRef own, Shape& sizes);
 
 /// `src` passes `check_input`, and can be expanded to the sizes of the checked `self`.
 bool check_source(KernelRuntimeContext& ctx, const Tensor& src, const Tensor& self);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "copy/copy.h"
+#include "ops/moves/short_runs.h"
 
 namespace stridewise::internal {
 namespace {
@@ -64,38 +65,10 @@ void for_each_lookup(const Lookups& lookups, Move move) {
   for_each_entry<int32_t>(lookups, move);
 }
 
-template <size_t Bytes>
-void move_elements(const Lookups& lookups, std::byte* to, const std::byte* from) {
-  for_each_lookup(
-      lookups, [=](Index to_at, Index from_at) { std::memcpy(to + to_at, from + from_at, Bytes); });
-}
-
-// A row of `Bytes` to twice that is two moves, which may overlap.
-template <Index Bytes>
-void move_short_rows(const Lookups& lookups, std::byte* to, const std::byte* from,
-                     Index row_bytes) {
-  const Index last = row_bytes - Bytes;
-  for_each_lookup(lookups, [=](Index to_at, Index from_at) {
-    std::memcpy(to + to_at, from + from_at, Bytes);
-    std::memcpy(to + to_at + last, from + from_at + last, Bytes);
-  });
-}
-
-// Moves of constant size cost no call. Past these lengths, the C library's wider moves pay for one.
 void move_rows(const Lookups& lookups, std::byte* to, const std::byte* from, Index row_bytes) {
-  if (row_bytes == 1) return move_elements<1>(lookups, to, from);
-  if (row_bytes == 2) return move_elements<2>(lookups, to, from);
-  if (row_bytes == 4) return move_elements<4>(lookups, to, from);
-  if (row_bytes == 8) return move_elements<8>(lookups, to, from);
-  if (row_bytes < 8 || row_bytes > 128) {
-    return for_each_lookup(lookups, [=](Index to_at, Index from_at) {
-      std::memcpy(to + to_at, from + from_at, static_cast<size_t>(row_bytes));
-    });
-  }
-  if (row_bytes <= 16) return move_short_rows<8>(lookups, to, from, row_bytes);
-  if (row_bytes <= 32) return move_short_rows<16>(lookups, to, from, row_bytes);
-  if (row_bytes <= 64) return move_short_rows<32>(lookups, to, from, row_bytes);
-  move_short_rows<64>(lookups, to, from, row_bytes);
+  with_run_mover(row_bytes, [&](auto move) {
+    for_each_lookup(lookups, [=](Index to_at, Index from_at) { move(to + to_at, from + from_at); });
+  });
 }
 
 }  // namespace

@@ -1,0 +1,56 @@
+// The formulas on vectors, and the dtypes for which each has a loop.
+// Included once for each instruction set, by vector_loops.cpp.
+
+#include "elementwise/loops.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridewise::internal::HWY_NAMESPACE {
+namespace {
+
+constexpr size_t count_inputs(Formula formula) {
+  using enum Formula;
+  if (formula == Negate || formula == Absolute) return 1;
+  return formula == AddScaled || formula == Clamp || formula == Select ? 3 : 2;
+}
+
+template <typename T>
+constexpr bool has_vector_loop(Formula formula) {
+  using enum Formula;
+  const bool is_logic = formula == And || formula == Or || formula == Xor;
+  if (std::is_same_v<T, bool>) return is_logic || gives_bools(formula);
+  if (formula == DivideTruncating || formula == DivideFlooring) return false;
+  if (formula == ShiftLeft || formula == ShiftRight || formula == Select) return false;
+  if (!std::is_integral_v<T>) return !is_logic;
+  if (formula == Multiply || formula == AddScaled) return sizeof(T) == 4;
+  return formula != Divide && (std::is_signed_v<T> || count_inputs(formula) > 1);
+}
+
+// Gives a vector, or a mask for a formula that gives bools.
+template <Formula F, typename V>
+HWY_INLINE auto apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
+  using enum Formula;
+  [[maybe_unused]] constexpr bool kIsFloat = hwy::IsFloat<hn::TFromV<V>>();
+  if constexpr (F == Negate) return hn::Neg(a);
+  if constexpr (F == Absolute) return hn::Abs(a);
+  if constexpr (F == Add) return hn::Add(a, b);
+  if constexpr (F == Subtract) return hn::Sub(a, b);
+  if constexpr (F == AddScaled && kIsFloat) return hn::MulAdd(b, c, a);
+  if constexpr (F == AddScaled && !kIsFloat) return hn::Add(a, hn::Mul(b, c));
+  if constexpr (F == Multiply) return hn::Mul(a, b);
+  if constexpr (F == Divide) return hn::Div(a, b);
+  if constexpr (F == Minimum) return extreme<false>(a, b);
+  if constexpr (F == Maximum) return extreme<true>(a, b);
+  if constexpr (F == Clamp) return extreme<false>(extreme<true>(a, b), c);
+  if constexpr (F == And) return hn::And(a, b);
+  if constexpr (F == Or) return hn::Or(a, b);
+  if constexpr (F == Xor) return hn::Xor(a, b);
+  if constexpr (F == Equal) return hn::Eq(a, b);
+  if constexpr (F == NotEqual) return hn::Not(hn::Eq(a, b));
+  if constexpr (F == Less) return hn::Lt(a, b);
+  if constexpr (F == LessOrEqual && kIsFloat) return hn::Le(a, b);
+  if constexpr (F == LessOrEqual && !kIsFloat) return hn::Not(hn::Lt(b, a));
+}
+
+}  // namespace
+}  // namespace stridewise::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,88 @@
+// Covers a sheet with steps.
+// Included once for each instruction set, by vector_loops.cpp.
+
+#include <algorithm>
+
+#include "elementwise/loops.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridewise::internal::HWY_NAMESPACE {
+namespace {
+
+// A line of an input. One that is constant is a step's worth of copies, at which every step stays,
+// so one loop serves every way to broadcast.
+struct Line {
+  const std::byte* data = nullptr;
+  // All ones, or 0 to stay.
+  Index moves = 0;
+
+  HWY_INLINE const std::byte* at(Index bytes) const { return data + (bytes & moves); }
+};
+
+// The lines of an input whose elements have `Bytes`, for steps of `Count` of them.
+template <Index Bytes, Index Count>
+class Lines {
+ public:
+  HWY_INLINE explicit Lines(const Sheet::Input& input) : input_(input) {}
+
+  HWY_INLINE Line operator[](Index row) {
+    const std::byte* const data = input_.data + row * input_.row_step;
+    if (!input_.is_constant) return {data, -1};
+    const auto copies = load_repeated<Bytes>(Tag<kVectorBytes>(), data);
+    STRIDEWISE_UNROLL
+    for (Index at = 0; at < Bytes * Count; at += kVectorBytes) store(copies, copies_ + at);
+    return {copies_, 0};
+  }
+
+ private:
+  Sheet::Input input_;
+  HWY_ALIGN std::byte copies_[size_t{std::max(Bytes * Count, kVectorBytes)}];
+};
+
+// A line of this many steps wins back the step that it takes to align its stores.
+constexpr Index kAlignedSteps = 16;
+
+// The last step of a line goes back over the one before, so that it is whole.
+template <Formula F, typename Step, Index Bytes>
+HWY_INLINE void map_lines(const Sheet& sheet) {
+  // Stores of bytes could alias the sheet, so the loops read copies.
+  const Index rows = sheet.rows;
+  const Index last = sheet.count - Step::kCount;
+  const Index out_row_step = sheet.out_row_step;
+  std::byte* const outs = sheet.out;
+  Lines<Step::kFirstBytes, Step::kCount> as(sheet.inputs[0]);
+  Lines<Bytes, Step::kCount> bs(sheet.inputs[1]);
+  Lines<Bytes, Step::kCount> cs(sheet.inputs[2]);
+  for (Index row = 0; row < rows; ++row) {
+    std::byte* const out = outs + row * out_row_step;
+    const Line a = as[row];
+    Line b = count_inputs(F) > 1 ? bs[row] : a;
+    Line c = count_inputs(F) > 2 ? cs[row] : a;
+    // One condition for the whole line leaves an input unread.
+    if (F == Formula::Select && a.moves == 0) b = c = *a.data != std::byte{0} ? b : c;
+
+    Index next = Step::kCount;
+    if (!gives_bools(F) && last >= kAlignedSteps * Step::kCount)
+      next -= (kCacheLineBytes - bytes_to_next_line(out)) / Step::kOutBytes % Step::kCount;
+    for (Index at = 0;; at = std::min(next, last), next += Step::kCount) {
+      Step::run({out + at * Step::kOutBytes, a.at(at * Step::kFirstBytes), b.at(at * Bytes),
+                 c.at(at * Bytes)});
+      if (at == last) break;
+    }
+  }
+}
+
+template <Formula F, typename T>
+using StepOf =
+    std::conditional_t<F == Formula::Select, SelectionStep<T>,
+                       std::conditional_t<gives_bools(F), ComparisonStep<F, T>, ArithmeticStep<F, T>>>;
+
+template <Formula F, typename T>
+void map_sheet(const Sheet& sheet) {
+  static_assert(StepOf<F, T>::kCount <= ElementwiseLoop::kMostLeastCount);
+  map_lines<F, StepOf<F, T>, sizeof(T)>(sheet);
+}
+
+}  // namespace
+}  // namespace stridewise::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

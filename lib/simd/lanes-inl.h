@@ -1,0 +1,73 @@
+// Whole vectors of each dtype, in the type of lane that its arithmetic uses.
+// Included once for each instruction set.
+
+#include "convert/narrow_float.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace stridewise::internal::HWY_NAMESPACE {
+namespace {
+
+template <typename Stored>
+struct Lanes {
+  static constexpr Index kCount = kVectorBytes / Index{sizeof(Stored)};
+  using D = hn::FixedTag<Stored, size_t{kCount}>;
+  using V = hn::Vec<D>;
+
+  static HWY_INLINE V get(const std::byte* from) { return load(D(), from); }
+  static HWY_INLINE void put(V vector, std::byte* to) { store(vector, to); }
+};
+
+// Any byte but 0 is read as 1.
+template <>
+struct Lanes<bool> : Lanes<uint8_t> {
+  static HWY_INLINE V get(const std::byte* from) {
+    return hn::Min(load(D(), from), hn::Set(D(), 1));
+  }
+};
+
+#if STRIDEWISE_TARGET_HAS_HALVES
+
+template <>
+struct Lanes<Half> : Lanes<float> {
+  using Halves = hn::Rebind<hwy::float16_t, D>;
+
+  static HWY_INLINE V get(const std::byte* from) {
+    return hn::PromoteTo(D(), hn::BitCast(Halves(), load(hn::Rebind<uint16_t, D>(), from)));
+  }
+  static HWY_INLINE void put(V vector, std::byte* to) { store(hn::DemoteTo(Halves(), vector), to); }
+};
+
+template <>
+struct Lanes<BFloat16> : Lanes<float> {
+  using Codes = hn::Rebind<uint16_t, D>;
+  using Words = hn::RebindToSigned<D>;
+
+  static HWY_INLINE V get(const std::byte* from) {
+    return hn::BitCast(D(), hn::ShiftLeft<16>(hn::PromoteTo(Words(), load(Codes(), from))));
+  }
+  static HWY_INLINE void put(V vector, std::byte* to) {
+    const hn::RebindToUnsigned<D> d;
+    // Rounding could carry a NaN's payload into another number.
+    const auto bits = hn::IfThenElse(hn::RebindMask(d, hn::IsNaN(vector)), hn::Set(d, kFloatNan),
+                                     hn::BitCast(d, vector));
+    const auto odd = hn::And(hn::ShiftRight<16>(bits), hn::Set(d, 1));
+    const auto rounded = hn::ShiftRight<16>(hn::Add(hn::Add(bits, odd), hn::Set(d, 0x7FFF)));
+    store(hn::DemoteTo(Codes(), hn::BitCast(Words(), rounded)), to);
+  }
+};
+
+#endif
+
+// The greater or the lesser of two; of floats, a NaN if either is one.
+template <bool Greater, typename V>
+HWY_INLINE V extreme(V a, V b) {
+  if constexpr (hwy::IsFloat<hn::TFromV<V>>()) {
+    return hn::IfThenElse(hn::Or(Greater ? hn::Lt(b, a) : hn::Lt(a, b), hn::IsNaN(a)), a, b);
+  } else {
+    return Greater ? hn::Max(a, b) : hn::Min(a, b);
+  }
+}
+
+}  // namespace
+}  // namespace stridewise::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
