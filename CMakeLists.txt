@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 include(lib/cmake/version.cmake)
 project(stridewise VERSION ${STRIDEWISE_VERSION} LANGUAGES C CXX
-  DESCRIPTION "A suite that verifies tensor kernels, and kernels that move data")
+  DESCRIPTION "A suite that verifies tensor kernels, and kernels that it has verified")
 
 include(lib/cmake/options.cmake)
 option(STRIDEWISE_ADAPTER "Build the library as a target for the suite" OFF)
@@ -49,7 +49,8 @@ if(STRIDEWISE_SUITE)
 elseif(STRIDEWISE_FUZZING_ENGINE)
   add_subdirectory(fuzz)
 endif()
-if(EXISTS "${executorch_DIR}")
+if(STRIDEWISE_ADAPTER AND EXISTS "${executorch_DIR}")
+  add_subdirectory(ci/targets/binding)
   add_subdirectory(ci/targets/executorch)
   add_subdirectory(ci/checks/own_executorch)
 endif()

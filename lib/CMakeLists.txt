@@ -12,7 +12,7 @@ file(GLOB_RECURSE kernels CONFIGURE_DEPENDS convert/*.cpp ops/*.cpp)
 file(GLOB tensor CONFIGURE_DEPENDS tensor/*.cpp)
 file(GLOB arithmetic CONFIGURE_DEPENDS elementwise/*.cpp rows/*.cpp tiles/*.cpp)
 set(vector_code copy/vector/backends.cpp elementwise/vector/vector_loops.cpp rows/vector/vector_loops.cpp)
-set(engine copy/copy.cpp copy/problem.cpp copy/scalar.cpp copy/tasks.cpp)
+set(engine copy/copy.cpp copy/join.cpp copy/problem.cpp copy/scalar.cpp copy/tasks.cpp)
 if(STRIDEWISE_SIMD)
   list(APPEND engine copy/blocks.cpp copy/plan/plan.cpp copy/plan/shuffle_table.cpp
     copy/plan/tiling.cpp ${vector_code})
@@ -40,8 +40,9 @@ endif()
 
 # A parent project that chose no optimisation level still gets fast kernels.
 if(NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
-  target_compile_options(stridewise PRIVATE $<$<CONFIG:>:-O2 -DNDEBUG>)
+  set(default_optimisation $<$<CONFIG:>:-O2 -DNDEBUG>)
 endif()
+target_compile_options(stridewise PRIVATE ${default_optimisation})
 
 # These loops are in vectors already, so the compiler's own attempts would only cost time.
 set(vector_options -fno-tree-vectorize -fno-tree-slp-vectorize)
@@ -75,6 +76,9 @@ target_include_directories(stridewise_internal INTERFACE .)
 target_compile_definitions(stridewise_internal INTERFACE ${simd_definition})
 target_link_libraries(stridewise_internal INTERFACE stridewise)
 
+if(executorch_DIR OR TARGET executorch_core)
+  add_subdirectory(bindings/executorch)
+endif()
 if(STRIDEWISE_TESTS)
   add_subdirectory(tests)
 endif()

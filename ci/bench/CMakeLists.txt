@@ -3,6 +3,9 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_subdirectory(targets)
+if(TARGET stridewise::executorch)
+  add_subdirectory(models)
+endif()
 
 add_executable(stridewise_bench buffers.cpp main.cpp timed_target.cpp timing.cpp workload.cpp)
 stridewise_suite_code(stridewise_bench)

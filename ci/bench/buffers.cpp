@@ -54,8 +54,8 @@ StridewiseArgumentKind kind_of(const suite::Argument& argument, suite::Role role
 
 Buffers::Buffers(suite::Case call) : case_(std::move(call)) {
   sizes_and_strides_.reserve(2 * case_.tensors.size());
-  place(case_.inputs(), out_bytes(case_), inputs_);
-  place(case_.outs(), 0, outs_);
+  place(case_.inputs(), yardstick_bytes(case_), inputs_);
+  place(case_.outs(), yardstick_bytes(case_), outs_);
 
   fill_with_noise(inputs_.bytes);
   suite::Contents given;
@@ -92,7 +92,7 @@ void Buffers::place(std::span<const suite::Tensor> tensors, size_t least_bytes, 
   for (const suite::Tensor& tensor : tensors) {
     tensors_.push_back({
         .data = next + tensor.offset_bytes,
-        .dtype = static_cast<uint8_t>(tensor.dtype),
+        .dtype = tensor.absent ? STRIDEWISE_NO_TENSOR : static_cast<int32_t>(tensor.dtype),
         .element_bytes = static_cast<size_t>(suite::element_bytes(tensor.dtype)),
         .rank = tensor.sizes.size(),
         .sizes = sizes_and_strides_.emplace_back(tensor.sizes).data(),

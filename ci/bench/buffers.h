@@ -22,7 +22,7 @@ class Buffers {
   /// Its `op` is left to each target, which has its own spelling.
   StridewiseCall& call() { return call_; }
 
-  /// Each is at least as long as the bytes that the call writes, so that memcpy can use them.
+  /// Each is at least `yardstick_bytes` long, so that memcpy can use them.
   std::span<const unsigned char> inputs() const { return inputs_.bytes; }
   std::span<unsigned char> outs() const { return outs_.bytes; }
 

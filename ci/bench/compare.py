@@ -47,7 +47,7 @@ def _parse() -> argparse.Namespace:
 def _standard_workloads(seed: int, out: Path) -> list[Path]:
     drawn = out / "random.cases"
     drawn.write_text(shapes.draw_cases(seed, RANDOM_PERMUTES, RANDOM_REPEATS))
-    return [HERE.parents[1] / "corpus/models", drawn, HERE / "rows.cases", HERE / "others.cases"]
+    return [HERE.parents[1] / "corpus/models", drawn, *sorted(HERE.glob("*.cases"))]
 
 
 def _run_once(options: argparse.Namespace, paths: list[Path], times: Path) -> list[dict[str, Any]]:

@@ -118,7 +118,7 @@ void run(const Options& options) {
 
 int main(int argc, char** argv) {
   stridewise::bench::Options options;
-  CLI::App app("Times Stridewise, and any other targets, against memcpy of the same output bytes.");
+  CLI::App app("Times Stridewise, and any other targets, against memcpy.");
   app.add_option("paths", options.paths, "Case files or folders (default: the model shapes)");
   app.add_option("--target", options.targets, "Another target to time, by its path")
       ->allow_extra_args(false);

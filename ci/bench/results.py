@@ -7,8 +7,11 @@ from typing import Any
 
 OURS = "stridewise"
 THREADED = "two-threads"
+KEPT_PLAN = "kept-plan"
 BEST_PEER = "best peer"
-NOT_PEERS = ("memcpy", "memset", OURS, THREADED, BEST_PEER)
+NOT_PEERS = ("memcpy", "memset", OURS, THREADED, KEPT_PLAN, BEST_PEER)
+# These are timed after a set-up for the shapes.
+PLANNERS = ("xnnpack", "onednn")
 
 LARGE_BYTES = 4 << 20
 # How the paths of transposes begin.
@@ -27,6 +30,11 @@ class Case:
     speeds: dict[str, float]
     nanoseconds: dict[str, float]
     not_timed: dict[str, str]
+
+    def our_speed_beside(self, peer: str) -> float:
+        """With a kept plan, if the peer has one."""
+        has_plan = peer in PLANNERS and KEPT_PLAN in self.speeds
+        return self.speeds[KEPT_PLAN if has_plan else OURS]
 
     def best_peer(self) -> str | None:
         peers = [name for name in self.speeds if name not in NOT_PEERS]
@@ -91,7 +99,7 @@ def _figure(value: float) -> str:
 def _columns(cases: list[Case]) -> list[str]:
     names = dict.fromkeys(name for case in cases for name in case.speeds)
     peers = [name for name in names if name not in NOT_PEERS]
-    return [name for name in (OURS, BEST_PEER, *peers, "memset") if name in names]
+    return [name for name in (OURS, KEPT_PLAN, BEST_PEER, *peers, "memset") if name in names]
 
 
 def _means_table(cases: list[Case]) -> str:
@@ -125,9 +133,9 @@ def _cases_table(cases: list[Case]) -> str:
 
 def _losses_table(cases: list[Case]) -> str:
     losses = sorted(
-        (case.speeds[OURS] / case.speeds[peer], case.name, case.group, peer)
+        (case.our_speed_beside(peer) / case.speeds[peer], case.name, case.group, peer)
         for case in cases
-        if (peer := case.best_peer()) and case.speeds[peer] > case.speeds[OURS]
+        if (peer := case.best_peer()) and case.speeds[peer] > case.our_speed_beside(peer)
     )
     return _table(
         ["Case", "Workload", "Peer", "Our speed over the peer's"],

@@ -78,7 +78,7 @@ CaseTimes time_case(const Workload& workload, const std::deque<TimedTarget>& tar
   Buffers buffers(workload.call);
   unsigned char* const to = buffers.outs().data();
   const unsigned char* const from = buffers.inputs().data();
-  const size_t bytes = out_bytes(workload.call);
+  const size_t bytes = yardstick_bytes(workload.call);
 
   CaseTimes measured{.times = {{"memcpy"}, {"memset"}}};
   std::vector<Run> runs{[=] { std::memcpy(to, from, bytes); }, [=] { std::memset(to, 1, bytes); }};
@@ -93,7 +93,7 @@ CaseTimes time_case(const Workload& workload, const std::deque<TimedTarget>& tar
                                  "'s answer is: " + why_not_timed);
       reference.assign(buffers.outs().begin(), buffers.outs().end());
       measured.path = buffers.call().path != nullptr ? buffers.call().path : "";
-    } else if (why_not_timed.empty() && !(run && std::ranges::equal(buffers.outs(), reference))) {
+    } else if (why_not_timed.empty() && !(run && (workload.call.spec->computes || std::ranges::equal(buffers.outs(), reference)))) {
       // The judge saw other contents, in other buffers.
       run = {};
       why_not_timed = "wrong";

@@ -32,8 +32,8 @@ struct CaseTimes {
   std::vector<Time> times;
 };
 
-/// A target is timed only if the judge finds it right and it writes the same bytes as the
-/// first. Throws if the first cannot be timed.
+/// A target is timed only if the judge finds it right and, for a copy, it writes the same bytes
+/// as the first. Throws if the first cannot be timed.
 CaseTimes time_case(const Workload& workload, const std::deque<TimedTarget>& targets,
                     Timing timing);
 

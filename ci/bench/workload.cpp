@@ -43,7 +43,7 @@ void read_file(const std::string& path, const suite::Registry& registry,
                                ": views, shared storage and calls in place are not timed");
     }
     const size_t bytes = out_bytes(workload.call);
-    if (bytes == 0 || workload.call.inputs().empty()) {
+    if (bytes == 0) {
       throw std::runtime_error(file.where() +
                                ": the case moves no data, so there is nothing to time");
     }
@@ -52,7 +52,7 @@ void read_file(const std::string& path, const suite::Registry& registry,
     if (workload.name.empty()) workload.name = stem + ":" + std::to_string(line);
     const std::string op(workload.call.schema->name);
     workload.group = op == "permute_copy" || op == "repeat" ? suite::concat(stem, "/", op) : stem;
-    if (bytes < kTinyBytes) workload.group = "tiny";
+    if (yardstick_bytes(workload.call) < kTinyBytes) workload.group = "tiny";
     workloads.push_back(std::move(workload));
   }
 }
@@ -73,6 +73,14 @@ size_t out_bytes(const suite::Case& call) {
     bytes += static_cast<size_t>(out.numel() * suite::element_bytes(out.dtype));
   }
   return bytes;
+}
+
+size_t yardstick_bytes(const suite::Case& call) {
+  if (!call.spec->computes || call.spec->varies) return out_bytes(call);
+  size_t bytes = 0;
+  for (const suite::Tensor& each : call.tensors)
+    bytes += static_cast<size_t>(each.numel() * suite::element_bytes(each.dtype));
+  return bytes / 2;
 }
 
 }  // namespace stridewise::bench

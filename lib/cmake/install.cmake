@@ -26,6 +26,13 @@ set(generated ${PROJECT_BINARY_DIR}/packaging)
 
 install(TARGETS stridewise EXPORT stridewise INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/../include/ TYPE INCLUDE)
+set(has_binding OFF)
+if(TARGET stridewise_executorch_kernels)
+  set(has_binding ON)
+  install(TARGETS stridewise_executorch_kernels EXPORT stridewise INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/../bindings/executorch/include/ TYPE INCLUDE)
+  install(FILES ${CMAKE_CURRENT_LIST_DIR}/stridewise-executorch.cmake DESTINATION ${package_folder})
+endif()
 install(EXPORT stridewise NAMESPACE stridewise:: FILE stridewise-targets.cmake
   DESTINATION ${package_folder})
 

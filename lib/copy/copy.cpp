@@ -50,6 +50,8 @@ void run_plan(const Problem& problem, const Plan& /*plan*/, const Probe& /*setti
   copy_scalar(problem, to, from);
 }
 
+bool holds_at(const Plan& /*plan*/, const std::byte* /*to*/) { return true; }
+
 const char* path_of(const Problem& problem, const Plan& /*plan*/) {
   return kScalarPaths[width_class(problem.run_bytes)];
 }
@@ -60,16 +62,16 @@ struct Job {
   const Problem& problem;
   const Probe& settings;
   Index tasks;
-  Index to_offset_bytes;
-  Index from_offset_bytes;
+  std::byte* to;
+  const std::byte* from;
 };
 
 void run_task(void* argument, size_t task) {
   const Job& job = *static_cast<const Job*>(argument);
   Problem part = cut_task(job.problem, static_cast<Index>(task), job.tasks);
   if (part.run_bytes == 0) return;
-  part.to += job.to_offset_bytes;
-  part.from += job.from_offset_bytes;
+  part.to = job.to + (part.to - job.problem.to);
+  part.from = job.from + (part.from - job.problem.from);
   // The tasks share the last cache, so it is the size of the whole that outgrows it.
   Probe settings = job.settings;
   settings.thresholds.uncached_bytes /= job.tasks;
@@ -79,7 +81,7 @@ void run_task(void* argument, size_t task) {
 
 [[gnu::always_inline]] inline void run_whole(const KernelRuntimeContext& ctx,
                                              const Problem& problem, const Plan& plan,
-                                             Index to_offset_bytes, Index from_offset_bytes) {
+                                             std::byte* to, const std::byte* from) {
   const Probe& settings = settings_of(ctx);
   const ParallelFor& parallel_for = ctx.parallel_for();
   const Index tasks = parallel_for.run == nullptr
@@ -87,16 +89,17 @@ void run_task(void* argument, size_t task) {
                           : count_tasks(problem.runs() * problem.run_bytes, parallel_for.threads, settings.thresholds);
   if (ctx.probe() != nullptr) ctx.probe()->path = tasks > 1 ? kThreadsPath : path_of(problem, plan);
   if (tasks > 1) {
-    Job job{problem, settings, tasks, to_offset_bytes, from_offset_bytes};
+    Job job{problem, settings, tasks, to, from};
     return parallel_for.run(parallel_for.pool, run_task, &job, static_cast<size_t>(tasks));
   }
-  run_plan(problem, plan, settings, problem.to + to_offset_bytes, problem.from + from_offset_bytes);
+  run_plan(problem, plan, settings, to, from);
 }
 
-// A plan that streams holds only at the address that it was made for.
-Probe without_streaming(Probe settings) {
-  settings.thresholds.streamed_bytes = PTRDIFF_MAX;
-  return settings;
+[[gnu::noinline]] void run_replanned(const KernelRuntimeContext& ctx, Problem problem, std::byte* to,
+                                     const std::byte* from) {
+  problem.to = to;
+  problem.from = from;
+  run_whole(ctx, problem, plan_for(problem, settings_of(ctx)), to, from);
 }
 
 }  // namespace
@@ -104,7 +107,7 @@ Probe without_streaming(Probe settings) {
 void copy(const KernelRuntimeContext& ctx, const View& to, const View& from) {
   const Problem problem = normalize(to, from);
   if (problem.run_bytes == 0) return;
-  run_whole(ctx, problem, plan_for(problem, settings_of(ctx)), 0, 0);
+  run_whole(ctx, problem, plan_for(problem, settings_of(ctx)), problem.to, problem.from);
 }
 
 void fill(const KernelRuntimeContext& ctx, const View& to, const void* element) {
@@ -122,13 +125,11 @@ const VectorConverters* vector_converters([[maybe_unused]] const KernelRuntimeCo
 }
 
 PlannedCopy::PlannedCopy(const KernelRuntimeContext& ctx, const View& to, const View& from)
-    : ctx_(ctx),
-      element_bytes_(to.element_bytes()),
-      problem_(normalize(to, from)),
-      plan_(plan_for(problem_, without_streaming(settings_of(ctx)))) {}
+    : problem_(normalize(to, from)), plan_(plan_for(problem_, settings_of(ctx))) {}
 
-void PlannedCopy::run(Index to_offset, Index from_offset) const {
-  run_whole(ctx_, problem_, plan_, to_offset * element_bytes_, from_offset * element_bytes_);
+void PlannedCopy::run(const KernelRuntimeContext& ctx, std::byte* to, const std::byte* from) const {
+  if (holds_at(plan_, to)) return run_whole(ctx, problem_, plan_, to, from);
+  run_replanned(ctx, problem_, to, from);
 }
 
 }  // namespace stridewise::internal

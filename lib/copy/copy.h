@@ -34,12 +34,10 @@ class PlannedCopy {
  public:
   PlannedCopy(const KernelRuntimeContext& ctx, const View& to, const View& from);
 
-  /// Copies between the views as if they had been advanced by so many elements.
-  void run(Index to_offset, Index from_offset) const;
+  /// Copies between the views as if they started at these addresses.
+  void run(const KernelRuntimeContext& ctx, std::byte* to, const std::byte* from) const;
 
  private:
-  const KernelRuntimeContext& ctx_;
-  Index element_bytes_;
   Problem problem_;
   Plan plan_;
 };

@@ -15,6 +15,8 @@ struct Thresholds {
   Index planned_runs = 64;
   /// Building a table of byte shuffles costs about as much as copying this many runs.
   Index shuffled_runs = 1024;
+  /// Planning a join costs about as much as copying this many rows piece by piece.
+  Index joined_rows = 128;
   /// From here on the two tensors outgrow a core's own cache, and asking early for lines pays.
   Index prefetch_bytes = Index{384} * 1024;
   /// From here on most lines come from main memory. Only then does a transpose in narrow tiles,

@@ -3,6 +3,7 @@
 
 #include "convert/convert.h"
 #include "convert/fill_value.h"
+#include "copy/join.h"
 #include "ops/kernel.h"
 #include "tensor/layout.h"
 
@@ -31,6 +32,32 @@ bool crop_and_size(KernelRuntimeContext& ctx, IntArrayRef pad, View& kept, Shape
   return true;
 }
 
+// Pads short rows in one pass, if they are padded along one dimension alone.
+bool pad_by_joining(const KernelRuntimeContext& ctx, const Tensor& out, const View& kept,
+                    IntArrayRef pad, const std::byte* element) {
+  size_t dim = out.rank();
+  for (size_t each = 0; each < out.rank(); ++each) {
+    if (out.size(each) != kept.size(each) && std::exchange(dim, each) != out.rank()) return false;
+  }
+  const Index width = kept.element_bytes();
+  if (dim == out.rank() || out.size(dim) == 1 || int64_t{out.size(dim)} * out.stride(dim) * width > Join::kMostRowBytes) return false;
+
+  std::byte row[Join::kMostRowBytes];
+  for (Index at = 0; at < Join::kMostRowBytes; at += width) std::copy_n(element, width, row + at);
+  Joiner joiner;
+  const auto add_border = [&](int64_t start, int64_t length) {
+    const View to = View(out).slice(dim, start, length);
+    View from(row, out.element_size());
+    for (size_t i = 0; i < to.rank(); ++i)
+      from.append(to.size(i), out.stride(i) <= out.stride(dim) ? out.stride(i) : 0);
+    return joiner.add(to, from);
+  };
+  const int64_t begin = std::max<int64_t>(pad[2 * (out.rank() - 1 - dim)], 0);
+  const int64_t end = begin + kept.size(dim);
+  return add_border(0, begin) && joiner.add(View(out).slice(dim, begin, kept.size(dim)), kept) &&
+         add_border(end, out.size(dim) - end) && joiner.run(ctx);
+}
+
 }  // namespace
 
 Tensor& constant_pad_nd_out(KernelRuntimeContext& ctx, const Tensor& self, IntArrayRef pad,
@@ -47,6 +74,7 @@ Tensor& constant_pad_nd_out(KernelRuntimeContext& ctx, const Tensor& self, IntAr
 
   std::byte element[sizeof(ComplexDouble)];
   convert_one(element, self.scalar_type(), value.data(), value.type());
+  if (pad_by_joining(ctx, out, kept, pad, element)) return out;
   // Peeling the borders from the outermost dimension inwards keeps their runs long.
   View inside(out);
   bool filled = false;

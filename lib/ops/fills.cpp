@@ -1,6 +1,7 @@
 // The operators whose results hold one value throughout.
 #include "convert/convert.h"
 #include "convert/fill_value.h"
+#include "convert/promotion.h"
 #include "ops/checks/formats.h"
 #include "ops/kernel.h"
 
@@ -11,7 +12,10 @@ Tensor& make_filled(KernelRuntimeContext& ctx, IntArrayRef sizes, const char* na
                     const Scalar& value, TensorList inputs, std::optional<MemoryFormat> format,
                     Tensor& out) {
   if (!check_well_formed(ctx, "out", out)) return out;
-  if (!can_fill(out.scalar_type(), value))
+  // PyTorch lets a lone element of 16 bits round to infinity, as that of a mask may.
+  const bool may_overflow = count_elements(sizes) == 1 && out.element_size() == 2 &&
+                            category(out.scalar_type()) == Category::Floating;
+  if (!may_overflow && !can_fill(out.scalar_type(), value))
     return refuse_unrepresentable(ctx, out, name, value, out.scalar_type());
   if (prepare_out_in_format(ctx, out, sizes, out.scalar_type(), inputs, format))
     fill_with(ctx, out, value);

@@ -31,7 +31,8 @@ Tensor& logical_xor_out(KernelRuntimeContext& ctx, const Tensor& self, const Ten
 }
 
 Tensor& logical_not_out(KernelRuntimeContext& ctx, const Tensor& self, Tensor& out) {
-  return map_row(ctx, kIsZero, {{"self", self}, MapArgument::constant(0)}, out);
+  const bool is_bool = self.scalar_type() == ScalarType::Bool;
+  return map_row(ctx, is_bool ? kLogicalXor : kIsZero, {{"self", self}, MapArgument::constant(is_bool)}, out);
 }
 
 Tensor& bitwise_and_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out) {

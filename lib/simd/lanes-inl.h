@@ -58,13 +58,15 @@ struct Lanes<BFloat16> : Lanes<float> {
 
 #endif
 
-// The greater or the lesser of two; of floats, a NaN if either is one.
-template <bool Greater, typename V>
-HWY_INLINE V extreme(V a, V b) {
+// `result`, but NaN in each lane where an operand is. A float whose bits are all set is one.
+template <typename V, typename... More>
+HWY_INLINE V keeping_nans(V result, V first, More... more) {
   if constexpr (hwy::IsFloat<hn::TFromV<V>>()) {
-    return hn::IfThenElse(hn::Or(Greater ? hn::Lt(b, a) : hn::Lt(a, b), hn::IsNaN(a)), a, b);
+    auto nans = hn::IsNaN(first);
+    ((nans = hn::Or(nans, hn::IsNaN(more))), ...);
+    return hn::Or(result, hn::VecFromMask(hn::DFromV<V>(), nans));
   } else {
-    return Greater ? hn::Max(a, b) : hn::Min(a, b);
+    return result;
   }
 }
 

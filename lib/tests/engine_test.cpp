@@ -216,8 +216,8 @@ TEST(Engine, APlannedCopyRunsAtManyPlaces) {
   int16_t picked[4] = {};
   const KernelRuntimeContext ctx;
   const PlannedCopy row(ctx, View(picked, 2).append(2, 1), View(rows, 2).append(2, 1));
-  row.run(0, 4);
-  row.run(2, 0);
+  row.run(ctx, View(picked, 2).data(), View(rows + 4, 2).data());
+  row.run(ctx, View(picked + 2, 2).data(), View(rows, 2).data());
   EXPECT_TRUE(ArrayRef<int16_t>(picked).equals({20, 21, 0, 1}));
 }
 

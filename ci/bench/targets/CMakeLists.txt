@@ -17,6 +17,9 @@ target_compile_definitions(bench_target_stridewise PRIVATE BENCH_THREADS=1)
 # The others are built on request, each if its library is installed. `run` installs them all.
 add_custom_target(stridewise_peers)
 
+stridewise_bench_target(kept-plan kept_plan.cpp stridewise_adapter stridewise_internal)
+add_dependencies(stridewise_peers bench_target_kept-plan)
+
 find_library(PTHREADPOOL_LIBRARY pthreadpool)
 if(PTHREADPOOL_LIBRARY)
   stridewise_bench_target(two-threads stridewise.cpp

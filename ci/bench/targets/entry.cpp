@@ -16,6 +16,21 @@ StridewiseAnswer call_once(StridewiseCall* call) {
 
 }  // namespace
 
+bool is_plain(const StridewiseCall& call, int32_t dtype) {
+  const auto suits = [=](const StridewiseTensor& tensor) {
+    return tensor.dtype == dtype && std::is_sorted(tensor.dim_order, tensor.dim_order + tensor.rank);
+  };
+  return std::all_of(call.outs, call.outs + call.out_count, suits) &&
+         std::all_of(call.arguments, call.arguments + call.argument_count, [&](const auto& each) {
+           return each.kind != STRIDEWISE_ARGUMENT_TENSOR || suits(*each.tensors);
+         });
+}
+
+bool is_unscaled(const StridewiseCall& call) {
+  return call.argument_count < 3 ||
+         (call.arguments[2].kind == STRIDEWISE_ARGUMENT_INT && call.arguments[2].integer == 1);
+}
+
 Transposition::Transposition(const StridewiseCall& call)
     : from(call.arguments[0].tensors->data),
       to(call.outs->data),

@@ -16,6 +16,12 @@ StridewiseTarget declare();
 /// already have their sizes.
 std::function<void()> prepare(StridewiseCall& call);
 
+/// Whether every tensor of the call is contiguous and of that dtype.
+bool is_plain(const StridewiseCall& call, int32_t dtype);
+
+/// Whether it has no `alpha`, or one of 1.
+bool is_unscaled(const StridewiseCall& call);
+
 /// A `permute_copy` as a permutation between two contiguous arrays.
 struct Transposition {
   explicit Transposition(const StridewiseCall& call);

@@ -26,7 +26,7 @@ else()
   list(FILTER libraries EXCLUDE REGEX "(::|libexecutorch_)(backend_|etdump|extension_)")
 endif()
 
-add_library(stridewise_executorch MODULE adapter.cpp restrictions.cpp stack.cpp)
+add_library(stridewise_executorch MODULE adapter.cpp registered.cpp restrictions.cpp stack.cpp)
 if(COMMAND stridewise_defaults)
   stridewise_defaults(stridewise_executorch)
 endif()

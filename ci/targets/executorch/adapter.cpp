@@ -1,4 +1,4 @@
-// ExecuTorch as a target: one boxed call into its operator registry.
+// Kernels in ExecuTorch's calling convention as a target: one boxed call, by the operator's name.
 #include <executorch/extension/memory_allocator/malloc_memory_allocator.h>
 #include <executorch/runtime/kernel/kernel_runtime_context.h>
 #include <executorch/runtime/kernel/operator_registry.h>
@@ -16,14 +16,13 @@
 #include <mutex>
 #include <string_view>
 
-#include "restrictions.h"
 #include "stack.h"
+#include "subject.h"
 
 namespace stridewise::executorch_target {
 namespace {
 
-// What this build of ExecuTorch registers, by its own names. The suite judges those it has a spec
-// for.
+// By ExecuTorch's own names. The suite judges those it has a spec for.
 std::map<std::string_view, et::OpFunction> kernels;
 
 // The first error that the call in hand logged. Those after it only pass the refusal up.
@@ -77,12 +76,6 @@ bool is_accepted_without_pool(const StridewiseCall& call) {
 }
 
 #ifdef ET_USE_THREADPOOL
-enum Variant : size_t { Serial, Threads };
-constexpr StridewiseVariant kVariants[] = {{"serial"}, {"threads"}, {}};
-
-// A parallel loop gives each thread at least so many elements.
-constexpr int64_t kGrain[] = {32768, 0};
-
 // A kernel that dies inside a parallel loop leaves the pool locked and its threads running. So the
 // call is first made without the pool, where such a death does no harm, and then undone.
 bool is_accepted_with_pool(const StridewiseCall& call) {
@@ -122,18 +115,20 @@ bool contradicts_dtype(const StridewiseCall& call) {
 
 StridewiseAnswer call_kernel(StridewiseCall* call) {
   const auto kernel = kernels.find(call->op);
-  if (kernel == kernels.end()) return STRIDEWISE_UNSUPPORTED;
+  const Way way = prepare_for(*call);
+  if (kernel == kernels.end() || way == Way::NotAtAll) return STRIDEWISE_UNSUPPORTED;
   if (contradicts_dtype(*call)) return stridewise_refuse(call, "the out does not follow dtype");
   latest_function = kernel->second;
 
 #ifdef ET_USE_THREADPOOL
   executorch::extension::threadpool::NoThreadPoolGuard::set_enabled(true);
   const bool is_accepted =
-      call->variant == Threads ? is_accepted_with_pool(*call) : is_accepted_without_pool(*call);
+      way == Way::InPool ? is_accepted_with_pool(*call) : is_accepted_without_pool(*call);
 #else
   const bool is_accepted = is_accepted_without_pool(*call);
 #endif
   stack.write_back(*call);
+  call->path = latest_path();
   return is_accepted ? STRIDEWISE_ACCEPTED : stridewise_refuse(call, first_log_line);
 }
 
@@ -142,7 +137,7 @@ StridewiseTarget declare() {
   et::runtime_init();
 
   static std::vector<const char*> operators;
-  for (const et::Kernel& kernel : et::get_registered_kernels()) {
+  for (const et::Kernel& kernel : list_kernels()) {
     // A kernel with a key serves only some dtypes and dim orders.
     if (!kernel.kernel_key_.is_fallback()) continue;
     kernels.emplace(kernel.name_, kernel.op_);
@@ -150,17 +145,9 @@ StridewiseTarget declare() {
   }
   operators.push_back(nullptr);
 
-  // It makes no promises: its loader and memory planner rule out malformed, misaligned and
-  // overlapping tensors, and a kernel may resize an out before it refuses.
-  StridewiseTarget target{.version = STRIDEWISE_TARGET_VERSION,
-                          .name = "executorch",
-                          .operators = operators.data(),
-                          .call = call_kernel};
-#ifdef ET_USE_THREADPOOL
-  target.variants = kVariants;
-  target.sizes_of_interest = kGrain;
-#endif
-  declare_restrictions(target);
+  StridewiseTarget target{
+      .version = STRIDEWISE_TARGET_VERSION, .operators = operators.data(), .call = call_kernel};
+  describe(target);
   return target;
 }
 

@@ -1,6 +1,8 @@
 # The library as a target of the suite. Only the top project adds this folder.
 add_library(stridewise_adapter STATIC operators.cpp target.cpp tensors.cpp unbox.cpp variants.cpp)
 set_target_properties(stridewise_adapter PROPERTIES UNITY_BUILD ON)
+# The benchmark links the others, with a declaration of its own.
+set_source_files_properties(target.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 stridewise_defaults(stridewise_adapter)
 stridewise_instrument(stridewise_adapter)
 target_link_libraries(stridewise_adapter PUBLIC stridewise::target PRIVATE stridewise_internal)

@@ -2,6 +2,7 @@
 
 #include "convert/lines.h"
 #include "copy/copy.h"
+#include "copy/join.h"
 #include "copy/scalar.h"
 #include "elementwise/loops.h"
 #include "rows/loops.h"
@@ -13,7 +14,8 @@ namespace {
 // Cases of a few hundred bytes take the paths that are meant for megabytes.
 constexpr internal::Thresholds kEager{.planned_runs = 0,
                                       .shuffled_runs = 0,
-                                      .prefetch_bytes = 0,
+                                      .joined_rows = 0,
+.prefetch_bytes = 0,
                                       .uncached_bytes = 0,
                                       .streamed_bytes = 0,
                                       .shared_bytes = 16,
@@ -47,6 +49,7 @@ std::vector<const char*> paths_of(const internal::Backend& backend, bool eager) 
   if (backend.run == nullptr) return scalar_paths();
   return joined({{&VectorConverters::kPath, backend.converters != nullptr ? 1U : 0U},
                  vector_paths(eager),
+{&Join::kPath, eager ? 1U : 0U},
                  elementwise_loops(backend.target).paths,
                  kAlongPaths,
                  kAcrossPaths,

@@ -60,8 +60,13 @@ inline bool is_too_small_to_plan(const Problem& problem, const Thresholds& thres
 }
 
 /// A pure function of the sizes, steps and alignment of a problem that is not empty. Only Stream
-/// depends on the alignment, and so must run at the problem's own addresses.
+/// depends on the alignment.
 Plan make_plan(const Problem& problem, const Thresholds& thresholds);
+
+/// Whether a plan may run with its destination at `to`, in place of the problem's own address.
+inline bool holds_at(const Plan& plan, const std::byte* to) {
+  return plan.strategy != Strategy::Stream || reinterpret_cast<uintptr_t>(to) % kCacheLineBytes == 0;
+}
 
 /// The label of the path that the plan takes, such as "transpose/4".
 const char* path_of(const Problem& problem, const Plan& plan);

@@ -23,7 +23,9 @@
 // The strategies and the conversions, which stand on those.
 #include "convert/halves-inl.h"
 #include "copy/vector/fill-inl.h"
+#include "copy/vector/indices-inl.h"
 #include "copy/vector/interleave-inl.h"
+#include "copy/vector/join-inl.h"
 #include "copy/vector/rows-inl.h"
 #include "copy/vector/shuffle-inl.h"
 #include "copy/vector/squares-inl.h"
@@ -58,7 +60,7 @@ constexpr const char* kName = HWY_ARCH_ARM         ? "neon"
                               : kVectorBytes == 32 ? "avx2"
                                                    : "ssse3";
 
-constexpr Backend kBackend{kName, HWY_TARGET, run, kVectorConverters};
+constexpr Backend kBackend{kName, HWY_TARGET, run, kVectorConverters, join, count_within};
 
 }  // namespace
 }  // namespace stridewise::internal::HWY_NAMESPACE
@@ -76,7 +78,7 @@ namespace stridewise::internal {
 namespace {
 
 constexpr auto kCompiled = list_tables<Backend>();
-constexpr Backend kScalar{"scalar", 0, nullptr, nullptr};
+constexpr Backend kScalar{"scalar"};
 static_assert(std::ranges::any_of(kCompiled, [](const Backend* each) { return each != nullptr; }),
               "no vector backend was compiled: Stridewise has them for x86 from SSSE3 on, and for "
               "NEON. Enable one, or pass -DSTRIDEWISE_SIMD=OFF for the scalar build");

@@ -50,6 +50,8 @@ struct ComparisonStep {
     const Tag<kVectorBytes> d;
     if constexpr (HWY_ARCH_ARM || kVectors == 1) {
       store(hn::And(narrowed<kVectors>(at, 0), hn::Set(d, 1)), at.out);
+    } else if constexpr (kVectors == 4 && kVectorBytes < kCacheLineBytes) {
+      store(woven_and_sorted(at), at.out);
     } else {
       // x86 has no cheap narrowing across a wide vector, and a cheap way from masks to bits.
       uint64_t bits = 0;
@@ -67,6 +69,24 @@ struct ComparisonStep {
 
  private:
   static constexpr Index kVectors = kCount / Lanes<T>::kCount;
+
+  // Each word takes a bool from each of four vectors, and two shuffles then put them in order.
+  static HWY_INLINE auto woven_and_sorted(const Places& at) {
+    const Tag<kVectorBytes> d;
+    const Tag<kVectorBytes, 2> halves;
+    const auto even = hn::OddEven(hn::BitCast(halves, narrowed<1>(at, 2)), hn::BitCast(halves, narrowed<1>(at, 0)));
+    const auto odd = hn::OddEven(hn::BitCast(halves, narrowed<1>(at, 3)), hn::BitCast(halves, narrowed<1>(at, 1)));
+    const auto woven = hn::Or(hn::And(even, hn::Set(halves, 0x1)), hn::And(odd, hn::Set(halves, 0x100)));
+    alignas(16) static constexpr uint8_t kByVector[] = {0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
+    const auto sorted = hn::TableLookupBytes(hn::BitCast(d, woven), hn::LoadDup128(d, kByVector));
+    if constexpr (kVectorBytes == kTileBytes) {
+      return sorted;
+    } else {
+      static constexpr int32_t kByLane[] = {0, 4, 1, 5, 2, 6, 3, 7};
+      const hn::Repartition<int32_t, Tag<kVectorBytes>> words;
+      return hn::TableLookupLanes(hn::BitCast(words, sorted), hn::SetTableIndices(words, kByLane));
+    }
+  }
 
   // The masks of so many vectors, as one.
   template <Index Vectors>

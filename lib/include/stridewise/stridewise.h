@@ -9,6 +9,7 @@
 #include <stridewise/managed_tensor.h>
 #include <stridewise/memory_format.h>
 #include <stridewise/operators.h>
+#include <stridewise/permute_plan.h>
 #include <stridewise/refusal.h>
 #include <stridewise/rows.h>
 #include <stridewise/scalar.h>

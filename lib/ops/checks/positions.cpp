@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "convert/element.h"
+#include "copy/probe.h"
 #include "ops/checks/arguments.h"
 
 namespace stridewise::internal {
@@ -22,7 +23,13 @@ bool check_entries(KernelRuntimeContext& ctx, const Name& name, const Tensor& in
     return plus(entry, -bound.least) | plus(bound.most, negated(entry));
   };
   int64_t flaws = 0;
-  for (size_t i = 0; i < count; ++i) flaws |= flaw(entry_at(i));
+  size_t checked = 0;
+#if STRIDEWISE_SIMD
+  const auto count_within = backend_of(settings_of(ctx)).count_within;
+  if (sizeof(Entry) == sizeof(int64_t) && count_within != nullptr)
+    checked = count_within(bytes, count, bound.least, bound.most);
+#endif
+  for (size_t i = checked; i < count; ++i) flaws |= flaw(entry_at(i));
   if (flaws >= 0) return true;
 
   size_t place = 0;

@@ -2,9 +2,27 @@
 
 #include "convert/convert.h"
 #include "convert/promotion.h"
+#include "copy/join.h"
 #include "ops/checks/outs.h"
 
 namespace stridewise::internal {
+namespace {
+
+// Calls `visit(to, from, dtype)` for each tensor with elements, for as long as it returns true.
+template <typename Visit>
+bool for_each_part(const Tensor& out, size_t dim, TensorList tensors, const Visit& visit) {
+  int64_t start = 0;
+  for (const Tensor& tensor : tensors) {
+    if (tensor.numel() == 0) continue;
+    View from(tensor);
+    if (from.rank() < out.rank()) from.insert(dim, 1);
+    if (!visit(View(out).slice(dim, start, from.size(dim)), from, tensor.scalar_type())) return false;
+    start += from.size(dim);
+  }
+  return true;
+}
+
+}  // namespace
 
 bool check_joined(KernelRuntimeContext& ctx, TensorList tensors) {
   if (tensors.empty()) {
@@ -31,15 +49,15 @@ bool prepare_joined_out(KernelRuntimeContext& ctx, const Tensor& out, IntArrayRe
 }
 
 void join(const KernelRuntimeContext& ctx, const Tensor& out, size_t dim, TensorList tensors) {
-  int64_t start = 0;
-  for (const Tensor& tensor : tensors) {
-    if (tensor.numel() == 0) continue;
-    View from(tensor);
-    if (from.rank() < out.rank()) from.insert(dim, 1);
-    convert(ctx, View(out).slice(dim, start, from.size(dim)), out.scalar_type(), from,
-            tensor.scalar_type());
-    start += from.size(dim);
-  }
+  Joiner joiner;
+  const auto add = [&](const View& to, const View& from, ScalarType type) {
+    return type == out.scalar_type() && joiner.add(to, from);
+  };
+  if (for_each_part(out, dim, tensors, add) && joiner.run(ctx)) return;
+  for_each_part(out, dim, tensors, [&](const View& to, const View& from, ScalarType type) {
+    convert(ctx, to, out.scalar_type(), from, type);
+    return true;
+  });
 }
 
 }  // namespace stridewise::internal

@@ -1,9 +1,12 @@
 #include "ops/moves/indexed.h"
 
+#include <array>
 #include <cstring>
 #include <utility>
 
+#include "convert/element.h"
 #include "copy/copy.h"
+#include "copy/scalar.h"
 #include "ops/moves/short_runs.h"
 
 namespace stridewise::internal {
@@ -33,21 +36,12 @@ struct Lookups {
   IndexedLoop loops[kTensorDimensionLimit] = {{1, {}}};
 };
 
-// Calls `move(to, from)` with the byte offsets for each entry.
-template <typename Entry, typename Move>
-void for_each_entry(const Lookups& lookups, Move move) {
-  // Copies, since the compiler must assume that a store of bytes changes the originals.
-  const IndexedLoop line = lookups.loops[0];
-  const std::byte* const index = lookups.index;
-  const Index scale = lookups.bytes_per_entry_value;
+// Calls `visit(at)` with the offsets at which each line starts.
+template <typename Visit>
+void for_each_line(const Lookups& lookups, const Visit& visit) {
   Index position[kTensorDimensionLimit] = {};
   for (Offsets at{};;) {
-    for (Index i = 0; i < line.size; ++i) {
-      Entry entry = 0;
-      std::memcpy(&entry, index + (at.index + i * line.step.index), sizeof entry);
-      move(at.to + i * line.step.to,
-           at.from + i * line.step.from + static_cast<Index>(entry) * scale);
-    }
+    visit(at);
     for (size_t loop = 1;; ++loop) {
       if (loop >= lookups.rank) return;
       const auto& [size, step] = lookups.loops[loop];
@@ -59,16 +53,58 @@ void for_each_entry(const Lookups& lookups, Move move) {
   }
 }
 
-template <typename Move>
-void for_each_lookup(const Lookups& lookups, Move move) {
-  if (lookups.wide_entries) return for_each_entry<int64_t>(lookups, move);
-  for_each_entry<int32_t>(lookups, move);
+// Calls `move(to, from)` for each entry.
+template <typename Entry, typename Move>
+void for_each_entry(const Lookups& lookups, std::byte* to, const std::byte* from, Move move) {
+  // Copies, since the compiler must assume that a store of bytes changes the originals.
+  for_each_line(lookups, [=, line = lookups.loops[0], index = lookups.index,
+                          scale = lookups.bytes_per_entry_value](Offsets at) {
+    for (Index i = 0; i < line.size; ++i) {
+      const auto entry = static_cast<Index>(read_element<Entry>(index + (at.index + i * line.step.index)));
+      move(to + (at.to + i * line.step.to), from + (at.from + i * line.step.from + entry * scale));
+    }
+  });
 }
 
-void move_rows(const Lookups& lookups, std::byte* to, const std::byte* from, Index row_bytes) {
-  with_run_mover(row_bytes, [&](auto move) {
-    for_each_lookup(lookups, [=](Index to_at, Index from_at) { move(to + to_at, from + from_at); });
+template <typename Move>
+void for_each_lookup(const Lookups& lookups, std::byte* to, const std::byte* from, Move move) {
+  if (lookups.wide_entries) return for_each_entry<int64_t>(lookups, to, from, move);
+  for_each_entry<int32_t>(lookups, to, from, move);
+}
+
+// The usual gather: neighbouring Long entries fill neighbouring elements, either from one line of
+// the source or each from a column of its own. With constant steps, an element is two loads and a
+// store.
+template <Index Bytes, bool FromOneLine>
+void gather_elements(const Lookups& lookups, std::byte* to, const std::byte* from) {
+  constexpr Index kAbreast = 8;
+  for_each_line(lookups, [=, count = lookups.loops[0].size, index = lookups.index,
+                          scale = lookups.bytes_per_entry_value](Offsets at) {
+    const auto move = [=](Index i) {
+      const auto entry = static_cast<Index>(read_element<int64_t>(index + at.index + i * 8));
+      std::memcpy(to + at.to + i * Bytes, from + at.from + (FromOneLine ? entry * Bytes : i * Bytes + entry * scale), Bytes);
+    };
+    Index i = 0;
+    for (; i + kAbreast <= count; i += kAbreast) {
+#pragma GCC unroll 8
+      for (Index more = 0; more < kAbreast; ++more) move(i + more);
+    }
+    for (; i < count; ++i) move(i);
   });
+}
+
+template <bool FromOneLine>
+constexpr std::array kGathers{gather_elements<1, FromOneLine>, gather_elements<2, FromOneLine>,
+                              gather_elements<4, FromOneLine>, gather_elements<8, FromOneLine>};
+
+void move_rows(const Lookups& lookups, std::byte* to, const std::byte* from, Index row_bytes) {
+  const Offsets step = lookups.loops[0].step;
+  const size_t width = width_class(row_bytes);
+  if (width < kGathers<true>.size() && lookups.wide_entries && step.index == 8 && step.to == row_bytes) {
+    if (step.from == row_bytes) return kGathers<false>[width](lookups, to, from);
+    if (step.from == 0 && lookups.bytes_per_entry_value == row_bytes) return kGathers<true>[width](lookups, to, from);
+  }
+  with_run_mover(row_bytes, [&](auto move) { for_each_lookup(lookups, to, from, move); });
 }
 
 }  // namespace
@@ -108,8 +144,8 @@ void copy_indexed(const KernelRuntimeContext& ctx, const Tensor& out, const View
     std::swap(loops[0], loops[1]);
   if (contiguous) return move_rows(lookups, part_to.data(), from.data(), row * width);
   const PlannedCopy part(ctx, part_to, part_from);
-  for_each_lookup(lookups,
-                  [&](Index to_at, Index from_at) { part.run(to_at / width, from_at / width); });
+  for_each_lookup(lookups, part_to.data(), from.data(),
+                  [&](std::byte* to, const std::byte* source) { part.run(ctx, to, source); });
 }
 
 }  // namespace stridewise::internal

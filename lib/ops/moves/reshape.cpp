@@ -90,7 +90,8 @@ void copy_runs(const KernelRuntimeContext& ctx, const View& to, const View& from
            View(from).advance(from_rest.offset()).append(run, from_stride));
     } else {
       for (Index i = 0; i < run; ++i) {
-        paired.run(to_rest.offset() + i * to_stride, from_rest.offset() + i * from_stride);
+        paired.run(ctx, to.data() + (to_rest.offset() + i * to_stride) * to.element_bytes(),
+ from.data() + (from_rest.offset() + i * from_stride) * to.element_bytes());
       }
     }
     from_rest.advance(run);

@@ -24,27 +24,40 @@ HWY_INLINE auto repeated_lanes(Index count) {
   return hn::FirstN(typename Lanes<T>::D(), static_cast<size_t>(Lanes<T>::kCount - spare));
 }
 
+// Halving is quicker than the shuffles of a whole vector, which cross its lanes.
+template <typename Way, typename V>
+HWY_INLINE float fold_lanes(V fold) {
+  if constexpr (sizeof fold > kTileBytes) {
+    const hn::Half<hn::DFromV<V>> half;
+    return fold_lanes<Way>(Way::join(hn::LowerHalf(half, fold), hn::UpperHalf(half, fold)));
+  } else {
+    fold = Way::join(fold, hn::Shuffle1032(fold));
+    return hn::GetLane(Way::join(fold, hn::Shuffle2301(fold)));
+  }
+}
+
 // A way to fold has `add` for a vector of terms, `join` for two folds, and `total` for one's lanes.
 struct Summing {
   static HWY_INLINE Floats start() { return hn::Zero(kFloats); }
-  static HWY_INLINE Floats join(Floats a, Floats b) { return hn::Add(a, b); }
+  template <typename V>
+  static HWY_INLINE V join(V a, V b) { return hn::Add(a, b); }
   static HWY_INLINE Floats add(Floats fold, Floats terms) { return join(fold, terms); }
   static HWY_INLINE float total(float before, Floats fold) {
-    return before + hn::GetLane(hn::SumOfLanes(kFloats, fold));
+    return before + fold_lanes<Summing>(fold);
   }
 };
 
 template <bool KeepsNan>
 struct Maximizing {
   static HWY_INLINE Floats start() { return hn::Set(kFloats, -__builtin_inff()); }
-  static HWY_INLINE Floats join(Floats a, Floats b) {
-    return KeepsNan ? extreme<true>(b, a) : hn::Max(a, b);
+  template <typename V>
+  static HWY_INLINE V join(V a, V b) {
+    return KeepsNan ? keeping_nans(hn::Max(a, b), a, b) : hn::Max(a, b);
   }
   static HWY_INLINE Floats add(Floats fold, Floats terms) { return join(fold, terms); }
   static HWY_INLINE float total(float before, Floats fold) {
-    if (KeepsNan && !hn::AllFalse(kFloats, hn::IsNaN(fold))) return __builtin_nanf("");
-    const float greatest = hn::GetLane(hn::MaxOfLanes(kFloats, fold));
-    return before < greatest ? greatest : before;
+    const float greatest = fold_lanes<Maximizing>(fold);
+    return KeepsNan ? greater(before, greatest) : std::max(before, greatest);
   }
 };
 

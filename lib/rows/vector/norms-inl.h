@@ -1,33 +1,47 @@
 // The passes of softmax and layer norm over floats.
 // Included once for each instruction set, by vector_loops.cpp.
 
+#include <numbers>
+
+#include "copy/thresholds.h"
 #include "rows/loops.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridewise::internal::HWY_NAMESPACE {
 namespace {
 
+// Rows that are much further on would leave the cache before their turn.
+HWY_INLINE Index distance_to_next(const Rows& x) {
+  return std::min(x.rows * x.row_step, 2 * kBufferBytes);
+}
+
 void find_greatest(const Rows& x, float* greatest) { fold_along<Maximizing<false>>(x, greatest); }
 
-// For x of 0 or less, or NaN. It is within 3 ULP, and 0 where the result would be subnormal.
-// With x = n ln 2 + r, that is 2^n times a minimax polynomial of r.
+// For x of 0 or less, or NaN. It is within 3 + |x| / 16 ULP, and may be 0 where the result would be
+// subnormal. With x = n ln 2 + r, that is 2^n times a minimax polynomial of r.
 HWY_INLINE Floats exponential(Floats x) {
+  // At -127 ln 2, the field below is 0. On x86, a maximum keeps a NaN in its second operand.
+  const auto lowest = hn::Set(kFloats, -88);
+  x = HWY_ARCH_X86 ? hn::Max(lowest, x) : hn::IfThenElse(hn::Lt(x, lowest), lowest, x);
   // Adding this rounds to a whole number, and leaves the exponent field of 2^n in the low bits.
   const auto rounder = hn::Set(kFloats, 0x1.8p23F + kFloatBias);
-  const auto biased = hn::MulAdd(x, hn::Set(kFloats, 0x1.715476p0F), rounder);
+  const auto biased = hn::MulAdd(x, hn::Set(kFloats, std::numbers::log2e_v<float>), rounder);
   const auto power = hn::BitCast(
       kFloats, hn::ShiftLeft<kFloatMantissaBits>(hn::BitCast(Tag<kVectorBytes, 4>(), biased)));
   const auto n = hn::Sub(biased, rounder);
+#if HWY_NATIVE_FMA
+  const auto r = hn::NegMulAdd(n, hn::Set(kFloats, std::numbers::ln2_v<float>), x);
+#else
   // The first part of ln 2 has so few bits that its product with n is exact.
-  auto r = hn::NegMulAdd(n, hn::Set(kFloats, 0x1.62e4p-1F), x);
-  r = hn::NegMulAdd(n, hn::Set(kFloats, 0x1.7f7d1cp-20F), r);
+  const auto r = hn::NegMulAdd(n, hn::Set(kFloats, 0x1.7f7d1cp-20F),
+                               hn::NegMulAdd(n, hn::Set(kFloats, 0x1.62e4p-1F), x));
+#endif
   auto p = hn::MulAdd(hn::Set(kFloats, 0x1.0fa822p-7F), r, hn::Set(kFloats, 0x1.573a6cp-5F));
   p = hn::MulAdd(p, r, hn::Set(kFloats, 0x1.555a6cp-3F));
   p = hn::MulAdd(p, r, hn::Set(kFloats, 0x1.fffdc6p-2F));
   p = hn::MulAdd(p, r, hn::Set(kFloats, 0x1.fffff6p-1F));
   p = hn::MulAdd(p, r, hn::Set(kFloats, 1));
-  // The logarithm of the least normal float.
-  return hn::IfThenZeroElse(hn::Lt(x, hn::Set(kFloats, -0x1.5d589ep6F)), hn::Mul(p, power));
+  return hn::Mul(p, power);
 }
 
 HWY_INLINE Floats put_exponential(const std::byte* from, Floats greatest, std::byte* to) {
@@ -41,7 +55,7 @@ void exponentiate(const Rows& rows, const float* greatest, const Rows& outs, flo
   const Rows x = rows;
   const Rows out = outs;
   const Index bytes = x.count * kFloatBytes;
-  const Index ahead = x.rows * x.row_step;
+  const Index ahead = distance_to_next(x);
   for (Index row = 0; row < x.rows; ++row) {
     const std::byte* const from = x[row];
     std::byte* const to = out[row];
@@ -128,7 +142,7 @@ void normalize_rows(const Rows& rows, const float* means, const float* rstds, Af
   const Rows x = rows;
   const Rows out = outs;
   const Index last = x.count * kFloatBytes - kVectorBytes;
-  const Index ahead = x.rows * x.row_step;
+  const Index ahead = distance_to_next(x);
   for (Index row = 0; row < x.rows; ++row) {
     const std::byte* const from = x[row];
     std::byte* const to = out[row];
