@@ -22,9 +22,9 @@ struct Thresholds {
   /// From here on most lines come from main memory. Only then does a transpose in narrow tiles,
   /// which has less time to spare, ask early for them.
   Index uncached_bytes = Index{3} * 1024 * 1024;
-  /// From here on the two tensors outgrow even a large last cache, so the result would not stay
-  /// there.
-  Index streamed_bytes = Index{16} * 1024 * 1024;
+  /// From here on the two tensors outgrow a core's share of the last cache, so a transpose would wait
+  /// for each line of the result to be read before it wrote it.
+  Index streamed_bytes = Index{4} * 1024 * 1024;
   /// Waking the caller's threads can take 100 microseconds, which only a copy this long wins back.
   Index shared_bytes = Index{4} * 1024 * 1024;
   /// A task must be long enough to be worth one more thread.

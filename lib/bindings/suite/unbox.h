@@ -108,24 +108,41 @@ struct Unbox<OptionalIntArrayRef> : Unbox<std::optional<IntArrayRef>> {};
 class Positions {
  public:
   /// `parameters` counts the kernel's, of which the last `outs` are outs.
-  Positions(const StridewiseCall& call, const Tensors& tensors, size_t parameters, size_t outs);
+  Positions(const StridewiseCall& call, const Tensors& tensors, size_t parameters, size_t outs)
+      : call_(call), tensors_(tensors), inputs_(parameters - outs),
+        left_out_(call.argument_count > inputs_ ? find_dtype(call) : SIZE_MAX), outs_(outs) {}
 
   /// Whether the call has as many.
-  bool fits() const { return fits_; }
-  Boxed operator[](size_t parameter) const;
+  bool fits() const {
+    return call_.argument_count == inputs_ + (left_out_ != SIZE_MAX ? 1 : 0) &&
+           (call_.out_is_list ? 1 : call_.out_count) == outs_;
+  }
+
+  Boxed operator[](size_t parameter) const {
+    static constexpr StridewiseArgument kOut{.kind = STRIDEWISE_ARGUMENT_TENSOR};
+    static constexpr StridewiseArgument kOuts{.kind = STRIDEWISE_ARGUMENT_TENSORS};
+    if (parameter >= inputs_) {
+      if (call_.out_is_list) return {kOuts, tensors_.outs(), {}};
+      return {kOut, tensors_.outs().slice(parameter - inputs_, 1), {}};
+    }
+    const size_t position = parameter + (parameter >= left_out_ ? 1 : 0);
+    return {call_.arguments[position], tensors_.argument(position), tensors_.optional_argument(position)};
+  }
 
   /// A kernel that makes or converts a tensor takes the dtype from its out, and has no parameter for
   /// the schema's. This refuses a call in which the two disagree.
-  bool check_dtype(KernelRuntimeContext& ctx) const;
+  bool check_dtype(KernelRuntimeContext& ctx) const { return left_out_ == SIZE_MAX || compare_dtypes(ctx); }
 
  private:
+  static size_t find_dtype(const StridewiseCall& call);
+  bool compare_dtypes(KernelRuntimeContext& ctx) const;
+
   const StridewiseCall& call_;
   const Tensors& tensors_;
   size_t inputs_;
-  // The position of that `dtype`, or else the count of the arguments.
+  // The position of that `dtype`, or else SIZE_MAX.
   size_t left_out_;
-  bool fits_;
-  StridewiseArgument out_{};
+  size_t outs_;
 };
 
 /// Calls `kernel(ctx, arguments..., outs...)`. Returns false, without calling, if the call does not

@@ -14,6 +14,9 @@ constexpr Index kLibraryRunBytes = 2048;
 // A transpose of runs this long waits for memory more than it works.
 constexpr Index kWaitingRunBytes = 32;
 
+// A square of wider runs is so few vectors that its prefetches cost more than they save.
+constexpr Index kWidestSquaredRunBytes = 4;
+
 // A fill of a run that divides no vector first spells out one vector, which pays on longer lines.
 constexpr Index kOddFillBytes = 128;
 
@@ -105,7 +108,8 @@ Strategy choose_transpose(const Problem& problem, const Thresholds& thresholds, 
 
   plan.tiling = make_tiling(problem, plan.axis, false);
   const Index side_bytes = plan.tiling.shorter_side_runs() * run;
-  if (has_tiles && side_bytes >= kCacheLineBytes && plan.prefetch) return Strategy::Squares;
+  if (has_tiles && run <= kWidestSquaredRunBytes && side_bytes >= kCacheLineBytes && plan.prefetch)
+    return Strategy::Squares;
   if (run < kWaitingRunBytes) plan.prefetch = bytes >= thresholds.uncached_bytes;
   if (has_tiles && side_bytes >= kTileBytes) return Strategy::Transpose;
   // A shuffle that left out the source's axis would read each line of the source many times.
@@ -119,6 +123,8 @@ Strategy choose(const Problem& problem, const Thresholds& thresholds, Plan& plan
   if (problem.rank == 0 || run >= kLongRunBytes) return Strategy::Rows;
 
   if (problem.axes[0].to_step != run) return Strategy::Rows;
+  // These use whole cache lines, or most of them, so blocks would only break up the stores.
+  if (run % kCacheLineBytes == 0 || (run > kCacheLineBytes && !plan.prefetch)) return Strategy::Rows;
 
   plan.axis = find_replicated_axis(problem);
   if (plan.axis < problem.rank) return Strategy::Replicate;
@@ -139,7 +145,7 @@ constexpr const char* kPaths[] = {
     "deinterleave/1", "deinterleave/2", "deinterleave/4", "deinterleave/8",                   //
     "transpose/1",    "transpose/2",    "transpose/4",    "transpose/8",    "transpose/any",  //
     "shuffle",        "replicate",                                                            //
-    "squares/1",      "squares/2",      "squares/4",      "squares/8",      "squares/16",     //
+    "squares/1",      "squares/2",      "squares/4",                                          //
     "stream/1",       "stream/2",       "stream/4",       "stream/8",       "stream/16",
 };
 
@@ -178,7 +184,7 @@ const char* path_of(const Problem& problem, const Plan& plan) {
     case Strategy::Squares:
       return kPaths[kFirstLargePath + width];
     case Strategy::Stream:
-      return kPaths[kFirstLargePath + 5 + width];
+      return kPaths[kFirstLargePath + 3 + width];
   }
   return kScalarPaths[width];
 }

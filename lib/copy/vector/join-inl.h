@@ -7,34 +7,52 @@ HWY_BEFORE_NAMESPACE();
 namespace stridewise::internal::HWY_NAMESPACE {
 namespace {
 
-// Bytes can be shuffled only within a lane, so each lane first takes the four words that it needs.
-struct Spread {
-  static constexpr uint8_t kElsewhere = 0x80;
-
-  // For pieces that start `start` bytes into a row. Returns false if a lane needs more words.
+// Bytes can be shuffled only within a lane, so each lane first takes the 16 that it needs: by a load
+// of its own or, in the widest vectors, as four words of one load.
+class Spread {
+ public:
+  // For pieces that start `start` bytes into a row. Returns false if a lane needs more.
   bool plan(Index start, Index piece_bytes, Index row_bytes) {
-    std::memset(bytes, kElsewhere, sizeof bytes);
-    std::memset(words, 0, sizeof words);
     Index lane = -1;
-    Index first_word = 0;
+    std::memset(bytes_, kElsewhere, sizeof bytes_);
     for (Index row = 0, from = 0; (row + 1) * row_bytes <= kVectorBytes; ++row) {
       for (Index at = row * row_bytes + start, end = at + piece_bytes; at < end; ++at, ++from) {
-        if (at / kTileBytes != lane) {
-          lane = at / kTileBytes;
-          first_word = from / 4;
-          for (Index i = 0; i < 4; ++i) words[4 * lane + i] = static_cast<int32_t>(first_word + i);
-        }
-        if (from - 4 * first_word >= kTileBytes) return false;
-        bytes[at] = static_cast<uint8_t>(from - 4 * first_word);
+        if (at / kTileBytes != lane) lane = at / kTileBytes, firsts_[lane] = kByWords ? from / 4 * 4 : from;
+        if (from - firsts_[lane] >= kTileBytes) return false;
+        bytes_[at] = static_cast<uint8_t>(from - firsts_[lane]);
       }
     }
-    // A word past the end of the load is never used.
-    for (int32_t& word : words) word = std::min<int32_t>(word, kVectorBytes / 4 - 1);
+    for (Index word = 0; kByWords && word < kVectorBytes / 4; ++word)
+      words_[word] = static_cast<int32_t>(firsts_[word / 4] / 4 + word % 4);
     return true;
   }
 
-  HWY_ALIGN int32_t words[size_t{kVectorBytes / 4}];
-  HWY_ALIGN uint8_t bytes[size_t{kVectorBytes}];
+  // It reads within one vector's length of `from`.
+  HWY_INLINE hn::Vec<Tag<kVectorBytes>> operator()(const std::byte* from) const {
+    const Tag<kVectorBytes> d;
+    return hn::TableLookupBytesOr0(lanes(d, from), hn::Load(d, bytes_));
+  }
+
+ private:
+  static constexpr uint8_t kElsewhere = 0x80;
+  static constexpr bool kByWords = kVectorBytes > 2 * kTileBytes;
+
+  template <typename D>
+  HWY_INLINE hn::Vec<D> lanes(D d, const std::byte* from) const {
+    if constexpr (kByWords) {
+      const hn::Repartition<int32_t, D> words;
+      const auto picks = hn::IndicesFromVec(words, hn::Load(words, words_));
+ return hn::BitCast(d, hn::TableLookupLanes(load(words, from), picks));
+    } else if constexpr (kVectorBytes > kTileBytes) {
+      return hn::Combine(d, load(hn::Half<D>(), from + firsts_[1]), load(hn::Half<D>(), from));
+    } else {
+      return load(d, from);
+    }
+  }
+
+  HWY_ALIGN int32_t words_[size_t{kVectorBytes / 4}] = {};
+  HWY_ALIGN uint8_t bytes_[size_t{kVectorBytes}];
+  Index firsts_[kCacheLineBytes / kTileBytes] = {};
 };
 
 struct JoinLoop {
@@ -51,19 +69,13 @@ struct JoinLoop {
 template <size_t Sources>
 void join_vectors(const JoinLoop& loop) {
   const Tag<kVectorBytes> d;
-  const hn::Repartition<int32_t, Tag<kVectorBytes>> words;
   // Stores of bytes could alias the loop, so it reads copies.
   const JoinLoop own = loop;
   for (Index i = 0; i < own.vectors; ++i) {
     auto rows = load(d, own.constants);
     STRIDEWISE_UNROLL
-    for (size_t source = 0; source < Sources; ++source) {
-      const Spread& spread = own.spreads[source];
-      auto pieces = load(words, own.from[source] + i * own.from_steps[source]);
-      if constexpr (kVectorBytes > kTileBytes)
-        pieces = hn::TableLookupLanes(pieces, hn::IndicesFromVec(words, hn::Load(words, spread.words)));
-      rows = hn::Or(rows, hn::TableLookupBytesOr0(hn::BitCast(d, pieces), hn::Load(d, spread.bytes)));
-    }
+    for (size_t source = 0; source < Sources; ++source)
+      rows = hn::Or(rows, own.spreads[source](own.from[source] + i * own.from_steps[source]));
     store(rows, own.to + i * own.to_step);
   }
 }

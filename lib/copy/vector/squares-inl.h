@@ -53,16 +53,18 @@ void transpose_squares(const Block& block, Index /*run_bytes*/) {
 }
 
 // By the logarithm of the run's bytes.
-template <Memory Use>
-constexpr CopyBlock kSquares[] = {transpose_squares<1, Use>, transpose_squares<2, Use>,
-                                  transpose_squares<4, Use>, transpose_squares<8, Use>,
-                                  transpose_squares<16, Use>};
+constexpr CopyBlock kPrefetchedSquares[] = {transpose_squares<1, Memory::Prefetched>,
+    transpose_squares<2, Memory::Prefetched>, transpose_squares<4, Memory::Prefetched>};
+constexpr CopyBlock kStreamedSquares[] = {
+    transpose_squares<1, Memory::Streamed>, transpose_squares<2, Memory::Streamed>,
+    transpose_squares<4, Memory::Streamed>, transpose_squares<8, Memory::Streamed>,
+    transpose_squares<16, Memory::Streamed>};
 
 void squares(const Problem& problem, const Plan& plan, std::byte* to, const std::byte* from) {
   const int width = std::countr_zero(static_cast<size_t>(problem.run_bytes));
   const bool streams = plan.strategy == Strategy::Stream;
   for_each_block(problem, plan.tiling, plan.prefetch, to, from,
-                 (streams ? kSquares<Memory::Streamed> : kSquares<Memory::Prefetched>)[width]);
+                 streams ? kStreamedSquares[width] : kPrefetchedSquares[width]);
   // Other threads might otherwise see the copy end before they see its bytes.
   if (streams) hwy::FlushStream();
 }
