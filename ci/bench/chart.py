@@ -18,6 +18,7 @@ TITLES = {
     "models/repeat": "Model repeats",
     "random/repeat": "Random repeats",
     "rows": "Slice, cat, split, pad, flip, roll, index_select",
+    "elementwise": "Selections, comparisons and arithmetic",
 }
 COLOURS = {OURS: "#0969da", BEST_PEER: "#57606a"}
 PEER_COLOUR = "#afb8c1"

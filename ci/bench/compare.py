@@ -1,4 +1,6 @@
-"""Times Stridewise and its peers, and writes results.json, summary.md and chart.svg."""
+"""Times kernels beside their peers, and writes results.json, summary.md and chart.svg. Given .pte
+files, it times whole models with Stridewise's kernels and without, and writes models.json.
+"""
 
 import argparse
 import json
@@ -32,7 +34,10 @@ def _existing(text: str) -> Path:
 def _parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="ci/bench/run", description=__doc__)
     add = parser.add_argument
-    add("paths", nargs="*", type=_existing, help="case files, in place of the standard workloads")
+    add("paths", nargs="*", type=_existing, help="case files, in place of the standard ones; or .pte files")
+    add("--models", action="store_true", help="export and time the standard models")
+    add("--method", default="forward", help="of a model (default %(default)s)")
+    add("--all-threads", action="store_true", help="run a model on ExecuTorch's thread pool")
     add("--seed", type=int, default=2026, help="of the random shapes (default %(default)s)")
     add("--runs", type=_positive, default=3, help="the median counts (default %(default)s)")
     add("--rounds", type=_positive, default=9, help="in a run; the quickest counts (default 9)")
@@ -41,7 +46,30 @@ def _parse() -> argparse.Namespace:
     add("--out", type=Path, help="the folder to write to (default build/release/results)")
     add("--build", type=Path, required=True, help=argparse.SUPPRESS)
     add("--check-usage", action="store_true", help=argparse.SUPPRESS)
-    return parser.parse_args()
+    options = parser.parse_args()
+    programs = [path for path in options.paths if path.suffix == ".pte"]
+    options.times_models = options.models or bool(programs)
+    if options.times_models and (programs != options.paths or options.target or options.cpu_time):
+        parser.error("models cannot be timed with case files, --target or --cpu-time")
+    if options.all_threads and not options.times_models:
+        parser.error("--all-threads is for models")
+    return options
+
+
+def _time_models(options: argparse.Namespace, out: Path) -> int:
+    paths: list[Path] = options.paths
+    if options.models:
+        folder = options.build.parent / "models"
+        exporter = [HERE.parent / "scripts/exporter", "--with-models", HERE / "models/export.py", folder]
+        if subprocess.run(exporter, stdout=sys.stderr, check=False).returncode != 0:
+            print("ci/bench/run: the models could not be exported", file=sys.stderr)
+            return 3
+        paths += sorted(folder.glob("*.pte"))
+    command = [options.build / "stridewise_model_bench", f"--json={out / 'models.json'}"]
+    command += [f"--runs={options.runs}", f"--rounds={options.rounds}", f"--method={options.method}"]
+    command += ["--all-threads"] if options.all_threads else []
+    status = subprocess.run([*command, "--", *paths], check=False).returncode
+    return status if status in (0, 1, 2) else 3
 
 
 def _standard_workloads(seed: int, out: Path) -> list[Path]:
@@ -76,9 +104,12 @@ def _cpu() -> str:
 def main() -> None:
     options = _parse()
     if options.check_usage:
+        print("models" if options.times_models else "kernels")
         return
     out: Path = options.out or options.build / "results"
     out.mkdir(parents=True, exist_ok=True)
+    if options.times_models:
+        sys.exit(_time_models(options, out))
     paths = options.paths or _standard_workloads(options.seed, out)
 
     runs = []

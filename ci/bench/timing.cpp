@@ -93,7 +93,8 @@ CaseTimes time_case(const Workload& workload, const std::deque<TimedTarget>& tar
                                  "'s answer is: " + why_not_timed);
       reference.assign(buffers.outs().begin(), buffers.outs().end());
       measured.path = buffers.call().path != nullptr ? buffers.call().path : "";
-    } else if (why_not_timed.empty() && !(run && (workload.call.spec->computes || std::ranges::equal(buffers.outs(), reference)))) {
+    } else if (why_not_timed.empty() && !(run && (workload.call.spec->computes ||
+                                                  std::ranges::equal(buffers.outs(), reference)))) {
       // The judge saw other contents, in other buffers.
       run = {};
       why_not_timed = "wrong";

@@ -24,8 +24,8 @@ std::vector<Workload> read_workloads(const std::vector<std::string>& paths,
 /// The bytes that a call writes.
 size_t out_bytes(const suite::Case& call);
 
-/// The bytes of the memcpy that a call is compared with. For one that computes, that memcpy reads and
-/// writes as much in all as the call does. For a copy, it writes as much.
+/// The bytes of the memcpy that a call is compared with. For one that computes, that memcpy reads
+/// and writes as much in all as the call does. For a copy, it writes as much.
 size_t yardstick_bytes(const suite::Case& call);
 
 }  // namespace stridewise::bench

@@ -53,3 +53,11 @@ target_sources(stridewise_command PRIVATE ${commit_source})
 
 # CLI11 takes three times as long to compile with optimisation, and runs once.
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# So do the reports and the verbs. A checkout's first gate waits for them; a wheel's does not.
+if(NOT SKBUILD)
+  foreach(folder IN ITEMS cli report selftest)
+    set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/stridewise_command.dir/Unity/unity_${folder}_cxx.cxx
+      PROPERTIES COMPILE_OPTIONS -O0)
+  endforeach()
+  target_compile_options(stridewise_html_report PRIVATE -O0)
+endif()

@@ -22,13 +22,15 @@ constexpr auto with_context(Tensor& (*kernel)(KernelRuntimeContext&, Parameters.
   return kernel;
 }
 
-/// `Boxed<kernel>::call` calls that kernel in a binding's way. Where a kernel has two names, the row
-/// has the one that calls the other.
+/// `Boxed<kernel>::call` calls that kernel in a binding's way. Where a kernel has two names, the
+/// row has the one that calls the other.
 template <typename Call, template <auto> typename Boxed>
 inline constexpr auto kTable = std::to_array<Row<Call>>({
     {"dim_order_ops::_clone_dim_order.out", Boxed<_clone_dim_order_out>::call, "clone_dim_order"},
-    {"dim_order_ops::_empty_dim_order.out", Boxed<with_context(_empty_dim_order_out)>::call, "empty_dim_order"},
-    {"dim_order_ops::_to_dim_order_copy.out", Boxed<_to_dim_order_copy_out>::call, "to_dim_order_copy"},
+    {"dim_order_ops::_empty_dim_order.out", Boxed<with_context(_empty_dim_order_out)>::call,
+     "empty_dim_order"},
+    {"dim_order_ops::_to_dim_order_copy.out", Boxed<_to_dim_order_copy_out>::call,
+     "to_dim_order_copy"},
     {"aten::as_strided_copy.out", Boxed<as_strided_copy_out>::call, "as_strided_copy"},
     {"aten::cat.out", Boxed<cat_out>::call, "cat"},
     {"aten::clone.out", Boxed<clone_out>::call, "clone"},
@@ -58,7 +60,8 @@ inline constexpr auto kTable = std::to_array<Row<Call>>({
     {"aten::slice_copy.Tensor_out", Boxed<slice_copy_Tensor_out>::call, "slice_copy"},
     {"aten::slice_scatter.out", Boxed<slice_scatter_out>::call, "slice_scatter"},
     {"aten::split_copy.Tensor_out", Boxed<split_copy_Tensor_out>::call, "split_copy"},
-    {"aten::split_with_sizes_copy.out", Boxed<split_with_sizes_copy_out>::call, "split_with_sizes_copy"},
+    {"aten::split_with_sizes_copy.out", Boxed<split_with_sizes_copy_out>::call,
+     "split_with_sizes_copy"},
     {"aten::squeeze_copy.dim_out", Boxed<squeeze_copy_dim_out>::call, "squeeze_copy_dim"},
     {"aten::squeeze_copy.dims_out", Boxed<squeeze_copy_dims_out>::call, "squeeze_copy_dims"},
     {"aten::stack.out", Boxed<stack_out>::call, "stack"},
@@ -109,9 +112,11 @@ inline constexpr auto kTable = std::to_array<Row<Call>>({
     {"aten::bitwise_xor.Scalar_out", Boxed<bitwise_xor_Scalar_out>::call, "logic"},
     {"aten::bitwise_not.out", Boxed<bitwise_not_out>::call, "logic"},
     {"aten::bitwise_left_shift.Tensor_out", Boxed<bitwise_left_shift_Tensor_out>::call, "logic"},
-    {"aten::bitwise_left_shift.Tensor_Scalar_out", Boxed<bitwise_left_shift_Tensor_Scalar_out>::call, "logic"},
+    {"aten::bitwise_left_shift.Tensor_Scalar_out",
+     Boxed<bitwise_left_shift_Tensor_Scalar_out>::call, "logic"},
     {"aten::bitwise_right_shift.Tensor_out", Boxed<bitwise_right_shift_Tensor_out>::call, "logic"},
-    {"aten::bitwise_right_shift.Tensor_Scalar_out", Boxed<bitwise_right_shift_Tensor_Scalar_out>::call, "logic"},
+    {"aten::bitwise_right_shift.Tensor_Scalar_out",
+     Boxed<bitwise_right_shift_Tensor_Scalar_out>::call, "logic"},
     {"aten::where.self_out", Boxed<where_out>::call, "selections"},
     {"aten::masked_fill.Scalar_out", Boxed<masked_fill_scalar_out>::call, "selections"},
     {"aten::sum.IntList_out", Boxed<sum_dim_out>::call, "reductions"},

@@ -86,7 +86,8 @@ void run_task(void* argument, size_t task) {
   const ParallelFor& parallel_for = ctx.parallel_for();
   const Index tasks = parallel_for.run == nullptr
                           ? 1
-                          : count_tasks(problem.runs() * problem.run_bytes, parallel_for.threads, settings.thresholds);
+                          : count_tasks(problem.runs() * problem.run_bytes, parallel_for.threads,
+                                        settings.thresholds);
   if (ctx.probe() != nullptr) ctx.probe()->path = tasks > 1 ? kThreadsPath : path_of(problem, plan);
   if (tasks > 1) {
     Job job{problem, settings, tasks, to, from};
@@ -95,8 +96,8 @@ void run_task(void* argument, size_t task) {
   run_plan(problem, plan, settings, to, from);
 }
 
-[[gnu::noinline]] void run_replanned(const KernelRuntimeContext& ctx, Problem problem, std::byte* to,
-                                     const std::byte* from) {
+[[gnu::noinline]] void run_replanned(const KernelRuntimeContext& ctx, Problem problem,
+                                     std::byte* to, const std::byte* from) {
   problem.to = to;
   problem.from = from;
   run_whole(ctx, problem, plan_for(problem, settings_of(ctx)), to, from);

@@ -22,8 +22,8 @@ struct Thresholds {
   /// From here on most lines come from main memory. Only then does a transpose in narrow tiles,
   /// which has less time to spare, ask early for them.
   Index uncached_bytes = Index{3} * 1024 * 1024;
-  /// From here on the two tensors outgrow a core's share of the last cache, so a transpose would wait
-  /// for each line of the result to be read before it wrote it.
+  /// From here on the two tensors outgrow a core's share of the last cache, so a transpose would
+  /// wait for each line of the result to be read before it wrote it.
   Index streamed_bytes = Index{4} * 1024 * 1024;
   /// Waking the caller's threads can take 100 microseconds, which only a copy this long wins back.
   Index shared_bytes = Index{4} * 1024 * 1024;

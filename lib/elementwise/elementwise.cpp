@@ -53,7 +53,8 @@ void map_lines(const MapPlan& plan, const Space& space) {
   do {
     sheet.out = place_in(plan, 0, sheets.offset(0));
     for (size_t i = 1; i < plan.operands().size(); ++i)
-      sheet.inputs[i - 1] = {place_in(plan, i, sheets.offset(i)), row_step(i), space[0].steps[i] == 0};
+      sheet.inputs[i - 1] = {place_in(plan, i, sheets.offset(i)), row_step(i),
+                             space[0].steps[i] == 0};
     plan.loop().run(sheet);
   } while (sheets.next());
 }

@@ -13,7 +13,8 @@ namespace {
 // The dtype that holds all of this one's values, and has scalar loops.
 ScalarType widened(ScalarType type) {
   if (type == ScalarType::Half || type == ScalarType::BFloat16) return ScalarType::Float;
-  return category(type) <= Category::Integer && type != ScalarType::UInt64 ? ScalarType::Long : type;
+  return category(type) <= Category::Integer && type != ScalarType::UInt64 ? ScalarType::Long
+                                                                           : type;
 }
 
 ElementwiseLoop find_loop([[maybe_unused]] const KernelRuntimeContext& ctx, Formula formula,

@@ -22,7 +22,8 @@ std::optional<int64_t> count_steps(const Scalar& start, const Scalar& end, const
     const auto high = value_as<int64_t>(stride > 0 ? end : start);
     if (high <= low) return high == low ? std::optional(0) : std::nullopt;
     const auto span = static_cast<uint64_t>(plus(high, negated(low)));
-    const uint64_t later = (span - 1) / static_cast<uint64_t>(stride > 0 ? stride : negated(stride));
+    const uint64_t later =
+        (span - 1) / static_cast<uint64_t>(stride > 0 ? stride : negated(stride));
     return static_cast<int64_t>(std::min<uint64_t>(later, INT64_MAX - 1) + 1);
   }
   const double span = value_as<double>(end) - value_as<double>(start);
@@ -60,17 +61,19 @@ Tensor& arange_start_out(KernelRuntimeContext& ctx, const Scalar& start, const S
     return refuse(ctx, out, {"step", Rule::NonZero}, {" must be neither 0 nor NaN"});
   const bool has_start = std::isfinite(value_as<double>(start));
   if (!has_start || !std::isfinite(value_as<double>(end)))
-    return refuse(ctx, out, {has_start ? "end" : "start", Rule::Representable}, {" must be finite"});
+    return refuse(ctx, out, {has_start ? "end" : "start", Rule::Representable},
+                  {" must be finite"});
   const auto count = count_steps(start, end, step);
   if (!count)
     return refuse(ctx, out, {"end", Rule::Sizes}, {" must lie in the direction of the steps"});
   if (!prepare_out(ctx, out, {*count}, out.scalar_type(), {})) return out;
 
   const auto is_whole = [&](const Scalar& number) {
-    return counts_exactly(number) ||
-           (category(out.scalar_type()) == Category::Integer && is_within_range(ScalarType::Long, number));
+    return counts_exactly(number) || (category(out.scalar_type()) == Category::Integer &&
+                                      is_within_range(ScalarType::Long, number));
   };
-  const bool stays_in_range = counts_exactly(end) || category(out.scalar_type()) == Category::Integer;
+  const bool stays_in_range =
+      counts_exactly(end) || category(out.scalar_type()) == Category::Integer;
   if (is_whole(start) && is_whole(step) && stays_in_range) {
     write_steps(ctx, value_as<int64_t>(start), value_as<int64_t>(step), out);
   } else {

@@ -11,13 +11,15 @@ Scalar negative_of(const Scalar& number) {
   return negated(value_as<int64_t>(number));
 }
 
-Tensor& scale_and_add(KernelRuntimeContext& ctx, const MapArgument& first, const MapArgument& second,
-                      const Scalar& alpha, bool subtracts, OutDtype out_dtype, Tensor& out) {
+Tensor& scale_and_add(KernelRuntimeContext& ctx, const MapArgument& first,
+                      const MapArgument& second, const Scalar& alpha, bool subtracts,
+                      OutDtype out_dtype, Tensor& out) {
   const auto call = check_map(ctx, subtracts ? Domain::NoBools : Domain::Any, {first, second});
   if (!call) return out;
   const bool is_whole = category(call->common) <= Category::Integer;
-  if (alpha.type() == ScalarType::Double ? is_whole
-                                         : alpha.type() == ScalarType::Bool && call->common != alpha.type()) {
+  if (alpha.type() == ScalarType::Double
+          ? is_whole
+          : alpha.type() == ScalarType::Bool && call->common != alpha.type()) {
     return refuse(ctx, out, {"alpha", Rule::Representable},
                   {" is a ", alpha.type(), ", which cannot scale a ", call->common});
   }
@@ -26,37 +28,47 @@ Tensor& scale_and_add(KernelRuntimeContext& ctx, const MapArgument& first, const
                    {first, second}, out);
   }
   return run_map(ctx, *call, Formula::AddScaled, out_dtype,
-                 {first, second, MapArgument::constant(subtracts ? negative_of(alpha) : alpha)}, out);
+                 {first, second, MapArgument::constant(subtracts ? negative_of(alpha) : alpha)},
+                 out);
 }
 
 }  // namespace
 
-Tensor& add_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, const Scalar& alpha, Tensor& out) {
-  return scale_and_add(ctx, {"self", self}, {"other", other}, alpha, false, OutDtype::Castable, out);
+Tensor& add_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                const Scalar& alpha, Tensor& out) {
+  return scale_and_add(ctx, {"self", self}, {"other", other}, alpha, false, OutDtype::Castable,
+                       out);
 }
 
-Tensor& add_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, const Scalar& alpha, Tensor& out) {
+Tensor& add_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                       const Scalar& alpha, Tensor& out) {
   return scale_and_add(ctx, {"self", self}, {"other", other}, alpha, false, OutDtype::Same, out);
 }
 
-Tensor& sub_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, const Scalar& alpha, Tensor& out) {
+Tensor& sub_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                const Scalar& alpha, Tensor& out) {
   return scale_and_add(ctx, {"self", self}, {"other", other}, alpha, true, OutDtype::Castable, out);
 }
 
-Tensor& sub_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, const Scalar& alpha, Tensor& out) {
+Tensor& sub_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                       const Scalar& alpha, Tensor& out) {
   return scale_and_add(ctx, {"self", self}, {"other", other}, alpha, true, OutDtype::Same, out);
 }
 
-Tensor& rsub_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, const Scalar& alpha, Tensor& out) {
+Tensor& rsub_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                        const Scalar& alpha, Tensor& out) {
   return scale_and_add(ctx, {"other", other}, {"self", self}, alpha, true, OutDtype::Same, out);
 }
 
 Tensor& mul_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out) {
-  return map_row(ctx, {Formula::Multiply, Domain::Any, OutDtype::Castable}, {{"self", self}, {"other", other}}, out);
+  return map_row(ctx, {Formula::Multiply, Domain::Any, OutDtype::Castable},
+                 {{"self", self}, {"other", other}}, out);
 }
 
-Tensor& mul_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out) {
-  return map_row(ctx, {Formula::Multiply, Domain::Any, OutDtype::Same}, {{"self", self}, {"other", other}}, out);
+Tensor& mul_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                       Tensor& out) {
+  return map_row(ctx, {Formula::Multiply, Domain::Any, OutDtype::Same},
+                 {{"self", self}, {"other", other}}, out);
 }
 
 Tensor& neg_out(KernelRuntimeContext& ctx, const Tensor& self, Tensor& out) {

@@ -40,7 +40,9 @@ bool pad_by_joining(const KernelRuntimeContext& ctx, const Tensor& out, const Vi
     if (out.size(each) != kept.size(each) && std::exchange(dim, each) != out.rank()) return false;
   }
   const Index width = kept.element_bytes();
-  if (dim == out.rank() || out.size(dim) == 1 || int64_t{out.size(dim)} * out.stride(dim) * width > Join::kMostRowBytes) return false;
+  if (dim == out.rank() || out.size(dim) == 1 ||
+      int64_t{out.size(dim)} * out.stride(dim) * width > Join::kMostRowBytes)
+    return false;
 
   std::byte row[Join::kMostRowBytes];
   for (Index at = 0; at < Join::kMostRowBytes; at += width) std::copy_n(element, width, row + at);

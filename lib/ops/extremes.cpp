@@ -21,18 +21,22 @@ Tensor& clamp(KernelRuntimeContext& ctx, const Tensor& self, const std::optional
 
 }  // namespace
 
-Tensor& minimum_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out) {
+Tensor& minimum_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                    Tensor& out) {
   return map_row(ctx, kMinimum, {{"self", self}, {"other", other}}, out);
 }
 
-Tensor& maximum_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out) {
+Tensor& maximum_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                    Tensor& out) {
   return map_row(ctx, kMaximum, {{"self", self}, {"other", other}}, out);
 }
 
 Tensor& clamp_out(KernelRuntimeContext& ctx, const Tensor& self, const std::optional<Scalar>& min,
                   const std::optional<Scalar>& max, Tensor& out) {
   if (!check_input(ctx, "self", self)) return out;
-  const auto is_real = [](const auto& bound) { return bound && bound->type() == ScalarType::Double; };
+  const auto is_real = [](const auto& bound) {
+    return bound && bound->type() == ScalarType::Double;
+  };
   if (category(self.scalar_type()) != Category::Integer || is_real(min) || is_real(max))
     return clamp(ctx, self, min, max, OutDtype::Same, out);
 
@@ -40,7 +44,8 @@ Tensor& clamp_out(KernelRuntimeContext& ctx, const Tensor& self, const std::opti
   const auto [least, most] = integer_range(self.scalar_type());
   const auto within_range = [&](const std::optional<Scalar>& bound, bool is_min) {
     if (!bound || is_within_range(self.scalar_type(), *bound)) return bound;
-    return is_min == (value_as<double>(*bound) < 0) ? std::optional(is_min ? least : most) : std::nullopt;
+    return is_min == (value_as<double>(*bound) < 0) ? std::optional(is_min ? least : most)
+                                                    : std::nullopt;
   };
   const auto low = within_range(min, true);
   const auto high = within_range(max, false);
@@ -49,7 +54,9 @@ Tensor& clamp_out(KernelRuntimeContext& ctx, const Tensor& self, const std::opti
   return clamp(ctx, self, low, high, OutDtype::Same, out);
 }
 
-Tensor& clamp_tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const std::optional<Tensor>& min, const std::optional<Tensor>& max, Tensor& out) {
+Tensor& clamp_tensor_out(KernelRuntimeContext& ctx, const Tensor& self,
+                         const std::optional<Tensor>& min, const std::optional<Tensor>& max,
+                         Tensor& out) {
   return clamp(ctx, self, min, max, OutDtype::Castable, out);
 }
 

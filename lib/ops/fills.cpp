@@ -24,7 +24,8 @@ Tensor& make_filled(KernelRuntimeContext& ctx, IntArrayRef sizes, const char* na
 
 }  // namespace
 
-Tensor& full_out(KernelRuntimeContext& ctx, IntArrayRef size, const Scalar& fill_value, Tensor& out) {
+Tensor& full_out(KernelRuntimeContext& ctx, IntArrayRef size, const Scalar& fill_value,
+                 Tensor& out) {
   if (!check_rank(ctx, "size", size) || !check_not_negative(ctx, "size", size)) return out;
   return make_filled(ctx, size, "fill_value", fill_value, {}, std::nullopt, out);
 }

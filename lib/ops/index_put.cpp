@@ -50,7 +50,8 @@ Tensor& index_put_out(KernelRuntimeContext& ctx, const Tensor& self, TensorOptLi
 Tensor& index_put_(KernelRuntimeContext& ctx, Tensor& self, TensorOptList indices,
                    const Tensor& values, bool accumulate) {
   Subscript subscript;
-  if (!subscript.check(ctx, self, indices) || !check_put(ctx, self, subscript, values, accumulate) ||
+  if (!subscript.check(ctx, self, indices) ||
+      !check_put(ctx, self, subscript, values, accumulate) ||
       !check_apart_from_self(ctx, "values", values, self)) {
     return self;
   }

@@ -18,44 +18,54 @@ constexpr MapRow kShiftRight{Formula::ShiftRight, Domain::Whole, OutDtype::Casta
 
 }  // namespace
 
-Tensor& logical_and_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out) {
+Tensor& logical_and_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                        Tensor& out) {
   return map_row(ctx, kLogicalAnd, {{"self", self}, {"other", other}}, out);
 }
 
-Tensor& logical_or_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out) {
+Tensor& logical_or_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                       Tensor& out) {
   return map_row(ctx, kLogicalOr, {{"self", self}, {"other", other}}, out);
 }
 
-Tensor& logical_xor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out) {
+Tensor& logical_xor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                        Tensor& out) {
   return map_row(ctx, kLogicalXor, {{"self", self}, {"other", other}}, out);
 }
 
 Tensor& logical_not_out(KernelRuntimeContext& ctx, const Tensor& self, Tensor& out) {
   const bool is_bool = self.scalar_type() == ScalarType::Bool;
-  return map_row(ctx, is_bool ? kLogicalXor : kIsZero, {{"self", self}, MapArgument::constant(is_bool)}, out);
+  return map_row(ctx, is_bool ? kLogicalXor : kIsZero,
+                 {{"self", self}, MapArgument::constant(is_bool)}, out);
 }
 
-Tensor& bitwise_and_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out) {
+Tensor& bitwise_and_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                               Tensor& out) {
   return map_row(ctx, kBitwiseAnd, {{"self", self}, {"other", other}}, out);
 }
 
-Tensor& bitwise_and_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out) {
+Tensor& bitwise_and_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                               Tensor& out) {
   return map_row(ctx, kBitwiseAnd, {{"self", self}, {"other", other}}, out);
 }
 
-Tensor& bitwise_or_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out) {
+Tensor& bitwise_or_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                              Tensor& out) {
   return map_row(ctx, kBitwiseOr, {{"self", self}, {"other", other}}, out);
 }
 
-Tensor& bitwise_or_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out) {
+Tensor& bitwise_or_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                              Tensor& out) {
   return map_row(ctx, kBitwiseOr, {{"self", self}, {"other", other}}, out);
 }
 
-Tensor& bitwise_xor_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out) {
+Tensor& bitwise_xor_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                               Tensor& out) {
   return map_row(ctx, kBitwiseXor, {{"self", self}, {"other", other}}, out);
 }
 
-Tensor& bitwise_xor_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out) {
+Tensor& bitwise_xor_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                               Tensor& out) {
   return map_row(ctx, kBitwiseXor, {{"self", self}, {"other", other}}, out);
 }
 
@@ -63,19 +73,23 @@ Tensor& bitwise_not_out(KernelRuntimeContext& ctx, const Tensor& self, Tensor& o
   return map_row(ctx, kFlipBits, {{"self", self}, MapArgument::constant(-1)}, out);
 }
 
-Tensor& bitwise_left_shift_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out) {
+Tensor& bitwise_left_shift_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self,
+                                      const Tensor& other, Tensor& out) {
   return map_row(ctx, kShiftLeft, {{"self", self}, {"other", other}}, out);
 }
 
-Tensor& bitwise_left_shift_Tensor_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out) {
+Tensor& bitwise_left_shift_Tensor_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self,
+                                             const Scalar& other, Tensor& out) {
   return map_row(ctx, kShiftLeft, {{"self", self}, {"other", other}}, out);
 }
 
-Tensor& bitwise_right_shift_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out) {
+Tensor& bitwise_right_shift_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self,
+                                       const Tensor& other, Tensor& out) {
   return map_row(ctx, kShiftRight, {{"self", self}, {"other", other}}, out);
 }
 
-Tensor& bitwise_right_shift_Tensor_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out) {
+Tensor& bitwise_right_shift_Tensor_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self,
+                                              const Scalar& other, Tensor& out) {
   return map_row(ctx, kShiftRight, {{"self", self}, {"other", other}}, out);
 }
 

@@ -12,7 +12,8 @@ namespace {
 bool check_floats(KernelRuntimeContext& ctx, const char* name, const Tensor& tensor) {
   if (category(tensor.scalar_type()) != Category::Floating)
     return refuse_dtype(ctx, name, tensor, "a floating dtype");
-  return has_arithmetic(tensor.scalar_type()) || refuse_unsupported(ctx, name, tensor.scalar_type());
+  return has_arithmetic(tensor.scalar_type()) ||
+         refuse_unsupported(ctx, name, tensor.scalar_type());
 }
 
 bool check_affine(KernelRuntimeContext& ctx, const char* name, const std::optional<Tensor>& tensor,
@@ -35,11 +36,13 @@ void normalize_layers(KernelRuntimeContext& ctx, const Tensor& input, IntArrayRe
   if (count == 0 || count > input.rank() ||
       !std::ranges::equal(input.sizes().slice(input.rank() - count, count), normalized_shape)) {
     refuse(ctx, {"normalized_shape", Rule::Sizes},
-           {" = ", normalized_shape, " must be one or more of the last sizes of input, ", input.sizes()});
+           {" = ", normalized_shape, " must be one or more of the last sizes of input, ",
+            input.sizes()});
     return;
   }
   if (!check_affine(ctx, "weight", weight, input, normalized_shape) ||
-      !check_affine(ctx, "bias", bias, input, normalized_shape) || !check_floats(ctx, "input", input)) {
+      !check_affine(ctx, "bias", bias, input, normalized_shape) ||
+      !check_floats(ctx, "input", input)) {
     return;
   }
 

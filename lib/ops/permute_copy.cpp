@@ -9,7 +9,8 @@ namespace {
 
 // Prepares `out`, and adds the dimensions of the result to `from`.
 [[gnu::always_inline]] inline bool prepare_permute(KernelRuntimeContext& ctx, const Tensor& self,
-                                                   IntArrayRef dims, const Tensor& out, View& from) {
+                                                   IntArrayRef dims, const Tensor& out,
+                                                   View& from) {
   if (!check_input(ctx, "self", self)) return false;
   if (dims.size() != self.rank()) return refuse_length(ctx, "dims", dims, exactly(self.rank()));
   const auto order = wrap_dims(ctx, "dims", dims, self.rank());
@@ -32,7 +33,8 @@ Tensor& permute_copy_out(KernelRuntimeContext& ctx, const Tensor& self, IntArray
   return out;
 }
 
-PermutePlan::PermutePlan(KernelRuntimeContext& ctx, const Tensor& self, IntArrayRef dims, Tensor& out) {
+PermutePlan::PermutePlan(KernelRuntimeContext& ctx, const Tensor& self, IntArrayRef dims,
+                         Tensor& out) {
   static_assert(sizeof(PlannedCopy) <= sizeof plan_ && std::is_trivially_copyable_v<PlannedCopy>);
   View from(self.const_data_ptr(), self.element_size());
   is_accepted_ = prepare_permute(ctx, self, dims, out, from);

@@ -50,12 +50,14 @@ Tensor& add_up(KernelRuntimeContext& ctx, const Tensor& self, OptionalIntArrayRe
     return out;
   }
   if (takes_mean && category(dtype.value_or(self.scalar_type())) < Category::Floating) {
-    if (dtype) return refuse(ctx, out, {"dtype", Rule::Named}, {" = ", *dtype, " must be floating"});
+    if (dtype)
+      return refuse(ctx, out, {"dtype", Rule::Named}, {" = ", *dtype, " must be floating"});
     refuse_dtype(ctx, "self", self, "a floating dtype, unless dtype is one");
     return out;
   }
   // Bools are counted.
-  const ScalarType own = self.scalar_type() == ScalarType::Bool ? ScalarType::Long : self.scalar_type();
+  const ScalarType own =
+      self.scalar_type() == ScalarType::Bool ? ScalarType::Long : self.scalar_type();
   if (!dtype && !check_castable(ctx, own, out)) return out;
   const ScalarType terms = dtype.value_or(out.scalar_type());
   return reduce_rows(ctx, {Fold::Sum, terms, takes_mean}, self, *dims, keepdim, terms, out);
@@ -63,7 +65,8 @@ Tensor& add_up(KernelRuntimeContext& ctx, const Tensor& self, OptionalIntArrayRe
 
 Tensor& find_any(KernelRuntimeContext& ctx, const Tensor& self, uint32_t dims, bool keepdim,
                  Tensor& out) {
-  const ScalarType dtype = out.scalar_type() == ScalarType::Byte ? ScalarType::Byte : ScalarType::Bool;
+  const ScalarType dtype =
+      out.scalar_type() == ScalarType::Byte ? ScalarType::Byte : ScalarType::Bool;
   return reduce_rows(ctx, {Fold::Any, ScalarType::Bool}, self, dims, keepdim, dtype, out);
 }
 

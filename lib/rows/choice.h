@@ -20,7 +20,9 @@ class Choice {
  public:
   Choice(const Loops& scalar, const Loops* vector) : scalar_(scalar), vector_(vector) {}
 
-  bool has_vectors(Index count) const { return vector_ != nullptr && count >= vector_->least_count; }
+  bool has_vectors(Index count) const {
+    return vector_ != nullptr && count >= vector_->least_count;
+  }
   const Loops& operator()(Index count) const { return has_vectors(count) ? *vector_ : scalar_; }
 
  private:
@@ -31,7 +33,8 @@ class Choice {
 inline Choice<FoldLoops> choose_folds(const KernelRuntimeContext& ctx, Fold fold, ScalarType type) {
   const RowLoops* const loops = vector_row_loops(ctx);
   const bool suits = loops != nullptr && (type == ScalarType::Float || fold == Fold::Any);
-  return {scalar_fold_loops(fold, type), suits ? &loops->folds[static_cast<size_t>(fold)] : nullptr};
+  return {scalar_fold_loops(fold, type),
+          suits ? &loops->folds[static_cast<size_t>(fold)] : nullptr};
 }
 
 template <typename T>

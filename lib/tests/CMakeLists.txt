@@ -9,7 +9,8 @@ function(stridewise_library_test name)
 endfunction()
 
 stridewise_library_test(library_api_test operators_test.cpp refusal_test.cpp tensor_test.cpp)
-stridewise_library_test(library_kernel_test conversion_test.cpp data_movement_test.cpp)
+stridewise_library_test(library_kernel_test arithmetic_test.cpp conversion_test.cpp
+  data_movement_test.cpp permute_plan_test.cpp)
 
 stridewise_library_test(library_engine_test engine_test.cpp plan_test.cpp)
 # Its naive loop moves hundreds of megabytes.

@@ -175,8 +175,11 @@ TEST(Engine, ALargeTransposeStreamsOnlyWholeCacheLines) {
     for (const size_t width : {1U, 2U, 4U, 8U, 16U}) {
       const std::string bytes = std::to_string(width);
       EXPECT_EQ(check_transpose(backend, 192, 401, width), "stream/" + bytes);
-      EXPECT_EQ(check_transpose(backend, 192, 67, width, 16), "squares/" + bytes);
-      EXPECT_EQ(check_transpose(backend, 401, 67, width), "squares/" + bytes);
+      const std::string cached = width <= 4   ? "squares/" + bytes
+                                 : width == 8 ? "transpose/8"
+                                              : "transpose/any";
+      EXPECT_EQ(check_transpose(backend, 192, 67, width, 16), cached);
+      EXPECT_EQ(check_transpose(backend, 401, 67, width), cached);
     }
   }
 }

@@ -75,8 +75,10 @@ TEST(Plan, GivesEachKindOfCopyItsStrategy) {
   EXPECT_EQ(path({1000, 3}, {1, 1000}, 1), "interleave/1");
   EXPECT_EQ(path({3, 1000}, {1, 3}, 2), "deinterleave/2");
   EXPECT_EQ(path({100, 100}, {1, 100}, 4), "transpose/4");
-  EXPECT_EQ(path({1024, 1024}, {1, 1024}, 4), "squares/4");
-  EXPECT_EQ(path({2048, 2048}, {1, 2048}, 4), "stream/4");
+  EXPECT_EQ(path({512, 512}, {1, 512}, 4), "squares/4");
+  EXPECT_EQ(path({1024, 1024}, {1, 1024}, 4), "stream/4");
+  EXPECT_EQ(path({512, 512}, {1, 512}, 8), "transpose/8");
+  EXPECT_EQ(path({100, 100, 16}, {16, 1600, 1}, 4), "rows/short");
   EXPECT_EQ(path({100, 100, 3}, {3, 300, 1}, 1), "transpose/any");
   EXPECT_EQ(path({5000}, {-1}, 4), "shuffle");
   EXPECT_EQ(path({4, 100, 100}, {0, 1, 100}, 4), "replicate");

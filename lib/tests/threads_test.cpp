@@ -73,6 +73,11 @@ const Call kLargeCalls[] = {
     {repeat_out, {10601, 1}, {1, 99}},
     {repeat_out, {101, 3}, {1801, 2}},
     {flip_out, {1050001}, {0}},
+    {[](KernelRuntimeContext& ctx, const Tensor& self, IntArrayRef by, Tensor& out) -> Tensor& {
+       return mul_scalar_out(ctx, self, by[0], out);
+     },
+     {1050001},
+     {3}},
 };
 
 TEST(Threads, LargeCopiesAreSharedOutAndGiveTheSerialResult) {
@@ -83,6 +88,24 @@ TEST(Threads, LargeCopiesAreSharedOutAndGiveTheSerialResult) {
     EXPECT_TRUE(call.run({Pool::run, &pool, 3}) == call.run({}));
     EXPECT_EQ(pool.finished - before, 3U);
   }
+}
+
+TEST(Threads, RowsAreSharedOutAndGiveTheSerialResult) {
+  std::vector<float> logits(size_t{1001} * 1100);
+  for (size_t i = 0; i < logits.size(); ++i) logits[i] = static_cast<float>(i % 97) / 8;
+  TensorImpl self(ScalarType::Float, {1001, 1100}, logits.data());
+  const auto softmax = [&](int64_t dim, ParallelFor parallel_for) {
+    std::vector<float> result(logits.size());
+    TensorImpl impl(ScalarType::Float, {1001, 1100}, result.data());
+    Tensor out(&impl);
+    KernelRuntimeContext ctx(parallel_for);
+    softmax_out(ctx, Tensor(&self), dim, false, out);
+    return result;
+  };
+  Pool pool;
+  for (const int64_t dim : {0, 1})
+    EXPECT_TRUE(softmax(dim, {Pool::run, &pool, 3}) == softmax(dim, {}));
+  EXPECT_EQ(pool.finished, 6U);
 }
 
 TEST(Threads, ASmallCopyStaysOnTheCallingThread) {

@@ -26,7 +26,8 @@ Extent extent_of(const View& tile) {
 
 View packed_like(const View& tile, Index count, const std::byte* data) {
   View packed(data, static_cast<size_t>(tile.element_bytes()));
-  for (size_t dim = 0; dim < tile.rank(); ++dim) packed.append(tile.size(dim), count /= tile.size(dim));
+  for (size_t dim = 0; dim < tile.rank(); ++dim)
+    packed.append(tile.size(dim), count /= tile.size(dim));
   return packed;
 }
 

@@ -41,7 +41,8 @@ et::Kernel with_clock(const et::Kernel& kernel) {
     return each.kernel.op_ == kernel.op_ && each.kernel.name_ == kernel.name_;
   });
   if (found == clocked.end()) found = clocked.insert(found, {kernel});
-  return et::Kernel(kernel.name_, kernel.kernel_key_, kWrappers.at(static_cast<size_t>(found - clocked.begin())));
+  return et::Kernel(kernel.name_, kernel.kernel_key_,
+                    kWrappers.at(static_cast<size_t>(found - clocked.begin())));
 }
 
 }  // namespace

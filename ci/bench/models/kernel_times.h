@@ -12,7 +12,8 @@ namespace stridewise::bench {
 using KernelSeconds = std::map<std::string, double>;
 
 /// The same kernels, each wrapped in a clock.
-std::vector<::executorch::runtime::Kernel> with_clocks(std::vector<::executorch::runtime::Kernel> kernels);
+std::vector<::executorch::runtime::Kernel> with_clocks(
+    std::vector<::executorch::runtime::Kernel> kernels);
 
 /// The time in each wrapped kernel since this was last called.
 KernelSeconds take_kernel_seconds();

@@ -33,8 +33,10 @@ void print_times(const char* what, double stock, double ours) {
 void print(const std::string& name, Measurement measured) {
   std::printf("%-44s %9s %11s %8s\n", (name + ", in ms").c_str(), "stock", "Stridewise", "gain");
   print_times("whole model", measured.stock.whole_seconds, measured.ours.whole_seconds);
-  print_times("outside the delegates", measured.stock.outside_seconds(), measured.ours.outside_seconds());
-  std::vector<std::pair<std::string, double>> kernels(measured.stock.kernels.begin(), measured.stock.kernels.end());
+  print_times("outside the delegates", measured.stock.outside_seconds(),
+              measured.ours.outside_seconds());
+  std::vector<std::pair<std::string, double>> kernels(measured.stock.kernels.begin(),
+                                                      measured.stock.kernels.end());
   std::ranges::sort(kernels, std::greater(), [](const auto& each) { return each.second; });
   kernels.resize(std::min(kernels.size(), kKernelsShown));
   for (const auto& [kernel, seconds] : kernels)
@@ -51,13 +53,15 @@ nlohmann::ordered_json to_json(const Side& side) {
 }
 
 void print_errors(et_timestamp_t /*time*/, et_pal_log_level_t level, const char* /*file*/,
-                  const char* /*function*/, size_t /*line*/, const char* message, size_t /*length*/) {
+                  const char* /*function*/, size_t /*line*/, const char* message,
+                  size_t /*length*/) {
   if (level == kError || level == kFatal) std::fprintf(stderr, "ExecuTorch: %s\n", message);
 }
 
 // Returns whether the outputs of every model agree.
 bool run(const Options& options) {
-  ::executorch::runtime::register_pal(::executorch::runtime::PalImpl::create(print_errors, __FILE__));
+  ::executorch::runtime::register_pal(
+      ::executorch::runtime::PalImpl::create(print_errors, __FILE__));
   ::executorch::runtime::runtime_init();
   ::executorch::extension::threadpool::NoThreadPoolGuard::set_enabled(!options.all_threads);
   bool all_agree = true;
@@ -91,11 +95,14 @@ int main(int argc, char** argv) {
   CLI::App app("Times ExecuTorch programs with and without Stridewise's kernels.");
   app.add_option("models", options.paths, ".pte files")->required()->check(CLI::ExistingFile);
   app.add_option("--method", options.method, "The method to run")->capture_default_str();
-  app.add_option("--runs", options.effort.runs, "The median counts")->check(CLI::PositiveNumber)->capture_default_str();
+  app.add_option("--runs", options.effort.runs, "The median counts")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
   app.add_option("--rounds", options.effort.rounds, "Turns in a run; the quickest counts")
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
-  app.add_flag("--all-threads", options.all_threads, "Use ExecuTorch's thread pool, and not one thread");
+  app.add_flag("--all-threads", options.all_threads,
+               "Use ExecuTorch's thread pool, and not one thread");
   app.add_option("--json", options.json, "Also write the times to this file");
   try {
     app.parse(argc, argv);

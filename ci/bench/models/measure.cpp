@@ -11,7 +11,8 @@
 namespace stridewise::bench {
 namespace {
 
-// Roundings add up through a model's layers, to some hundreds of units in the last place of a float.
+// Roundings add up through a model's layers, to some hundreds of units in the last place of a
+// float.
 double tolerance_of(aten::ScalarType dtype) {
   using enum aten::ScalarType;
   if (dtype == Half || dtype == BFloat16) return dtype == Half ? 0x1p-6 : 0x1p-3;
@@ -37,7 +38,8 @@ void compare_outputs(Session& stock, Session& ours, Measurement& measured) {
   ours.run();
   const std::vector<Output> theirs = stock.outputs();
   const std::vector<Output> own = ours.outputs();
-  if (theirs.empty()) throw std::runtime_error("the method has no tensor among its outputs to compare");
+  if (theirs.empty())
+    throw std::runtime_error("the method has no tensor among its outputs to compare");
   for (size_t i = 0; i < theirs.size(); ++i) {
     const double difference = difference_of(theirs[i], own.at(i));
     measured.difference = std::max(measured.difference, difference);
@@ -53,7 +55,8 @@ Side take_turn(Session& session) {
 }
 
 // The run whose ratio of `seconds` is the median.
-std::pair<Side, Side> race(Session& stock, Session& ours, Effort effort, double (*seconds)(const Side&)) {
+std::pair<Side, Side> race(Session& stock, Session& ours, Effort effort,
+                           double (*seconds)(const Side&)) {
   std::vector<std::pair<Side, Side>> runs;
   for (int run = 0; run < effort.runs; ++run) {
     std::vector<Side> theirs;
@@ -90,7 +93,8 @@ Measurement measure(const std::string& path, const std::string& method, Effort e
   const auto registered = et::get_registered_kernels();
   Session stock(path, method, with_clocks({registered.begin(), registered.end()}));
   Session ours(path, method, with_clocks(executorch::kernels_with_registered()));
-  const auto [theirs, own] = race(stock, ours, effort, [](const Side& side) { return side.outside_seconds(); });
+  const auto [theirs, own] =
+      race(stock, ours, effort, [](const Side& side) { return side.outside_seconds(); });
   measured.stock.kernels = theirs.kernels;
   measured.ours.kernels = own.kernels;
   return measured;

@@ -24,12 +24,14 @@ void with_element_type(aten::ScalarType dtype, Visit visit) {
   if (dtype == Short) return visit(int16_t{});
   if (dtype == Char) return visit(int8_t{});
   if (dtype == Byte || dtype == Bool) return visit(uint8_t{});
-  throw std::runtime_error(std::string("inputs and outputs cannot be of dtype ") + et::toString(dtype));
+  throw std::runtime_error(std::string("inputs and outputs cannot be of dtype ") +
+                           et::toString(dtype));
 }
 
 }  // namespace
 
-Session::Session(const std::string& path, const std::string& method, std::vector<et::Kernel> kernels)
+Session::Session(const std::string& path, const std::string& method,
+                 std::vector<et::Kernel> kernels)
     : module_(path), method_(method) {
   require(module_.load(), "ExecuTorch cannot read it");
   const auto meta = module_.method_meta(method);
@@ -58,13 +60,15 @@ void Session::add_input(const et::TensorInfo& info) {
     for (size_t at = 0; at < info.nbytes(); at += sizeof(T)) {
       const float drawn = normal(random);
       // A mask that starts with a 0 could leave a row with nothing to attend to.
-      const auto element = static_cast<T>(!std::is_integral_v<T> ? drawn : at == 0 || drawn > -1 ? 1 : 0);
+      const auto element = static_cast<T>(!std::is_integral_v<T>  ? drawn
+                                          : at == 0 || drawn > -1 ? 1
+                                                                  : 0);
       std::memcpy(&input.data[at], &element, sizeof element);
     }
   });
-  inputs_.emplace_back(aten::Tensor(&input.impl.emplace(
-      info.scalar_type(), std::ssize(input.sizes), input.sizes.data(), input.data.data(),
-      input.dim_order.data(), input.strides.data())));
+  inputs_.emplace_back(aten::Tensor(
+      &input.impl.emplace(info.scalar_type(), std::ssize(input.sizes), input.sizes.data(),
+                          input.data.data(), input.dim_order.data(), input.strides.data())));
 }
 
 void Session::run() {
@@ -78,7 +82,8 @@ std::vector<Output> Session::outputs() const {
   for (const et::EValue& value : outputs_) {
     if (!value.isTensor()) continue;
     const aten::Tensor& tensor = value.toTensor();
-    Output& output = outputs.emplace_back(Output{tensor.scalar_type(), {tensor.sizes().begin(), tensor.sizes().end()}});
+    Output& output = outputs.emplace_back(
+        Output{tensor.scalar_type(), {tensor.sizes().begin(), tensor.sizes().end()}});
     with_element_type(output.dtype, [&]<typename T>(T) {
       for (ssize_t i = 0; i < tensor.numel(); ++i)
         output.values.push_back(static_cast<double>(tensor.const_data_ptr<T>()[i]));

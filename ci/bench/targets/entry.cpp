@@ -18,7 +18,8 @@ StridewiseAnswer call_once(StridewiseCall* call) {
 
 bool is_plain(const StridewiseCall& call, int32_t dtype) {
   const auto suits = [=](const StridewiseTensor& tensor) {
-    return tensor.dtype == dtype && std::is_sorted(tensor.dim_order, tensor.dim_order + tensor.rank);
+    return tensor.dtype == dtype &&
+           std::is_sorted(tensor.dim_order, tensor.dim_order + tensor.rank);
   };
   return std::all_of(call.outs, call.outs + call.out_count, suits) &&
          std::all_of(call.arguments, call.arguments + call.argument_count, [&](const auto& each) {

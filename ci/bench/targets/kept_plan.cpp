@@ -21,7 +21,8 @@ std::function<void()> prepare(StridewiseCall& call) {
   KernelRuntimeContext ctx;
   const PermutePlan plan(ctx, self, {call.arguments[1].ints, call.arguments[1].count}, out);
   if (!plan) return {};
-  return [=, from = self.const_data_ptr(), to = out.mutable_data_ptr()] { plan.run(ctx, from, to); };
+  return
+      [=, from = self.const_data_ptr(), to = out.mutable_data_ptr()] { plan.run(ctx, from, to); };
 }
 
 }  // namespace stridewise::bench

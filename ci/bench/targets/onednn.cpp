@@ -1,8 +1,8 @@
 // oneDNN's primitives, generated once for the shapes and run on one thread.
 #include <cmath>
 #include <map>
-#include <string_view>
 #include <oneapi/dnnl/dnnl.hpp>
+#include <string_view>
 
 #include "ci/bench/targets/entry.h"
 
@@ -73,15 +73,18 @@ std::function<void()> prepare_binary(const StridewiseCall& call) {
   const memory a = floats(*call.arguments[0].tensors, call.outs->rank);
   const memory b = floats(*call.arguments[1].tensors, call.outs->rank);
   const memory out = floats(*call.outs, call.outs->rank);
-  return runner(dnnl::binary({{kKinds.at(call.op), a.get_desc(), b.get_desc(), out.get_desc()}, cpu()}),
-                {{DNNL_ARG_SRC_0, a}, {DNNL_ARG_SRC_1, b}, {DNNL_ARG_DST, out}});
+  return runner(
+      dnnl::binary({{kKinds.at(call.op), a.get_desc(), b.get_desc(), out.get_desc()}, cpu()}),
+      {{DNNL_ARG_SRC_0, a}, {DNNL_ARG_SRC_1, b}, {DNNL_ARG_DST, out}});
 }
 
 // Only with keepdim, which gives the out the input's rank.
 std::function<void()> prepare_reduction(const StridewiseCall& call) {
   using enum dnnl::algorithm;
   const std::string_view name = call.op;
-  const auto kind = name == "amax" ? reduction_max : name == "mean.dim" ? reduction_mean : reduction_sum;
+  const auto kind = name == "amax"       ? reduction_max
+                    : name == "mean.dim" ? reduction_mean
+                                         : reduction_sum;
   if (call.outs->rank != call.arguments[0].tensors->rank) return {};
   const memory self = floats(*call.arguments[0].tensors, call.outs->rank);
   const memory out = floats(*call.outs, call.outs->rank);
@@ -92,40 +95,48 @@ std::function<void()> prepare_reduction(const StridewiseCall& call) {
 std::function<void()> prepare_softmax(const StridewiseCall& call) {
   const size_t rank = call.outs->rank;
   const memory self = floats(*call.arguments[0].tensors, rank);
-  const auto axis = static_cast<int>(static_cast<size_t>(call.arguments[1].integer + static_cast<int64_t>(rank)) % rank);
-  return runner(dnnl::softmax_forward({{dnnl::prop_kind::forward_inference, self.get_desc(), axis}, cpu()}),
-                {{DNNL_ARG_SRC, self}, {DNNL_ARG_DST, floats(*call.outs, rank)}});
+  const auto axis = static_cast<int>(
+      static_cast<size_t>(call.arguments[1].integer + static_cast<int64_t>(rank)) % rank);
+  return runner(
+      dnnl::softmax_forward({{dnnl::prop_kind::forward_inference, self.get_desc(), axis}, cpu()}),
+      {{DNNL_ARG_SRC, self}, {DNNL_ARG_DST, floats(*call.outs, rank)}});
 }
 
 // It gives the variance. That is turned into rstd once, and it is not charged for it.
 std::function<void()> prepare_layer_norm(const StridewiseCall& call) {
   const StridewiseArgument* const arguments = call.arguments;
-  if (arguments[2].kind == STRIDEWISE_ARGUMENT_NONE || arguments[3].kind == STRIDEWISE_ARGUMENT_NONE) return {};
+  if (arguments[2].kind == STRIDEWISE_ARGUMENT_NONE ||
+      arguments[3].kind == STRIDEWISE_ARGUMENT_NONE)
+    return {};
   const int64_t rows = stridewise_numel(&call.outs[1]);
   const int64_t length = stridewise_numel(arguments[2].tensors);
   const auto eps = static_cast<float>(arguments[4].real);
   const memory input = floats({rows, length}, arguments[0].tensors->data);
   const memory variances = floats({rows}, DNNL_MEMORY_ALLOCATE);
   const auto flags = dnnl::normalization_flags::use_scale | dnnl::normalization_flags::use_shift;
-  auto run = runner(
-      dnnl::layer_normalization_forward({{dnnl::prop_kind::forward_training, input.get_desc(), eps, flags}, cpu()}),
-      {{DNNL_ARG_SRC, input},
-       {DNNL_ARG_SCALE, floats({length}, arguments[2].tensors->data)},
-       {DNNL_ARG_SHIFT, floats({length}, arguments[3].tensors->data)},
-       {DNNL_ARG_DST, floats({rows, length}, call.outs[0].data)},
-       {DNNL_ARG_MEAN, floats({rows}, call.outs[1].data)},
-       {DNNL_ARG_VARIANCE, variances}});
+  auto run = runner(dnnl::layer_normalization_forward(
+                        {{dnnl::prop_kind::forward_training, input.get_desc(), eps, flags}, cpu()}),
+                    {{DNNL_ARG_SRC, input},
+                     {DNNL_ARG_SCALE, floats({length}, arguments[2].tensors->data)},
+                     {DNNL_ARG_SHIFT, floats({length}, arguments[3].tensors->data)},
+                     {DNNL_ARG_DST, floats({rows, length}, call.outs[0].data)},
+                     {DNNL_ARG_MEAN, floats({rows}, call.outs[1].data)},
+                     {DNNL_ARG_VARIANCE, variances}});
   run();
   for (int64_t row = 0; row < rows; ++row)
-    static_cast<float*>(call.outs[2].data)[row] = 1 / std::sqrt(static_cast<const float*>(variances.get_data_handle())[row] + eps);
+    static_cast<float*>(call.outs[2].data)[row] =
+        1 / std::sqrt(static_cast<const float*>(variances.get_data_handle())[row] + eps);
   return run;
 }
 
 }  // namespace
 
 StridewiseTarget declare() {
-  static const char* const kOperators[] = {"permute_copy", "add.Tensor", "sub.Tensor", "mul.Tensor", "div.Tensor",
-      "maximum", "minimum", "sum.dim_IntList", "mean.dim", "amax", "_softmax", "native_layer_norm", nullptr};
+  static const char* const kOperators[] = {"permute_copy", "add.Tensor",      "sub.Tensor",
+                                           "mul.Tensor",   "div.Tensor",      "maximum",
+                                           "minimum",      "sum.dim_IntList", "mean.dim",
+                                           "amax",         "_softmax",        "native_layer_norm",
+                                           nullptr};
   omp_set_num_threads(1);
   return {.name = "onednn", .operators = kOperators};
 }
@@ -137,7 +148,8 @@ std::function<void()> prepare(StridewiseCall& call) {
   try {
     if (name == "_softmax") return prepare_softmax(call);
     if (name == "native_layer_norm") return prepare_layer_norm(call);
-    return call.arguments[1].kind == STRIDEWISE_ARGUMENT_TENSOR ? prepare_binary(call) : prepare_reduction(call);
+    return call.arguments[1].kind == STRIDEWISE_ARGUMENT_TENSOR ? prepare_binary(call)
+                                                                : prepare_reduction(call);
   } catch (const dnnl::error&) {
     return {};  // It has no primitive for these sizes.
   }

@@ -17,8 +17,9 @@ Reshape xnn_reshape_transpose_nd_x8, xnn_reshape_transpose_nd_x16, xnn_reshape_t
     xnn_reshape_transpose_nd_x64;
 Setup xnn_setup_transpose_nd_x8, xnn_setup_transpose_nd_x16, xnn_setup_transpose_nd_x32,
     xnn_setup_transpose_nd_x64;
-int xnn_create_binary_elementwise_nd(int kind, int datatype, const void* a_scales, const void* b_scales,
-                                     const void* out_scales, uint32_t flags, void** op);
+int xnn_create_binary_elementwise_nd(int kind, int datatype, const void* a_scales,
+                                     const void* b_scales, const void* out_scales, uint32_t flags,
+                                     void** op);
 int xnn_reshape_binary_elementwise_nd(void* op, size_t a_rank, const size_t* a_sizes, size_t b_rank,
                                       const size_t* b_sizes, void* pool);
 int xnn_setup_binary_elementwise_nd(void* op, const void* a, const void* b, void* out);
@@ -46,8 +47,9 @@ constexpr struct {
 };
 
 // The first six are in the order of XNNPACK's codes for them.
-constexpr const char* kOperators[] = {"add.Tensor", "sub.Tensor", "mul.Tensor", "div.Tensor", "maximum", "minimum",
-                                      "_softmax", "permute_copy", nullptr};
+constexpr const char* kOperators[] = {"add.Tensor", "sub.Tensor",   "mul.Tensor",
+                                      "div.Tensor", "maximum",      "minimum",
+                                      "_softmax",   "permute_copy", nullptr};
 
 // Each of these returns whether it has made `op` ready to run.
 
@@ -68,15 +70,18 @@ bool set_up_binary(const StridewiseCall& call, void*& op) {
   const StridewiseTensor& b = *call.arguments[1].tensors;
   const std::vector<size_t> a_sizes(a.sizes, a.sizes + a.rank);
   const std::vector<size_t> b_sizes(b.sizes, b.sizes + b.rank);
-  return xnn_create_binary_elementwise_nd(static_cast<int>(kind), is_half ? 2 : 1, nullptr, nullptr, nullptr, 0, &op) == 0 &&
-         xnn_reshape_binary_elementwise_nd(op, a.rank, a_sizes.data(), b.rank, b_sizes.data(), nullptr) == 0 &&
+  return xnn_create_binary_elementwise_nd(static_cast<int>(kind), is_half ? 2 : 1, nullptr, nullptr,
+                                          nullptr, 0, &op) == 0 &&
+         xnn_reshape_binary_elementwise_nd(op, a.rank, a_sizes.data(), b.rank, b_sizes.data(),
+                                           nullptr) == 0 &&
          xnn_setup_binary_elementwise_nd(op, a.data, b.data, call.outs->data) == 0;
 }
 
 bool set_up_softmax(const StridewiseCall& call, void*& op) {
   const StridewiseTensor& self = *call.arguments[0].tensors;
   const int64_t dim = call.arguments[1].integer;
-  if (!is_plain(call, STRIDEWISE_FLOAT32) || self.rank == 0 || (dim != -1 && dim + 1 != static_cast<int64_t>(self.rank)))
+  if (!is_plain(call, STRIDEWISE_FLOAT32) || self.rank == 0 ||
+      (dim != -1 && dim + 1 != static_cast<int64_t>(self.rank)))
     return false;
   const auto length = static_cast<size_t>(self.sizes[self.rank - 1]);
   const size_t rows = static_cast<size_t>(stridewise_numel(&self)) / length;
@@ -94,7 +99,9 @@ StridewiseTarget declare() {
 std::function<void()> prepare(StridewiseCall& call) {
   if (xnn_initialize(nullptr) != 0) return {};
   const std::string_view name = call.op;
-  const auto set_up = name == "permute_copy" ? set_up_transpose : name == "_softmax" ? set_up_softmax : set_up_binary;
+  const auto set_up = name == "permute_copy" ? set_up_transpose
+                      : name == "_softmax"   ? set_up_softmax
+                                             : set_up_binary;
   void* created = nullptr;
   const bool is_ready = set_up(call, created);
   if (created == nullptr) return {};

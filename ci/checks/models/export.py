@@ -1,4 +1,4 @@
-"""Exports small models to .pte files in a folder. Usage: export.py FOLDER"""
+"""Exports small models to .pte files in a folder. Usage: export.py FOLDER [NAME...]"""
 
 import sys
 from pathlib import Path
@@ -33,7 +33,28 @@ def lookup(x: Any, linear: Any) -> Any:
     return linear(picked.reshape(x.shape[0] * 3, 4)).neg()
 
 
+def attention(x: Any, norm: Any) -> Any:
+    positions = torch.arange(x.shape[1])
+    scores = (x @ x.transpose(1, 2)).masked_fill(positions[None] > positions[:, None], -torch.inf)
+    mixed = norm(scores.softmax(-1) @ x - x.amax(1, keepdim=True))
+    return torch.where(mixed.abs() < 1, mixed, mixed.clamp(-1.5, 1.5))[:, [4, 0, -1]].sum(1)
+
+
+class Cache(nn.Module):  # type: ignore[misc]
+    """Writes to a buffer that it keeps from run to run."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("kept", torch.zeros(5, 4))
+
+    def forward(self, x: Any) -> Any:
+        self.kept[torch.tensor([3, 1])] = x
+        return self.kept[1::2] * 2
+
+
 def export(path: Path, model: Any, example: Any, delegate: bool = False, **options: Any) -> None:
+    if sys.argv[2:] and path.stem not in sys.argv[2:]:
+        return
     program = torch.export.export(model.eval(), (example,), **options)
     edge = to_edge_transform_and_lower(
         program,
@@ -59,6 +80,14 @@ def main() -> None:
     flipped = Function(lambda x, linear: linear(x).flip(1), nn.Linear(4, 3))
     export(folder / "delegated.pte", flipped, torch.randn(2, 4), delegate=True)
     export(folder / "all_delegated.pte", nn.Linear(4, 3), torch.randn(2, 4), delegate=True)
+    export(
+        folder / "attention.pte",
+        Function(attention, nn.LayerNorm(8)),
+        torch.randn(3, 6, 8),
+        dynamic_shapes=({0: torch.export.Dim("batch", max=9)},),
+    )
+    export(folder / "cache.pte", Cache(), torch.randn(2, 4))
+    export(folder / "unstable.pte", Function(lambda x: (x.mean(1) * 1e9).sin()), torch.randn(16, 999))
 
 
 if __name__ == "__main__":

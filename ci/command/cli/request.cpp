@@ -137,10 +137,11 @@ std::string target_path(const std::string& name_or_path) {
                                  folder.string()));
   }
   throw InputError(fmt::format(
-      "--target takes native, executorch, pytorch, onnxruntime or the path of a shared library, a "
+      "--target takes native, binding, executorch, pytorch, onnxruntime or the path of a shared "
+      "library, a "
       "server or a Python file; '{}' is not a file{}",
       printable(name_or_path),
-      did_you_mean(name_or_path, {"native", "executorch", "pytorch", "onnxruntime"})));
+      did_you_mean(name_or_path, {"native", "binding", "executorch", "pytorch", "onnxruntime"})));
 }
 
 std::string shell_quoted(std::string_view word) {

@@ -28,7 +28,9 @@ void describe(StridewiseTarget& target) {
   declare_restrictions(target);
 }
 
-Way prepare_for(const StridewiseCall& call) { return call.variant == Threads ? Way::InPool : Way::Serial; }
+Way prepare_for(const StridewiseCall& call) {
+  return call.variant == Threads ? Way::InPool : Way::Serial;
+}
 
 const char* latest_path() { return nullptr; }
 

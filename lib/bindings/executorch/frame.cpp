@@ -28,10 +28,10 @@ Tensor Frame::add(const aten::Tensor& tensor) {
   has_foreign_dtype_ |= element_size(type) == 0;
   OptionalArrayRef<DimOrderType> order;
   if (theirs->dim_order().data() != nullptr) order = theirs->dim_order();
-  Slot* const slot = new (slots_ + count_)
-      Slot{{type, theirs->sizes(), theirs->mutable_data(), order,
-            static_cast<TensorShapeDynamism>(theirs->shape_dynamism())},
-           theirs};
+  Slot* const slot =
+      new (slots_ + count_) Slot{{type, theirs->sizes(), theirs->mutable_data(), order,
+                                  static_cast<TensorShapeDynamism>(theirs->shape_dynamism())},
+                                 theirs};
   slot->impl.set_owner(theirs, has_room);
   return *new (handles_ + count_++) Tensor(&slot->impl);
 }
@@ -45,7 +45,8 @@ TensorList Frame::add(aten::ArrayRef<aten::Tensor> tensors) {
 TensorOptList Frame::add(aten::ArrayRef<std::optional<aten::Tensor>> tensors) {
   const std::optional<Tensor>* const first = optionals_ + optional_count_;
   for (const std::optional<aten::Tensor>& tensor : tensors)
-    new (optionals_ + optional_count_++) std::optional(tensor ? std::optional(add(*tensor)) : std::nullopt);
+    new (optionals_ + optional_count_++)
+        std::optional(tensor ? std::optional(add(*tensor)) : std::nullopt);
   return {first, tensors.size()};
 }
 

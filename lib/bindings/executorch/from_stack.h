@@ -29,7 +29,9 @@ struct FromValue<Tensor> {
 template <>
 struct FromValue<TensorList> {
   static bool fits(const et::EValue& value) { return value.isTensorList(); }
-  static TensorList get(const et::EValue& value, Frame& frame) { return frame.add(value.toTensorList()); }
+  static TensorList get(const et::EValue& value, Frame& frame) {
+    return frame.add(value.toTensorList());
+  }
 };
 
 template <>
@@ -48,7 +50,9 @@ struct FromValue<int64_t> {
 
 template <bindings::Code T>
 struct FromValue<T> : FromValue<int64_t> {
-  static T get(const et::EValue& value, Frame& /*frame*/) { return bindings::from_code<T>(value.toInt()); }
+  static T get(const et::EValue& value, Frame& /*frame*/) {
+    return bindings::from_code<T>(value.toInt());
+  }
 };
 
 template <>
@@ -75,7 +79,9 @@ struct FromValue<Scalar> {
 template <>
 struct FromValue<std::string_view> {
   static bool fits(const et::EValue& value) { return value.isString(); }
-  static std::string_view get(const et::EValue& value, Frame& /*frame*/) { return value.toString(); }
+  static std::string_view get(const et::EValue& value, Frame& /*frame*/) {
+    return value.toString();
+  }
 };
 
 template <>
@@ -96,8 +102,8 @@ struct FromValue<std::optional<T>> {
 template <>
 struct FromValue<OptionalIntArrayRef> : FromValue<std::optional<IntArrayRef>> {};
 
-/// Calls `kernel(ctx, arguments..., outs...)`. Returns false, without calling, if the stack does not
-/// fit that signature.
+/// Calls `kernel(ctx, arguments..., outs...)`. Returns false, without calling, if the stack does
+/// not fit that signature.
 template <typename Returned, typename... Parameters>
 bool call_from_stack(Returned (*kernel)(KernelRuntimeContext&, Parameters...),
                      KernelRuntimeContext& ctx, Stack stack, Frame& frame) {
@@ -110,7 +116,8 @@ bool call_from_stack(Returned (*kernel)(KernelRuntimeContext&, Parameters...),
         FromValue<std::decay_t<Parameters>>::get(*stack[Position], frame)...};
     kernel(ctx, std::get<Position>(values)...);
     // A program gives an out's own value as the return slot, and a kernel in place a new one.
-    if (bindings::kOutCount<Parameters...> == 0 && stack.size() > kCount && stack[kCount] != stack[0])
+    if (bindings::kOutCount<Parameters...> == 0 && stack.size() > kCount &&
+        stack[kCount] != stack[0])
       *stack[kCount] = *stack[0];
     return true;
   }(std::index_sequence_for<Parameters...>());

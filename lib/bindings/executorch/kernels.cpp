@@ -65,9 +65,11 @@ ParallelFor their_threads() {
 #ifdef ET_USE_THREADPOOL
   if (::executorch::extension::threadpool::NoThreadPoolGuard::is_enabled()) return {};
   const auto run = [](void* /*pool*/, ParallelFor::Task task, void* argument, size_t count) {
-    ::executorch::extension::parallel_for(0, static_cast<int64_t>(count), 1, [=](int64_t first, int64_t end) {
-      for (int64_t i = first; i < end; ++i) task(argument, static_cast<size_t>(i));
-    });
+    ::executorch::extension::parallel_for(0, static_cast<int64_t>(count), 1,
+                                          [=](int64_t first, int64_t end) {
+                                            for (int64_t i = first; i < end; ++i)
+                                              task(argument, static_cast<size_t>(i));
+                                          });
   };
   return {run, nullptr, static_cast<size_t>(::executorch::extension::get_thread_count())};
 #else
@@ -81,7 +83,8 @@ template <size_t Tensors>
                                    et::KernelRuntimeContext& theirs) {
   Frame::Room<Tensors> room;
   Frame frame(room);
-  if (!row.call(ctx, stack, frame)) ctx.fail(Error::InvalidArgument, "the arguments do not fit its schema");
+  if (!row.call(ctx, stack, frame))
+    ctx.fail(Error::InvalidArgument, "the arguments do not fit its schema");
   if (const et::Error error = frame.write_back(); error != et::Error::Ok) theirs.fail(error);
   if (const std::optional<Refusal>& refusal = ctx.refusal()) {
     if (frame.has_foreign_dtype() || refusal->rule == Refusal::Rule::Supported ||
@@ -100,9 +103,11 @@ void run_row(const Row& row, et::OpFunction self, et::KernelRuntimeContext& thei
   const Extent extent = extent_of(stack);
   KernelRuntimeContext ctx;
   ctx.set_probe(steering_probe);
-  if (extent.bytes >= static_cast<size_t>(internal::settings_of(ctx).thresholds.shared_bytes / kMostWorkPerByte))
+  if (extent.bytes >=
+      static_cast<size_t>(internal::settings_of(ctx).thresholds.shared_bytes / kMostWorkPerByte))
     ctx.set_parallel_for(their_threads());
-  const auto run = extent.tensors <= kFewTensors ? run_in_room<kFewTensors> : run_in_room<kMostTensors>;
+  const auto run =
+      extent.tensors <= kFewTensors ? run_in_room<kFewTensors> : run_in_room<kMostTensors>;
   if (extent.tensors <= kMostTensors && run(row, ctx, stack, theirs)) return;
 
   // An application may have registered these kernels in the place of ExecuTorch's.
@@ -110,8 +115,8 @@ void run_row(const Row& row, et::OpFunction self, et::KernelRuntimeContext& thei
     const et::OpFunction own = *et::get_op_function_from_registry(row.name);
     if (own != self) return own(theirs, stack);
   }
-  ET_LOG(Error, "%s: this call needs ExecuTorch's own kernel, which is not registered. %s", row.name,
-         ctx.failure_message());
+  ET_LOG(Error, "%s: this call needs ExecuTorch's own kernel, which is not registered. %s",
+         row.name, ctx.failure_message());
   theirs.fail(et::Error::NotSupported);
 }
 

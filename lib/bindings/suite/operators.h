@@ -10,7 +10,8 @@
 namespace stridewise::adapter {
 
 /// Returns false, without calling the kernel, if the arguments are not of its schema.
-using Call = bool (*)(KernelRuntimeContext& ctx, const StridewiseCall& call, const Tensors& tensors);
+using Call = bool (*)(KernelRuntimeContext& ctx, const StridewiseCall& call,
+                      const Tensors& tensors);
 using Operator = bindings::Row<Call>;
 
 ArrayRef<Operator> operators();

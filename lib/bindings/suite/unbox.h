@@ -109,8 +109,11 @@ class Positions {
  public:
   /// `parameters` counts the kernel's, of which the last `outs` are outs.
   Positions(const StridewiseCall& call, const Tensors& tensors, size_t parameters, size_t outs)
-      : call_(call), tensors_(tensors), inputs_(parameters - outs),
-        left_out_(call.argument_count > inputs_ ? find_dtype(call) : SIZE_MAX), outs_(outs) {}
+      : call_(call),
+        tensors_(tensors),
+        inputs_(parameters - outs),
+        left_out_(call.argument_count > inputs_ ? find_dtype(call) : SIZE_MAX),
+        outs_(outs) {}
 
   /// Whether the call has as many.
   bool fits() const {
@@ -126,12 +129,15 @@ class Positions {
       return {kOut, tensors_.outs().slice(parameter - inputs_, 1), {}};
     }
     const size_t position = parameter + (parameter >= left_out_ ? 1 : 0);
-    return {call_.arguments[position], tensors_.argument(position), tensors_.optional_argument(position)};
+    return {call_.arguments[position], tensors_.argument(position),
+            tensors_.optional_argument(position)};
   }
 
-  /// A kernel that makes or converts a tensor takes the dtype from its out, and has no parameter for
-  /// the schema's. This refuses a call in which the two disagree.
-  bool check_dtype(KernelRuntimeContext& ctx) const { return left_out_ == SIZE_MAX || compare_dtypes(ctx); }
+  /// A kernel that makes or converts a tensor takes the dtype from its out, and has no parameter
+  /// for the schema's. This refuses a call in which the two disagree.
+  bool check_dtype(KernelRuntimeContext& ctx) const {
+    return left_out_ == SIZE_MAX || compare_dtypes(ctx);
+  }
 
  private:
   static size_t find_dtype(const StridewiseCall& call);
@@ -148,9 +154,8 @@ class Positions {
 /// Calls `kernel(ctx, arguments..., outs...)`. Returns false, without calling, if the call does not
 /// fit that signature.
 template <typename Returned, typename... Parameters>
-bool call_unboxed(
-    Returned (*kernel)(KernelRuntimeContext&, Parameters...), KernelRuntimeContext& ctx,
-    const StridewiseCall& call, const Tensors& tensors) {
+bool call_unboxed(Returned (*kernel)(KernelRuntimeContext&, Parameters...),
+                  KernelRuntimeContext& ctx, const StridewiseCall& call, const Tensors& tensors) {
   const Positions at(call, tensors, sizeof...(Parameters), bindings::kOutCount<Parameters...>);
   if (!at.fits()) return false;
   return [&]<size_t... Position>(std::index_sequence<Position...>) {

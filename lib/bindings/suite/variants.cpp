@@ -15,12 +15,12 @@ namespace {
 constexpr internal::Thresholds kEager{.planned_runs = 0,
                                       .shuffled_runs = 0,
                                       .joined_rows = 0,
-.prefetch_bytes = 0,
+                                      .prefetch_bytes = 0,
                                       .uncached_bytes = 0,
                                       .streamed_bytes = 0,
                                       .shared_bytes = 16,
                                       .task_bytes = 8,
- .staged_bytes = 256};
+                                      .staged_bytes = 256};
 
 // Three tasks divide few sizes evenly. They run last first, on the calling thread, so that a
 // finding replays; real threads are tested under ThreadSanitizer with the library.
@@ -34,7 +34,8 @@ constexpr ParallelFor kBackwards{
 // One list, which ends with a null.
 std::vector<const char*> joined(std::initializer_list<ArrayRef<const char*>> lists) {
   std::vector<const char*> paths;
-  for (const ArrayRef<const char*>& list : lists) paths.insert(paths.end(), list.begin(), list.end());
+  for (const ArrayRef<const char*>& list : lists)
+    paths.insert(paths.end(), list.begin(), list.end());
   paths.push_back(nullptr);
   return paths;
 }
@@ -49,7 +50,7 @@ std::vector<const char*> paths_of(const internal::Backend& backend, bool eager) 
   if (backend.run == nullptr) return scalar_paths();
   return joined({{&VectorConverters::kPath, backend.converters != nullptr ? 1U : 0U},
                  vector_paths(eager),
-{&Join::kPath, eager ? 1U : 0U},
+                 {&Join::kPath, eager ? 1U : 0U},
                  elementwise_loops(backend.target).paths,
                  kAlongPaths,
                  kAcrossPaths,
@@ -75,7 +76,10 @@ std::vector<Variant> list_variants() {
 #else
   found.push_back({"scalar", {}, {}, scalar_paths()});
 #endif
-  found.push_back({"threads", {nullptr, kEager}, kBackwards, joined({{internal::kThreadsPath, internal::kSharedTilesPath}})});
+  found.push_back({"threads",
+                   {nullptr, kEager},
+                   kBackwards,
+                   joined({{internal::kThreadsPath, internal::kSharedTilesPath}})});
   return found;
 }
 

@@ -124,7 +124,8 @@ Strategy choose(const Problem& problem, const Thresholds& thresholds, Plan& plan
 
   if (problem.axes[0].to_step != run) return Strategy::Rows;
   // These use whole cache lines, or most of them, so blocks would only break up the stores.
-  if (run % kCacheLineBytes == 0 || (run > kCacheLineBytes && !plan.prefetch)) return Strategy::Rows;
+  if (run % kCacheLineBytes == 0 || (run > kCacheLineBytes && !plan.prefetch))
+    return Strategy::Rows;
 
   plan.axis = find_replicated_axis(problem);
   if (plan.axis < problem.rank) return Strategy::Replicate;

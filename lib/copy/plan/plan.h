@@ -65,7 +65,8 @@ Plan make_plan(const Problem& problem, const Thresholds& thresholds);
 
 /// Whether a plan may run with its destination at `to`, in place of the problem's own address.
 inline bool holds_at(const Plan& plan, const std::byte* to) {
-  return plan.strategy != Strategy::Stream || reinterpret_cast<uintptr_t>(to) % kCacheLineBytes == 0;
+  return plan.strategy != Strategy::Stream ||
+         reinterpret_cast<uintptr_t>(to) % kCacheLineBytes == 0;
 }
 
 /// The label of the path that the plan takes, such as "transpose/4".

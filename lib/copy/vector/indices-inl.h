@@ -20,7 +20,9 @@ size_t count_within(const std::byte* entries, size_t count, int64_t least, int64
       flaws = hn::Or(flaws, hn::Or(hn::Sub(some, low), hn::Sub(high, some)));
     }
   }
-  return hn::AllTrue(d, hn::Eq(hn::ShiftRight<63>(flaws), hn::Zero(d))) ? static_cast<size_t>(end) / sizeof(int64_t) : 0;
+  return hn::AllTrue(d, hn::Eq(hn::ShiftRight<63>(flaws), hn::Zero(d)))
+             ? static_cast<size_t>(end) / sizeof(int64_t)
+             : 0;
 }
 
 }  // namespace

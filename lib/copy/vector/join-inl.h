@@ -7,8 +7,8 @@ HWY_BEFORE_NAMESPACE();
 namespace stridewise::internal::HWY_NAMESPACE {
 namespace {
 
-// Bytes can be shuffled only within a lane, so each lane first takes the 16 that it needs: by a load
-// of its own or, in the widest vectors, as four words of one load.
+// Bytes can be shuffled only within a lane, so each lane first takes the 16 that it needs: by a
+// load of its own or, in the widest vectors, as four words of one load.
 class Spread {
  public:
   // For pieces that start `start` bytes into a row. Returns false if a lane needs more.
@@ -17,7 +17,8 @@ class Spread {
     std::memset(bytes_, kElsewhere, sizeof bytes_);
     for (Index row = 0, from = 0; (row + 1) * row_bytes <= kVectorBytes; ++row) {
       for (Index at = row * row_bytes + start, end = at + piece_bytes; at < end; ++at, ++from) {
-        if (at / kTileBytes != lane) lane = at / kTileBytes, firsts_[lane] = kByWords ? from / 4 * 4 : from;
+        if (at / kTileBytes != lane)
+          lane = at / kTileBytes, firsts_[lane] = kByWords ? from / 4 * 4 : from;
         if (from - firsts_[lane] >= kTileBytes) return false;
         bytes_[at] = static_cast<uint8_t>(from - firsts_[lane]);
       }
@@ -42,7 +43,7 @@ class Spread {
     if constexpr (kByWords) {
       const hn::Repartition<int32_t, D> words;
       const auto picks = hn::IndicesFromVec(words, hn::Load(words, words_));
- return hn::BitCast(d, hn::TableLookupLanes(load(words, from), picks));
+      return hn::BitCast(d, hn::TableLookupLanes(load(words, from), picks));
     } else if constexpr (kVectorBytes > kTileBytes) {
       return hn::Combine(d, load(hn::Half<D>(), from + firsts_[1]), load(hn::Half<D>(), from));
     } else {
@@ -90,7 +91,8 @@ Index join(const Join& rows) {
   for (const Join::Piece& piece : ArrayRef(rows.pieces, rows.count)) {
     if (piece.is_constant) {
       for (Index row = 0; row < each; ++row)
-        std::memcpy(loop.constants + (row * rows.row_bytes + start), piece.from, static_cast<size_t>(piece.bytes));
+        std::memcpy(loop.constants + (row * rows.row_bytes + start), piece.from,
+                    static_cast<size_t>(piece.bytes));
     } else {
       if (!loop.spreads[sources].plan(start, piece.bytes, rows.row_bytes)) return 0;
       loop.from[sources] = piece.from;

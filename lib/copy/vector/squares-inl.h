@@ -54,7 +54,8 @@ void transpose_squares(const Block& block, Index /*run_bytes*/) {
 
 // By the logarithm of the run's bytes.
 constexpr CopyBlock kPrefetchedSquares[] = {transpose_squares<1, Memory::Prefetched>,
-    transpose_squares<2, Memory::Prefetched>, transpose_squares<4, Memory::Prefetched>};
+                                            transpose_squares<2, Memory::Prefetched>,
+                                            transpose_squares<4, Memory::Prefetched>};
 constexpr CopyBlock kStreamedSquares[] = {
     transpose_squares<1, Memory::Streamed>, transpose_squares<2, Memory::Streamed>,
     transpose_squares<4, Memory::Streamed>, transpose_squares<8, Memory::Streamed>,

@@ -24,6 +24,11 @@ void transpose_tiles(const Block& block, Index /*run_bytes*/) {
     for (Index next_j = 0; next_j < to_count; next_j += Width) {
       const Index j = std::min(next_j, to_count - Width);
       const std::byte* const column = from + (layer * layers.from_step + j * RunBytes);
+      // A tile of wide runs is little but its stores, between which these would be read again.
+      constexpr bool kHoldsLines = RunBytes >= 8;
+      Index held[size_t{Width}];
+      if constexpr (kHoldsLines) std::memcpy(held, to_lines + j, sizeof held);
+      const Index* const lines = kHoldsLines ? held : to_lines + j;
       for (Index next_i = 0; next_i < from_count; next_i += Height) {
         const Index i = std::min(next_i, from_count - Height);
         if (fetches) {
@@ -33,8 +38,7 @@ void transpose_tiles(const Block& block, Index /*run_bytes*/) {
             fetch_lines(Hint(layer_to + i * RunBytes) + hop.to, to_lines + j, Width);
           if (next_j % kLineRuns == 0) fetch_lines(Hint(column) + hop.from, from_lines + i, Height);
         }
-        Tile<RunBytes, Height, Width>::copy(layer_to + i * RunBytes, to_lines + j, column,
-                                            from_lines + i);
+        Tile<RunBytes, Height, Width>::copy(layer_to + i * RunBytes, lines, column, from_lines + i);
       }
     }
   }

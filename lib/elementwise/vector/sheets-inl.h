@@ -19,8 +19,8 @@ struct Line {
   HWY_INLINE const std::byte* at(Index bytes) const { return data + (bytes & moves); }
 };
 
-// The lines of an input whose elements have `Bytes`, for steps of `Count` of them. If it is known to
-// be constant, the compiler holds the copies in a register.
+// The lines of an input whose elements have `Bytes`, for steps of `Count` of them. If it is known
+// to be constant, the compiler holds the copies in a register.
 template <Index Bytes, Index Count, bool IsConstant>
 class Lines {
  public:
@@ -41,9 +41,9 @@ class Lines {
 };
 
 template <Formula F, typename T>
-using StepOf =
-    std::conditional_t<F == Formula::Select, SelectionStep<T>,
-                       std::conditional_t<gives_bools(F), ComparisonStep<F, T>, ArithmeticStep<F, T>>>;
+using StepOf = std::conditional_t<
+    F == Formula::Select, SelectionStep<T>,
+    std::conditional_t<gives_bools(F), ComparisonStep<F, T>, ArithmeticStep<F, T>>>;
 
 // Which inputs are known to be constant.
 enum class Held : uint8_t { None, First, Others };
@@ -71,7 +71,8 @@ void map_lines(const Sheet& sheet) {
     Line b = count_inputs(F) > 1 ? bs[row] : a;
     Line c = count_inputs(F) > 2 ? cs[row] : a;
     // One condition for the whole line leaves an input unread.
-    if (F == Formula::Select && Known == Held::None && a.moves == 0) b = c = *a.data != std::byte{0} ? b : c;
+    if (F == Formula::Select && Known == Held::None && a.moves == 0)
+      b = c = *a.data != std::byte{0} ? b : c;
 
     Index next = Step::kCount;
     if (!gives_bools(F) && last >= kAlignedSteps * Step::kCount)
@@ -88,13 +89,13 @@ void map_lines(const Sheet& sheet) {
 // number first, since a > b is b < a.
 template <Formula F, typename T>
 void map_sheet(const Sheet& sheet) {
-  constexpr bool kHolds =
-      count_inputs(F) > 1 && F != Formula::AddScaled &&
-      (std::is_same_v<T, float> || std::is_same_v<T, uint32_t> ||
-       (gives_bools(F) ? std::is_same_v<T, int64_t> : std::is_same_v<T, bool>));
+  constexpr bool kHolds = count_inputs(F) > 1 && F != Formula::AddScaled &&
+                          (std::is_same_v<T, float> || std::is_same_v<T, uint32_t> ||
+                           (gives_bools(F) ? std::is_same_v<T, int64_t> : std::is_same_v<T, bool>));
   const auto& [a, b, c] = sheet.inputs;
   if constexpr (kHolds) {
-    if (b.is_constant && (count_inputs(F) == 2 || c.is_constant)) return map_lines<F, T, Held::Others>(sheet);
+    if (b.is_constant && (count_inputs(F) == 2 || c.is_constant))
+      return map_lines<F, T, Held::Others>(sheet);
   }
   if constexpr (kHolds && (F == Formula::Less || F == Formula::LessOrEqual)) {
     if (a.is_constant) return map_lines<F, T, Held::First>(sheet);

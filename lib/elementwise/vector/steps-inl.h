@@ -74,10 +74,14 @@ struct ComparisonStep {
   static HWY_INLINE auto woven_and_sorted(const Places& at) {
     const Tag<kVectorBytes> d;
     const Tag<kVectorBytes, 2> halves;
-    const auto even = hn::OddEven(hn::BitCast(halves, narrowed<1>(at, 2)), hn::BitCast(halves, narrowed<1>(at, 0)));
-    const auto odd = hn::OddEven(hn::BitCast(halves, narrowed<1>(at, 3)), hn::BitCast(halves, narrowed<1>(at, 1)));
-    const auto woven = hn::Or(hn::And(even, hn::Set(halves, 0x1)), hn::And(odd, hn::Set(halves, 0x100)));
-    alignas(16) static constexpr uint8_t kByVector[] = {0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
+    const auto even = hn::OddEven(hn::BitCast(halves, narrowed<1>(at, 2)),
+                                  hn::BitCast(halves, narrowed<1>(at, 0)));
+    const auto odd = hn::OddEven(hn::BitCast(halves, narrowed<1>(at, 3)),
+                                 hn::BitCast(halves, narrowed<1>(at, 1)));
+    const auto woven =
+        hn::Or(hn::And(even, hn::Set(halves, 0x1)), hn::And(odd, hn::Set(halves, 0x100)));
+    alignas(16) static constexpr uint8_t kByVector[] = {0, 4, 8,  12, 1, 5, 9,  13,
+                                                        2, 6, 10, 14, 3, 7, 11, 15};
     const auto sorted = hn::TableLookupBytes(hn::BitCast(d, woven), hn::LoadDup128(d, kByVector));
     if constexpr (kVectorBytes == kTileBytes) {
       return sorted;

@@ -19,27 +19,36 @@ namespace stridewise {
 // one. No bool is subtracted or negated.
 
 /// `self + alpha * other`.
-Tensor& add_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, const Scalar& alpha, Tensor& out);
-Tensor& add_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, const Scalar& alpha, Tensor& out);
+Tensor& add_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                const Scalar& alpha, Tensor& out);
+Tensor& add_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                       const Scalar& alpha, Tensor& out);
 
 /// `self - alpha * other`.
-Tensor& sub_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, const Scalar& alpha, Tensor& out);
-Tensor& sub_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, const Scalar& alpha, Tensor& out);
+Tensor& sub_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                const Scalar& alpha, Tensor& out);
+Tensor& sub_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                       const Scalar& alpha, Tensor& out);
 
 /// `other - alpha * self`.
-Tensor& rsub_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, const Scalar& alpha, Tensor& out);
+Tensor& rsub_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                        const Scalar& alpha, Tensor& out);
 
 Tensor& mul_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out);
-Tensor& mul_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out);
+Tensor& mul_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                       Tensor& out);
 
 /// The quotient of integers is Float.
 Tensor& div_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out);
-Tensor& div_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out);
+Tensor& div_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                       Tensor& out);
 
 /// With "trunc" or "floor" it is a whole number of the common dtype, and an integer `other` must
 /// hold no 0.
-Tensor& div_out_mode(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, std::optional<std::string_view> rounding_mode, Tensor& out);
-Tensor& div_scalar_mode_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, std::optional<std::string_view> rounding_mode, Tensor& out);
+Tensor& div_out_mode(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                     std::optional<std::string_view> rounding_mode, Tensor& out);
+Tensor& div_scalar_mode_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                            std::optional<std::string_view> rounding_mode, Tensor& out);
 
 Tensor& neg_out(KernelRuntimeContext& ctx, const Tensor& self, Tensor& out);
 
@@ -48,34 +57,54 @@ Tensor& abs_out(KernelRuntimeContext& ctx, const Tensor& self, Tensor& out);
 
 // Extremes, of real numbers. A NaN in any operand gives NaN.
 
-Tensor& minimum_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out);
-Tensor& maximum_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out);
+Tensor& minimum_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                    Tensor& out);
+Tensor& maximum_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                    Tensor& out);
 
 /// At least one bound is given. If they cross, `max` wins. A Scalar beyond an integer dtype's range
 /// is refused, unless it leaves every element as it is.
-Tensor& clamp_out(KernelRuntimeContext& ctx, const Tensor& self, const std::optional<Scalar>& min, const std::optional<Scalar>& max, Tensor& out);
-Tensor& clamp_tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const std::optional<Tensor>& min, const std::optional<Tensor>& max, Tensor& out);
+Tensor& clamp_out(KernelRuntimeContext& ctx, const Tensor& self, const std::optional<Scalar>& min,
+                  const std::optional<Scalar>& max, Tensor& out);
+Tensor& clamp_tensor_out(KernelRuntimeContext& ctx, const Tensor& self,
+                         const std::optional<Tensor>& min, const std::optional<Tensor>& max,
+                         Tensor& out);
 
 // Comparisons, in the common dtype. `out` has any dtype. Only `eq` and `ne` take complex numbers.
 
-Tensor& eq_tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out);
-Tensor& eq_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out);
-Tensor& ne_tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out);
-Tensor& ne_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out);
-Tensor& lt_tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out);
-Tensor& lt_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out);
-Tensor& le_tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out);
-Tensor& le_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out);
-Tensor& gt_tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out);
-Tensor& gt_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out);
-Tensor& ge_tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out);
-Tensor& ge_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out);
+Tensor& eq_tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                      Tensor& out);
+Tensor& eq_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                      Tensor& out);
+Tensor& ne_tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                      Tensor& out);
+Tensor& ne_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                      Tensor& out);
+Tensor& lt_tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                      Tensor& out);
+Tensor& lt_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                      Tensor& out);
+Tensor& le_tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                      Tensor& out);
+Tensor& le_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                      Tensor& out);
+Tensor& gt_tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                      Tensor& out);
+Tensor& gt_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                      Tensor& out);
+Tensor& ge_tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                      Tensor& out);
+Tensor& ge_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                      Tensor& out);
 
 // Logic, in which any number but 0 is true. `out` has any dtype.
 
-Tensor& logical_and_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out);
-Tensor& logical_or_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out);
-Tensor& logical_xor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out);
+Tensor& logical_and_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                        Tensor& out);
+Tensor& logical_or_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                       Tensor& out);
+Tensor& logical_xor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                        Tensor& out);
 Tensor& logical_not_out(KernelRuntimeContext& ctx, const Tensor& self, Tensor& out);
 
 // The bits of integers and bools. `out` has any dtype to which the result's can be cast, except
@@ -83,25 +112,37 @@ Tensor& logical_not_out(KernelRuntimeContext& ctx, const Tensor& self, Tensor& o
 // number that goes right.
 
 // NOLINTBEGIN(*-naming): ExecuTorch's names.
-Tensor& bitwise_and_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out);
-Tensor& bitwise_and_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out);
-Tensor& bitwise_or_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out);
-Tensor& bitwise_or_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out);
-Tensor& bitwise_xor_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out);
-Tensor& bitwise_xor_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out);
-Tensor& bitwise_left_shift_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out);
-Tensor& bitwise_left_shift_Tensor_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out);
-Tensor& bitwise_right_shift_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other, Tensor& out);
-Tensor& bitwise_right_shift_Tensor_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other, Tensor& out);
+Tensor& bitwise_and_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                               Tensor& out);
+Tensor& bitwise_and_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                               Tensor& out);
+Tensor& bitwise_or_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                              Tensor& out);
+Tensor& bitwise_or_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                              Tensor& out);
+Tensor& bitwise_xor_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& other,
+                               Tensor& out);
+Tensor& bitwise_xor_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
+                               Tensor& out);
+Tensor& bitwise_left_shift_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self,
+                                      const Tensor& other, Tensor& out);
+Tensor& bitwise_left_shift_Tensor_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self,
+                                             const Scalar& other, Tensor& out);
+Tensor& bitwise_right_shift_Tensor_out(KernelRuntimeContext& ctx, const Tensor& self,
+                                       const Tensor& other, Tensor& out);
+Tensor& bitwise_right_shift_Tensor_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self,
+                                              const Scalar& other, Tensor& out);
 // NOLINTEND(*-naming)
 Tensor& bitwise_not_out(KernelRuntimeContext& ctx, const Tensor& self, Tensor& out);
 
 // Selection, in any dtype. `out` has the result's.
 
 /// `self` where `condition`, which is Bool or Byte, is true, and otherwise `other`.
-Tensor& where_out(KernelRuntimeContext& ctx, const Tensor& condition, const Tensor& self, const Tensor& other, Tensor& out);
+Tensor& where_out(KernelRuntimeContext& ctx, const Tensor& condition, const Tensor& self,
+                  const Tensor& other, Tensor& out);
 
 /// `value` where the Bool `mask` is true, and otherwise `self`. An integer dtype must hold `value`.
-Tensor& masked_fill_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& mask, const Scalar& value, Tensor& out);
+Tensor& masked_fill_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Tensor& mask,
+                               const Scalar& value, Tensor& out);
 
 }  // namespace stridewise

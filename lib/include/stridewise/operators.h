@@ -76,7 +76,8 @@ Tensor& to_copy_out(KernelRuntimeContext& ctx, const Tensor& self, bool non_bloc
 
 /// These fill an `out` of any dtype with a value that is within the range of that dtype. The result
 /// has the sizes `size`, those of `self`, or rank 0. `memory_format` is as for `clone_out`.
-Tensor& full_out(KernelRuntimeContext& ctx, IntArrayRef size, const Scalar& fill_value, Tensor& out);
+Tensor& full_out(KernelRuntimeContext& ctx, IntArrayRef size, const Scalar& fill_value,
+                 Tensor& out);
 Tensor& full_like_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& fill_value,
                       std::optional<MemoryFormat> memory_format, Tensor& out);
 Tensor& scalar_tensor_out(KernelRuntimeContext& ctx, const Scalar& s, Tensor& out);

@@ -17,7 +17,9 @@ template <typename Entry>
 bool check_entries(KernelRuntimeContext& ctx, const Name& name, const Tensor& index, Bound bound) {
   const auto* bytes = index.const_data_ptr<std::byte>();
   const size_t count = index.nbytes() / sizeof(Entry);
-  const auto entry_at = [bytes](size_t i) { return read_element<Entry>(bytes + i * sizeof(Entry)); };
+  const auto entry_at = [bytes](size_t i) {
+    return read_element<Entry>(bytes + i * sizeof(Entry));
+  };
   // Negative if the entry is out of range. A loop with no branch and no comparison vectorises.
   const auto flaw = [bound](int64_t entry) {
     return plus(entry, -bound.least) | plus(bound.most, negated(entry));
@@ -72,8 +74,10 @@ std::optional<Slice> resolve_slice(KernelRuntimeContext& ctx, std::optional<int6
 bool check_indices(KernelRuntimeContext& ctx, const Name& name, const Tensor& index, int64_t size,
                    Negatives negatives) {
   const Bound bound{negatives == Negatives::Wrap ? -size : 0, size - 1};
-  if (index.scalar_type() == ScalarType::Long) return check_entries<int64_t>(ctx, name, index, bound);
-  if (index.scalar_type() == ScalarType::Int) return check_entries<int32_t>(ctx, name, index, bound);
+  if (index.scalar_type() == ScalarType::Long)
+    return check_entries<int64_t>(ctx, name, index, bound);
+  if (index.scalar_type() == ScalarType::Int)
+    return check_entries<int32_t>(ctx, name, index, bound);
   return refuse_dtype(ctx, name, index, "Long or Int");
 }
 

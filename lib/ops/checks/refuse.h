@@ -55,8 +55,9 @@ inline Tensor& refuse(KernelRuntimeContext& ctx, Tensor& out, const Refusal& ref
 [[gnu::cold]] bool refuse_unsupported(KernelRuntimeContext& ctx, const Name& name, ScalarType type);
 
 /// A Scalar is outside the range of a dtype. It returns `out`.
-[[gnu::cold]] Tensor& refuse_unrepresentable(KernelRuntimeContext& ctx, Tensor& out, const char* name,
-                                             const Scalar& value, ScalarType type);
+[[gnu::cold]] Tensor& refuse_unrepresentable(KernelRuntimeContext& ctx, Tensor& out,
+                                             const char* name, const Scalar& value,
+                                             ScalarType type);
 
 /// A list lacks an entry for each dimension of `self`. `bound` is `exactly` or `at_least` its rank.
 [[gnu::cold]] bool refuse_length(KernelRuntimeContext& ctx, const char* name, IntArrayRef list,

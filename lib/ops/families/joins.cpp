@@ -16,7 +16,8 @@ bool for_each_part(const Tensor& out, size_t dim, TensorList tensors, const Visi
     if (tensor.numel() == 0) continue;
     View from(tensor);
     if (from.rank() < out.rank()) from.insert(dim, 1);
-    if (!visit(View(out).slice(dim, start, from.size(dim)), from, tensor.scalar_type())) return false;
+    if (!visit(View(out).slice(dim, start, from.size(dim)), from, tensor.scalar_type()))
+      return false;
     start += from.size(dim);
   }
   return true;

@@ -93,7 +93,9 @@ Tensor& run_map(KernelRuntimeContext& ctx, const MapCall& call, Formula formula,
   const ScalarType dtype = out_dtype == OutDtype::Same ? call.common : out.scalar_type();
   if (!prepare_out(ctx, out, call.sizes, dtype, tensors) || out.numel() == 0) return out;
 
-  const auto operand_at = [&](size_t i) { return arguments.begin()[i % arguments.size()].operand(); };
+  const auto operand_at = [&](size_t i) {
+    return arguments.begin()[i % arguments.size()].operand();
+  };
   const Operand a = operand_at(0);
   const Operand b = operand_at(1);
   const Operand c = operand_at(2);

@@ -134,7 +134,8 @@ class Subscript::Walk {
     return subscript_.pick_rank_ == 0 ? 1 : other_.size(subscript_.first_pick_ + dim);
   }
   Index other_step(size_t dim) const {
-    return size(dim) == 1 ? 0 : other_.stride(subscript_.first_pick_ + dim) * other_.element_bytes();
+    return size(dim) == 1 ? 0
+                          : other_.stride(subscript_.first_pick_ + dim) * other_.element_bytes();
   }
   Index self_step(size_t dim) const {
     return self_.size(dim) == 1 ? 0 : self_.stride(dim) * self_.element_bytes();

@@ -60,7 +60,8 @@ void for_each_entry(const Lookups& lookups, std::byte* to, const std::byte* from
   for_each_line(lookups, [=, line = lookups.loops[0], index = lookups.index,
                           scale = lookups.bytes_per_entry_value](Offsets at) {
     for (Index i = 0; i < line.size; ++i) {
-      const auto entry = static_cast<Index>(read_element<Entry>(index + (at.index + i * line.step.index)));
+      const auto entry =
+          static_cast<Index>(read_element<Entry>(index + (at.index + i * line.step.index)));
       move(to + (at.to + i * line.step.to), from + (at.from + i * line.step.from + entry * scale));
     }
   });
@@ -82,7 +83,9 @@ void gather_elements(const Lookups& lookups, std::byte* to, const std::byte* fro
                           scale = lookups.bytes_per_entry_value](Offsets at) {
     const auto move = [=](Index i) {
       const auto entry = static_cast<Index>(read_element<int64_t>(index + at.index + i * 8));
-      std::memcpy(to + at.to + i * Bytes, from + at.from + (FromOneLine ? entry * Bytes : i * Bytes + entry * scale), Bytes);
+      std::memcpy(to + at.to + i * Bytes,
+                  from + at.from + (FromOneLine ? entry * Bytes : i * Bytes + entry * scale),
+                  Bytes);
     };
     Index i = 0;
     for (; i + kAbreast <= count; i += kAbreast) {
@@ -100,9 +103,11 @@ constexpr std::array kGathers{gather_elements<1, FromOneLine>, gather_elements<2
 void move_rows(const Lookups& lookups, std::byte* to, const std::byte* from, Index row_bytes) {
   const Offsets step = lookups.loops[0].step;
   const size_t width = width_class(row_bytes);
-  if (width < kGathers<true>.size() && lookups.wide_entries && step.index == 8 && step.to == row_bytes) {
+  if (width < kGathers<true>.size() && lookups.wide_entries && step.index == 8 &&
+      step.to == row_bytes) {
     if (step.from == row_bytes) return kGathers<false>[width](lookups, to, from);
-    if (step.from == 0 && lookups.bytes_per_entry_value == row_bytes) return kGathers<true>[width](lookups, to, from);
+    if (step.from == 0 && lookups.bytes_per_entry_value == row_bytes)
+      return kGathers<true>[width](lookups, to, from);
   }
   with_run_mover(row_bytes, [&](auto move) { for_each_lookup(lookups, to, from, move); });
 }

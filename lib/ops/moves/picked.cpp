@@ -12,24 +12,27 @@ namespace {
 
 template <typename Move>
 void for_each_picked_run(const Problem& piece, PickedOffsets offsets, Move move) {
-  for_each_outer_position(piece, 0, piece.to, piece.from, [=](std::byte* to, const std::byte* from) {
-    for (Index i = 0; i < offsets.count; ++i) move(to + offsets.to[i], from + offsets.from[i]);
-  });
+  for_each_outer_position(piece, 0, piece.to, piece.from,
+                          [=](std::byte* to, const std::byte* from) {
+                            for (Index i = 0; i < offsets.count; ++i)
+                              move(to + offsets.to[i], from + offsets.from[i]);
+                          });
 }
 
 template <typename T>
 void add_runs(const Problem& piece, const PickedOffsets& offsets) {
-  for_each_picked_run(piece, offsets, [bytes = piece.run_bytes](std::byte* to, const std::byte* from) {
-    for (Index at = 0; at < bytes; at += Index{sizeof(T)}) {
-      const T total = read_element<T>(to + at);
-      const T term = read_element<T>(from + at);
-      if constexpr (NarrowFloat<T>) {
-        write_element(round_to<T>(widen(total) + widen(term)), to + at);
-      } else {
-        write_element(plus(total, term), to + at);
-      }
-    }
-  });
+  for_each_picked_run(piece, offsets,
+                      [bytes = piece.run_bytes](std::byte* to, const std::byte* from) {
+                        for (Index at = 0; at < bytes; at += Index{sizeof(T)}) {
+                          const T total = read_element<T>(to + at);
+                          const T term = read_element<T>(from + at);
+                          if constexpr (NarrowFloat<T>) {
+                            write_element(round_to<T>(widen(total) + widen(term)), to + at);
+                          } else {
+                            write_element(plus(total, term), to + at);
+                          }
+                        }
+                      });
 }
 
 auto adder_of(ScalarType part) {

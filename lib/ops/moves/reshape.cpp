@@ -91,7 +91,7 @@ void copy_runs(const KernelRuntimeContext& ctx, const View& to, const View& from
     } else {
       for (Index i = 0; i < run; ++i) {
         paired.run(ctx, to.data() + (to_rest.offset() + i * to_stride) * to.element_bytes(),
- from.data() + (from_rest.offset() + i * from_stride) * to.element_bytes());
+                   from.data() + (from_rest.offset() + i * from_stride) * to.element_bytes());
       }
     }
     from_rest.advance(run);

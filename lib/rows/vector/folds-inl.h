@@ -40,7 +40,9 @@ HWY_INLINE float fold_lanes(V fold) {
 struct Summing {
   static HWY_INLINE Floats start() { return hn::Zero(kFloats); }
   template <typename V>
-  static HWY_INLINE V join(V a, V b) { return hn::Add(a, b); }
+  static HWY_INLINE V join(V a, V b) {
+    return hn::Add(a, b);
+  }
   static HWY_INLINE Floats add(Floats fold, Floats terms) { return join(fold, terms); }
   static HWY_INLINE float total(float before, Floats fold) {
     return before + fold_lanes<Summing>(fold);

@@ -162,10 +162,11 @@ void normalize_rows(const Rows& rows, const float* means, const float* rstds, Af
 
 void normalize(const Rows& x, const float* means, const float* rstds, const std::byte* weight,
                const std::byte* bias, const Rows& out) {
-  const auto run = weight != nullptr
-                       ? (bias != nullptr ? normalize_rows<true, true> : normalize_rows<true, false>)
-                   : bias != nullptr ? normalize_rows<false, true>
-                                     : normalize_rows<false, false>;
+  const auto run =
+      weight != nullptr
+          ? (bias != nullptr ? normalize_rows<true, true> : normalize_rows<true, false>)
+      : bias != nullptr ? normalize_rows<false, true>
+                        : normalize_rows<false, false>;
   run(x, means, rstds, {weight, bias}, out);
 }
 
