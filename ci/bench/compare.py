@@ -34,7 +34,12 @@ def _existing(text: str) -> Path:
 def _parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="ci/bench/run", description=__doc__)
     add = parser.add_argument
-    add("paths", nargs="*", type=_existing, help="case files, in place of the standard ones; or .pte files")
+    add(
+        "paths",
+        nargs="*",
+        type=_existing,
+        help="case files, in place of the standard ones; or .pte files",
+    )
     add("--models", action="store_true", help="export and time the standard models")
     add("--method", default="forward", help="of a model (default %(default)s)")
     add("--all-threads", action="store_true", help="run a model on ExecuTorch's thread pool")
@@ -60,13 +65,22 @@ def _time_models(options: argparse.Namespace, out: Path) -> int:
     paths: list[Path] = options.paths
     if options.models:
         folder = options.build.parent / "models"
-        exporter = [HERE.parent / "scripts/exporter", "--with-models", HERE / "models/export.py", folder]
+        exporter = [
+            HERE.parent / "scripts/exporter",
+            "--with-models",
+            HERE / "models/export.py",
+            folder,
+        ]
         if subprocess.run(exporter, stdout=sys.stderr, check=False).returncode != 0:
             print("ci/bench/run: the models could not be exported", file=sys.stderr)
             return 3
         paths += sorted(folder.glob("*.pte"))
     command = [options.build / "stridewise_model_bench", f"--json={out / 'models.json'}"]
-    command += [f"--runs={options.runs}", f"--rounds={options.rounds}", f"--method={options.method}"]
+    command += [
+        f"--runs={options.runs}",
+        f"--rounds={options.rounds}",
+        f"--method={options.method}",
+    ]
     command += ["--all-threads"] if options.all_threads else []
     status = subprocess.run([*command, "--", *paths], check=False).returncode
     return status if status in (0, 1, 2) else 3

@@ -37,6 +37,11 @@ inline void note_path(const KernelRuntimeContext& ctx, const char* path) {
 inline const Backend& backend_of(const Probe& settings) {
   return settings.backend != nullptr ? *settings.backend : best_backend();
 }
+
+/// The `target` of the backend that a call is to use.
+inline int64_t target_of(const KernelRuntimeContext& ctx) {
+  return backend_of(settings_of(ctx)).target;
+}
 #endif
 
 }  // namespace stridewise::internal

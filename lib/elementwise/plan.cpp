@@ -20,7 +20,7 @@ ScalarType widened(ScalarType type) {
 ElementwiseLoop find_loop([[maybe_unused]] const KernelRuntimeContext& ctx, Formula formula,
                           ScalarType type) {
 #if STRIDEWISE_SIMD
-  if (const int64_t target = backend_of(settings_of(ctx)).target; target != 0) {
+  if (const int64_t target = target_of(ctx); target != 0) {
     const ElementwiseLoop loop = elementwise_loops(target).find(formula, type);
     if (loop.run != nullptr) return loop;
   }

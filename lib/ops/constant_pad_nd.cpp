@@ -39,8 +39,9 @@ bool pad_by_joining(const KernelRuntimeContext& ctx, const Tensor& out, const Vi
   for (size_t each = 0; each < out.rank(); ++each) {
     if (out.size(each) != kept.size(each) && std::exchange(dim, each) != out.rank()) return false;
   }
+  const View whole(out);
   const Index width = kept.element_bytes();
-  if (dim == out.rank() || out.size(dim) == 1 ||
+  if (dim >= whole.rank() || out.size(dim) == 1 ||
       int64_t{out.size(dim)} * out.stride(dim) * width > Join::kMostRowBytes)
     return false;
 
@@ -48,7 +49,7 @@ bool pad_by_joining(const KernelRuntimeContext& ctx, const Tensor& out, const Vi
   for (Index at = 0; at < Join::kMostRowBytes; at += width) std::copy_n(element, width, row + at);
   Joiner joiner;
   const auto add_border = [&](int64_t start, int64_t length) {
-    const View to = View(out).slice(dim, start, length);
+    const View to = View(whole).slice(dim, start, length);
     View from(row, out.element_size());
     for (size_t i = 0; i < to.rank(); ++i)
       from.append(to.size(i), out.stride(i) <= out.stride(dim) ? out.stride(i) : 0);
@@ -56,7 +57,7 @@ bool pad_by_joining(const KernelRuntimeContext& ctx, const Tensor& out, const Vi
   };
   const int64_t begin = std::max<int64_t>(pad[2 * (out.rank() - 1 - dim)], 0);
   const int64_t end = begin + kept.size(dim);
-  return add_border(0, begin) && joiner.add(View(out).slice(dim, begin, kept.size(dim)), kept) &&
+  return add_border(0, begin) && joiner.add(View(whole).slice(dim, begin, kept.size(dim)), kept) &&
          add_border(end, out.size(dim) - end) && joiner.run(ctx);
 }
 

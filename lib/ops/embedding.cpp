@@ -16,8 +16,9 @@ Tensor& embedding_out(KernelRuntimeContext& ctx, const Tensor& weight, const Ten
   sizes.push_back(weight.size(1));
   if (!prepare_out(ctx, out, sizes, weight.scalar_type(), {weight, indices}) || out.numel() == 0)
     return out;
-  copy_indexed(ctx, out, View(weight).select(0, 0).broadcast_to(View(out)),
-               View(indices).append(weight.size(1)), weight.stride(0));
+  View first_row(weight.const_data_ptr(), weight.element_size());
+  first_row.append(weight.size(1), weight.stride(1)).broadcast_to(View(out));
+  copy_indexed(ctx, out, first_row, View(indices).append(weight.size(1)), weight.stride(0));
   return out;
 }
 

@@ -6,11 +6,10 @@
 
 namespace stridewise::internal {
 
-/// Null if the context's backend is the scalar one.
+/// Null if the context's backend has none.
 inline const RowLoops* vector_row_loops([[maybe_unused]] const KernelRuntimeContext& ctx) {
 #if STRIDEWISE_SIMD
-  const int64_t target = backend_of(settings_of(ctx)).target;
-  if (target != 0) return &row_loops(target);
+  if (const int64_t target = target_of(ctx); target != 0) return row_loops(target);
 #endif
   return nullptr;
 }

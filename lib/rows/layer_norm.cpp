@@ -87,7 +87,7 @@ class Normalizer {
   }
 
   const LayerNorm& norm_;
-  const Operand* operands_[kMaxOperands];
+  const Operand* operands_[kMaxOperands];  // NOLINT(*-default-member-init): it needs `norm`.
   Route routes_[kMaxOperands];
   Space row_;
   Space outer_;

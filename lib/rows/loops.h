@@ -65,8 +65,8 @@ struct RowLoops {
   NormLoops<float> norms;
 };
 
-/// `target` is that of a vector backend.
-const RowLoops& row_loops(int64_t target);
+/// `target` is that of a vector backend. Null if it has none.
+const RowLoops* row_loops(int64_t target);
 
 inline constexpr const char* kAlongPaths[] = {"sum/along", "maximum/along", "any/along"};
 inline constexpr const char* kAcrossPaths[] = {"sum/across", "maximum/across", "any/across"};

@@ -7,8 +7,9 @@
 
 namespace stridewise::internal {
 
-/// The most rows in a batch, which bounds the arrays that hold a number for each.
-inline constexpr Index kMostBatchRows = kBufferBytes / 128 * 2;
+/// The most rows in a batch, which bounds the arrays that hold a number for each. So many rows of
+/// one cache line fill a buffer.
+inline constexpr Index kMostBatchRows = kBufferBytes / 64;
 
 /// A batch is neighbours along the first loop of `outer`. A piece is the same part of each.
 class RowWalk {

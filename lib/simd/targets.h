@@ -23,6 +23,9 @@
   ((HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3) || \
    (HWY_ARCH_ARM && !(HWY_TARGET & (STRIDEWISE_SVE_TARGETS | HWY_EMU128 | HWY_SCALAR))))
 
+// 32-bit Arm has no exact division, no subnormal numbers and no doubles in its vectors.
+#define STRIDEWISE_TARGET_HAS_FLOATS (HWY_ARCH_X86 || HWY_ARCH_ARM_A64)
+
 // Elsewhere Highway emulates Half, and does not round it.
 #define STRIDEWISE_TARGET_HAS_HALVES (HWY_TARGET <= HWY_AVX2 || HWY_ARCH_ARM_A64)
 

@@ -49,9 +49,14 @@ TEST(Normalize, LeavesNothingOfAnEmptyCopy) { EXPECT_EQ(gather({9, 0}, {1, 9}, 4
 
 TEST(Tasks, AreNoShorterThanTheThresholdAndCoverTheProblem) {
   const Problem problem = gather({10, 7}, {1, 10}, 4);
-  EXPECT_EQ(count_tasks(problem, 8, {.shared_bytes = 281, .task_bytes = 90}), 1);
-  EXPECT_EQ(count_tasks(problem, 8, {.shared_bytes = 280, .task_bytes = 90}), 3);
-  EXPECT_EQ(count_tasks(problem, 0, {.shared_bytes = 0, .task_bytes = 1}), 1);
+  EXPECT_EQ(
+      count_tasks(problem.runs() * problem.run_bytes, 8, {.shared_bytes = 281, .task_bytes = 90}),
+      1);
+  EXPECT_EQ(
+      count_tasks(problem.runs() * problem.run_bytes, 8, {.shared_bytes = 280, .task_bytes = 90}),
+      3);
+  EXPECT_EQ(
+      count_tasks(problem.runs() * problem.run_bytes, 0, {.shared_bytes = 0, .task_bytes = 1}), 1);
   Index bytes = 0;
   for (Index task = 0; task < 3; ++task) {
     const Problem part = cut_task(problem, task, 3);

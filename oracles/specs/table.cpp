@@ -29,7 +29,7 @@ Registry built_in_specs() {
   return registry;
 }
 
-bool is_in_library(const Spec& spec) {
+bool has_own_harness(const Spec& spec) {
 #define STRIDEWISE_SPEC(stem) #stem,
 #define STRIDEWISE_FAMILY(stem)
   constexpr std::string_view kStems[] = {

@@ -7,7 +7,7 @@ namespace stridewise::suite {
 
 Registry built_in_specs();
 
-// Whether the project's own library has a kernel for a built-in spec.
-bool is_in_library(const Spec& spec);
+// Whether a built-in spec has a file, seeds and a harness to itself, as the basic copies do.
+bool has_own_harness(const Spec& spec);
 
 }  // namespace stridewise::suite

@@ -91,8 +91,8 @@ TEST(Shrink, AFaultThatNeedsOneTraitKeepsExactlyThatTrait) {
         const Case end = shrunk_under(fault, start).call;
         // Many operators have options that some traits need, as a shared storage needs a weight.
         const std::vector<Trait> left = avoidable_traits(end);
-        const bool is_least = !is_in_library(spec) ? left.size() <= with_implied(trait).size() + 2
-                                                   : left == with_implied(trait);
+        const bool is_least = !has_own_harness(spec) ? left.size() <= with_implied(trait).size() + 2
+                                                     : left == with_implied(trait);
         EXPECT_TRUE(is_least && has_few_elements(end))
             << "trait " << static_cast<int>(trait) << " of " << to_text(start) << "\n ended as "
             << to_text(end);

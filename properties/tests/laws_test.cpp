@@ -78,7 +78,7 @@ TEST_P(EachLaw, HoldsAndOftenApplies) {
   FlawlessSubject flawless;
   const Spec& spec = *built_in().all_named(GetParam().operators.front()).front();
   const LawResult result =
-      check_law(GetParam(), is_in_library(spec) ? library : flawless, 1, kTrials);
+      check_law(GetParam(), has_own_harness(spec) ? library : flawless, 1, kTrials);
   EXPECT_EQ(result.violation, std::nullopt);
   EXPECT_GT(result.held, kTrials / 4);
 }

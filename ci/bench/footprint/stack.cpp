@@ -1,7 +1,12 @@
-// Calls permute and repeat down each of their paths, and reports the most stack that they used.
+// Calls permute and repeat down each of their paths, or with COMPUTES the kernels that need the
+// most buffers, and reports the most stack that they used.
 #include <stridewise/stridewise.h>
 
 #include <cstdio>
+
+#ifndef COMPUTES
+#define COMPUTES false
+#endif
 
 namespace {
 
@@ -42,7 +47,7 @@ alignas(64) uint8_t result[kRoom];
 // The destination's dim order is reversed in a second pass, which makes the repeats transpose too.
 constexpr DimOrderType kReversed[] = {15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0};
 
-constexpr size_t kPaintedBytes = size_t{64} * 1024;
+constexpr size_t kPaintedBytes = size_t{128} * 1024;
 constexpr uint8_t kPaint = 0xA5;
 
 // Its array lies where the frames of the caller's next call will. Returns how much of it has
@@ -89,12 +94,35 @@ size_t run_calls(size_t threads) {
   return most;
 }
 
+// The input is of 16 bits and lies across its rows, so it is gathered and converted in a buffer.
+size_t run_arithmetic(size_t threads) {
+  constexpr size_t kApart = kRoom / 4;
+  TensorImpl turned(ScalarType::Half, {1500, 1300}, source, {1, 0});
+  TensorImpl line(ScalarType::Half, {1300}, source);
+  TensorImpl impls[] = {{ScalarType::Half, {1500, 1300}, result},
+                        {ScalarType::Half, {1500, 1}, result + kApart},
+                        {ScalarType::Half, {1500, 1}, result + 2 * kApart}};
+  const Tensor x(&turned);
+  Tensor outs[] = {Tensor(impls), Tensor(impls + 1), Tensor(impls + 2)};
+  KernelRuntimeContext ctx({run_serially, nullptr, threads});
+  repaint();
+  add_out(ctx, x, x, 0.1, outs[0]);
+  softmax_out(ctx, x, 1, false, outs[0]);
+  sum_dim_out(ctx, x, {1}, true, std::nullopt, outs[1]);
+  native_layer_norm_out(ctx, x, {1300}, Tensor(&line), Tensor(&line), 1e-5, outs[0], outs[1],
+                        outs[2]);
+  const size_t used = repaint();
+  return ctx.failure_state() == Error::Ok ? used : 0;
+}
+
+constexpr auto kRun = COMPUTES ? run_arithmetic : run_calls;
+
 }  // namespace
 
 #if defined(__linux__)
 
 int main() {
-  const size_t bytes = run_calls(2);
+  const size_t bytes = kRun(2);
   std::printf("%zu\n", bytes);
   return bytes == 0 ? 1 : 0;
 }
@@ -114,7 +142,7 @@ static void system_call(uintptr_t number, uintptr_t first, uintptr_t second = 0,
 extern "C" void entry() {
   constexpr uintptr_t kExit = 1;
   constexpr uintptr_t kWrite = 4;
-  const size_t bytes = run_calls(1);
+  const size_t bytes = kRun(1);
   char digits[8];
   char* first = digits + sizeof digits;
   for (size_t rest = bytes; rest != 0; rest /= 10) *--first = static_cast<char>('0' + rest % 10);

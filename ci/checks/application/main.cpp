@@ -2,19 +2,21 @@
 // Its input is [batch, 6, 8], for a batch of up to 9.
 #include <executorch/extension/module/module.h>
 #include <executorch/extension/tensor/tensor.h>
+#include <executorch/runtime/kernel/kernel_runtime_context.h>
 #include <stridewise/executorch.h>
 
 #include <cmath>
 #include <cstdio>
 
 using executorch::extension::Module;
+using executorch::runtime::Error;
 
 int main(int argc, char** argv) {
   if (argc != 2) return 2;
   Module stock(argv[1]);
   Module module(argv[1]);
   if (module.load_forward(nullptr, nullptr, nullptr, stridewise::executorch::kernels()) !=
-      executorch::runtime::Error::Ok)
+      Error::Ok)
     return 1;
 
   for (const int batch : {2, 9, 3, 7}) {
@@ -33,5 +35,15 @@ int main(int argc, char** argv) {
         return 1;
     }
   }
+
+  // The list is heeded: with a kernel in it that fails, so does the model.
+  auto broken = stridewise::executorch::kernels();
+  for (auto& kernel : broken)
+    kernel.op_ = [](auto& context, auto /*stack*/) { context.fail(Error::Internal); };
+  Module failing(argv[1]);
+  float zeros[2 * 6 * 8] = {};
+  if (failing.load_forward(nullptr, nullptr, nullptr, broken) != Error::Ok ||
+      failing.forward(executorch::extension::from_blob(zeros, {2, 6, 8})).ok())
+    return 1;
   std::puts("the application agrees with stock ExecuTorch at 4 sizes");
 }

@@ -65,7 +65,7 @@ class Harnesses(CommandTest):
             if stem == "composed":
                 continue
             self.assertTrue(each["seeds"], name)
-            if not each["in_library"]:
+            if not each["own_harness"]:
                 self.assertTrue((BUILD / f"targets/fuzz_{stem}").exists(), stem)
                 continue
             with self.subTest(name):

@@ -87,7 +87,9 @@ def main() -> None:
         dynamic_shapes=({0: torch.export.Dim("batch", max=9)},),
     )
     export(folder / "cache.pte", Cache(), torch.randn(2, 4))
-    export(folder / "unstable.pte", Function(lambda x: (x.mean(1) * 1e9).sin()), torch.randn(16, 999))
+    export(
+        folder / "unstable.pte", Function(lambda x: (x.mean(1) * 1e9).sin()), torch.randn(16, 999)
+    )
 
 
 if __name__ == "__main__":

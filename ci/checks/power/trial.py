@@ -67,6 +67,15 @@ UNTAKEN_PATH = "no judged case took"
 # Nearly every kernel includes these folders. A few operators make the most varied use of them.
 CHIEF_USERS = {
     "lib/copy/": ["permute_copy", "repeat", "flip", "slice_scatter", "constant_pad_nd"],
+    "lib/elementwise/": [
+        "add.Tensor",
+        "div.Tensor_mode",
+        "clamp.Tensor",
+        "le.Tensor",
+        "where.self",
+    ],
+    "lib/rows/": ["sum.dim_IntList", "amax", "any.dims", "_softmax", "native_layer_norm"],
+    "lib/tiles/": ["add.Tensor", "where.self", "sum.dim_IntList", "_softmax", "native_layer_norm"],
     "lib/convert/": ["copy", "_to_dim_order_copy", "cat", "constant_pad_nd"],
 }
 
@@ -85,10 +94,9 @@ def operators_nearest(file: str) -> list[str]:
     """Empty for a file that serves them all alike."""
     if not file.startswith("lib/ops/"):
         return next((names for folder, names in CHIEF_USERS.items() if file.startswith(folder)), [])
-    listing = subprocess.check_output([COMMAND, "list", "--json"], text=True)
-    operators = [json.loads(line) for line in listing.splitlines()]
-    names = [each["name"] for each in operators if each["in_library"]]
-    kernels = {name: f"lib/ops/{name.lstrip('_').replace('.', '_')}.cpp" for name in names}
+    table = (ROOT / "lib/bindings/table.h").read_text()
+    rows = re.findall(r'\{"(.+)",\s+Boxed<.+>::call,\s+"(.+)"\}', table)
+    kernels = {name: f"lib/ops/{stem}.cpp" for name, stem in rows}
     return [name for name, kernel in kernels.items() if file in {kernel, *includes(kernel)}]
 
 
@@ -97,7 +105,10 @@ def later_rounds(mutant: Mutant) -> list[Round]:
     is_narrowed_kernel = mutant.kind == "narrowed type" and mutant.file.startswith("lib/ops/")
     rounds = [TESTED, WHOLE]
     if is_narrowed_kernel:
-        rounds += [large_round(name) for name in operators_nearest(mutant.file) if name in named]
+        nearest = {
+            name.partition("::")[2].partition(".")[0] for name in operators_nearest(mutant.file)
+        }
+        rounds += [large_round(name) for name in sorted(nearest & set(named))]
     if "HWY_ARCH_ARM" in (ROOT / mutant.file).read_text():
         rounds.append(NEON)
     return [*rounds, NARROW, MSAN]

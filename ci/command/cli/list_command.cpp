@@ -51,7 +51,7 @@ void list_as_json(const Spec& spec, const Registry& registry) {
       {"signature", signature_text(spec.schema)},
       {"spellings", spec.schema.spellings()},
       {"family", spec.file_stem},
-      {"in_library", is_in_library(spec)},
+      {"own_harness", has_own_harness(spec)},
       {"dtypes", dtypes_drawn_for(spec)},
       {"scope", {{"rank", spec.scope.rank}, {"size", spec.scope.size}}},
       {"rules", rules},

@@ -265,9 +265,8 @@ void add_other_verbs(const Verbs& verbs, Request& request) {
   add_case_limit(explain, request);
   explain.add_option("CASE", request.words, "Cases; - reads standard input")->required();
 
-  CLI::App& generate =
-      verbs.add("generate", "Print drawn cases, by default of the library's operators",
-                "generate --op repeat --count 5 --seed 1", generate_command);
+  CLI::App& generate = verbs.add("generate", "Print drawn cases, by default of the basic copies",
+                                 "generate --op repeat --count 5 --seed 1", generate_command);
   add_number(generate, "--count", request.count, 0, uint64_t{1} << 50, "How many (default: 10)");
   generate.add_flag("--valid", request.valid_only, "Only cases that must be accepted");
   generate.add_flag("--views", request.views, "Also views, and bools other than 0 and 1");

@@ -154,9 +154,8 @@ int print_model(const Request& request) {
 int generate_command(const Request& request) {
   if (!request.model.empty()) return print_model(request);
   std::vector<const Spec*> specs = request.specs_or_all();
-  // By default they are cases for the default target.
   if (request.specs().empty())
-    std::erase_if(specs, [](const Spec* spec) { return !is_in_library(*spec); });
+    std::erase_if(specs, [](const Spec* spec) { return !has_own_harness(*spec); });
   const uint64_t seed = request.seed_or_random();
   if (!request.seed) tell("seed {}\n", seed);
   SeededChoices choices(seed);

@@ -47,6 +47,7 @@ class Binding : public testing::Test {
     std::vector<et::EValue*> stack;
     stack.reserve(values.size());
     for (et::EValue& value : values) stack.push_back(&value);
+    if (!name.ends_with('_')) stack.back() = stack[stack.size() - 2];
     const et::OpFunction kernel = std::ranges::find(kernels_, name, &et::Kernel::name_)->op_;
     et::KernelRuntimeContext context;
     const size_t before = allocation_count();
@@ -147,7 +148,7 @@ TEST_F(Binding, AKernelThatWorksInPlaceReturnsSelf) {
 TEST_F(Binding, TheLongerListAddsOnlyWhatTheLibraryLacks) {
   const std::vector<et::Kernel> all = executorch::kernels_with_registered();
   EXPECT_EQ(std::ranges::count(all, std::string_view("aten::abs.out"), &et::Kernel::name_), 1);
-  EXPECT_EQ(std::ranges::count(all, count_call, &et::Kernel::op_), 1);
+  EXPECT_EQ(std::ranges::count(all, &count_call, &et::Kernel::op_), 1);
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ internal::Probe probe;
 
 // ExecuTorch's own kernel would answer, and it is not the one to be judged.
 bool is_handed_back(const StridewiseCall& call) {
-  size_t tensors = call.out_count + 1;
+  size_t tensors = call.out_count;
   for (const StridewiseArgument& each : std::span(call.arguments, call.argument_count)) {
     if (each.kind == STRIDEWISE_ARGUMENT_TENSOR) ++tensors;
     if (each.kind == STRIDEWISE_ARGUMENT_TENSORS) tensors += each.count;

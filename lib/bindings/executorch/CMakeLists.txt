@@ -8,6 +8,10 @@ stridewise_instrument(stridewise_executorch_kernels)
 # Its header is C++17, as ExecuTorch's are.
 set_target_properties(stridewise_executorch_kernels PROPERTIES
   EXPORT_NAME executorch INTERFACE_COMPILE_FEATURES cxx_std_17)
+# A parent project that does not link it is not made to compile it against its own ExecuTorch.
+if(NOT STRIDEWISE_INSTALL)
+  set_target_properties(stridewise_executorch_kernels PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Generic")
   set_target_properties(stridewise_executorch_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endif()

@@ -54,7 +54,8 @@ bool Frame::works_in_place() const {
   const Tensor& out = handles_[count_ - 1];
   return std::any_of(handles_, handles_ + count_ - 1, [&](const Tensor& each) {
     return each.const_data_ptr() == out.const_data_ptr() && each.dtype() == out.dtype() &&
-           each.sizes() == out.sizes() && each.dim_order() == out.dim_order();
+           each.dim_order() == out.dim_order() &&
+           (each.sizes() == out.sizes() || out.shape_dynamism() != TensorShapeDynamism::STATIC);
   });
 }
 

@@ -29,11 +29,12 @@ struct OnStack {
 
 constexpr const auto& kRows = bindings::kTable<Call, OnStack>;
 
-// All but long lists fit this many, and so take little of the stack.
+// Shorter lists take less of the stack.
 constexpr size_t kFewTensors = 12;
+constexpr size_t kSomeTensors = 48;
 
-// No kernel shares out a call whose tensors together are smaller than the threshold by this factor,
-// so the pool is not asked for its size, which takes a lock.
+// No kernel works for longer than a copy of so many times its tensors' bytes. A smaller call stays
+// serial without asking the pool for its size, which takes a lock.
 constexpr internal::Index kMostWorkPerByte = 4;
 
 struct Extent {
@@ -50,6 +51,8 @@ struct Extent {
 Extent extent_of(Stack stack) {
   Extent extent;
   for (size_t i = 0; i < stack.size(); ++i) {
+    // A program gives an out's own value as the return slot.
+    if (i > 0 && i + 1 == stack.size() && stack[i] == stack[i - 1]) break;
     const et::EValue& value = *stack[i];
     if (value.isTensor()) extent.add(value.toTensor());
     if (value.isListOptionalTensor()) extent.tensors += value.toListOptionalTensor().size();
@@ -106,8 +109,9 @@ void run_row(const Row& row, et::OpFunction self, et::KernelRuntimeContext& thei
   if (extent.bytes >=
       static_cast<size_t>(internal::settings_of(ctx).thresholds.shared_bytes / kMostWorkPerByte))
     ctx.set_parallel_for(their_threads());
-  const auto run =
-      extent.tensors <= kFewTensors ? run_in_room<kFewTensors> : run_in_room<kMostTensors>;
+  const auto run = extent.tensors <= kFewTensors    ? run_in_room<kFewTensors>
+                   : extent.tensors <= kSomeTensors ? run_in_room<kSomeTensors>
+                                                    : run_in_room<kMostTensors>;
   if (extent.tensors <= kMostTensors && run(row, ctx, stack, theirs)) return;
 
   // An application may have registered these kernels in the place of ExecuTorch's.

@@ -11,6 +11,6 @@ namespace stridewise::executorch {
 inline internal::Probe* steering_probe = nullptr;
 
 /// A call with more tensors goes to ExecuTorch's own kernel, since each takes room on the stack.
-inline constexpr size_t kMostTensors = 256;
+inline constexpr size_t kMostTensors = STRIDEWISE_SIMD ? 256 : 48;
 
 }  // namespace stridewise::executorch

@@ -123,7 +123,7 @@ struct SelectionStep {
   }
 
  private:
-  using D = typename Lanes<Bits>::D;
+  using D = Lanes<Bits>::D;
 
   static HWY_INLINE hn::Vec<D> widened(const std::byte* conditions) {
     const auto bytes = load(hn::Rebind<uint8_t, D>(), conditions);

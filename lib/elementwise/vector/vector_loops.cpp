@@ -50,14 +50,14 @@ constexpr DtypeLoops loops_in(const char* path, std::index_sequence<F...> /*form
 
 constexpr auto kEach = std::make_index_sequence<kFormulasByDtype>();
 constexpr DtypeLoops kByDtype[] = {
-    loops_in<float>("map/float32", kEach), loops_in<bool>("map/bool", kEach),
-    loops_in<int32_t>("map/int32", kEach), loops_in<uint8_t>("map/uint8", kEach),
-    loops_in<int8_t>("map/int8", kEach),
-#if HWY_ARCH_X86 || HWY_ARCH_ARM_A64
-    loops_in<int64_t>("map/int64", kEach), loops_in<double>("map/float64", kEach),
+    loops_in<bool>("map/bool", kEach),      loops_in<int32_t>("map/int32", kEach),
+    loops_in<uint8_t>("map/uint8", kEach),  loops_in<int8_t>("map/int8", kEach),
+#if STRIDEWISE_TARGET_HAS_FLOATS
+    loops_in<float>("map/float32", kEach),  loops_in<int64_t>("map/int64", kEach),
+    loops_in<double>("map/float64", kEach),
 #endif
 #if STRIDEWISE_TARGET_HAS_HALVES
-    loops_in<Half>("map/float16", kEach),  loops_in<BFloat16>("map/bfloat16", kEach),
+    loops_in<Half>("map/float16", kEach),   loops_in<BFloat16>("map/bfloat16", kEach),
 #endif
 };
 

@@ -94,7 +94,9 @@ class Subscript::Walk {
       : subscript_(subscript),
         self_(self),
         other_(other),
-        last_(std::max<size_t>(subscript.pick_rank_, 1) - 1) {}
+        last_(std::max<size_t>(subscript.pick_rank_, 1) - 1) {
+    if (is_short()) find_trues(0, line_length(), short_line_);
+  }
 
   Index line_length() const { return size(last_); }
 
@@ -104,20 +106,17 @@ class Subscript::Walk {
     Index start = 0;
     for (size_t dim = 0; dim < last_; ++dim) start += line_[dim] * other_step(dim);
     const Index step = other_step(last_);
-    for (Index i = 0; i < count; ++i) {
-      in_self[i] = 0;
-      picks.in_other[picks.count + i] = start + (first + i) * step;
-    }
+    for (Index i = 0; i < count; ++i) picks.in_other[picks.count + i] = start + (first + i) * step;
     picks.count += count;
-    for (size_t number = 0; number < subscript_.chooser_count_; ++number) {
-      const Chooser& chooser = subscript_.choosers_[number];
-      if (is_mask(*chooser.tensor)) {
-        add_trues(chooser, (subscript_.lone_trues_ >> number & 1U) != 0, first, count, in_self);
-      } else if (chooser.tensor->scalar_type() == ScalarType::Long) {
-        add_entries<int64_t>(chooser, first, count, in_self);
-      } else {
-        add_entries<int32_t>(chooser, first, count, in_self);
-      }
+    if (is_short()) {
+      std::copy_n(short_line_ + first, count, in_self);
+    } else {
+      find_trues(first, count, in_self);
+    }
+    for (const Chooser& chooser : ArrayRef(subscript_.choosers_, subscript_.chooser_count_)) {
+      const ScalarType type = chooser.tensor->scalar_type();
+      if (type == ScalarType::Long) add_entries<int64_t>(chooser, first, count, in_self);
+      if (type == ScalarType::Int) add_entries<int32_t>(chooser, first, count, in_self);
     }
   }
 
@@ -130,6 +129,17 @@ class Subscript::Walk {
   }
 
  private:
+  bool is_short() const { return line_length() <= Picks::kMost; }
+
+  void find_trues(Index first, Index count, Index* in_self) {
+    std::fill_n(in_self, count, 0);
+    for (size_t number = 0; number < subscript_.chooser_count_; ++number) {
+      const Chooser& chooser = subscript_.choosers_[number];
+      if (is_mask(*chooser.tensor))
+        add_trues(chooser, (subscript_.lone_trues_ >> number & 1U) != 0, first, count, in_self);
+    }
+  }
+
   Index size(size_t dim) const {
     return subscript_.pick_rank_ == 0 ? 1 : other_.size(subscript_.first_pick_ + dim);
   }
@@ -192,6 +202,8 @@ class Subscript::Walk {
   Index line_[kTensorDimensionLimit] = {};
   // By the dimension of `self`: where the search for each mask's next true goes on.
   Index in_masks_[kTensorDimensionLimit] = {};
+  // What the masks pick, which is the same in every line. A sparse mask is then searched only once.
+  Index short_line_[Picks::kMost];
 };
 
 void Subscript::for_each_pick(const View& self, const View& other,

@@ -107,9 +107,10 @@ void any_along(const Rows& rows, void* totals) {
   const Rows terms = rows;
   for (Index row = 0; row < terms.rows; ++row) {
     bool& total = static_cast<bool*>(totals)[row];
-    // NOLINTNEXTLINE(misc-redundant-expression): they differ where vectors are wider than 16 bytes.
+    // NOLINTBEGIN(misc-redundant-expression): they differ where vectors are wider than 16 bytes.
     total = total || (terms.count >= kVectorBytes ? has_true<kVectorBytes>(terms[row], terms.count)
                                                   : has_true<kTileBytes>(terms[row], terms.count));
+    // NOLINTEND(misc-redundant-expression)
   }
 }
 

@@ -33,8 +33,9 @@ HWY_INLINE Floats exponential(Floats x) {
   const auto r = hn::NegMulAdd(n, hn::Set(kFloats, std::numbers::ln2_v<float>), x);
 #else
   // The first part of ln 2 has so few bits that its product with n is exact.
+  constexpr float kFirstPart = 0x1.62e4p-1F;  // NOLINT(modernize-use-std-numbers)
   const auto r = hn::NegMulAdd(n, hn::Set(kFloats, 0x1.7f7d1cp-20F),
-                               hn::NegMulAdd(n, hn::Set(kFloats, 0x1.62e4p-1F), x));
+                               hn::NegMulAdd(n, hn::Set(kFloats, kFirstPart), x));
 #endif
   auto p = hn::MulAdd(hn::Set(kFloats, 0x1.0fa822p-7F), r, hn::Set(kFloats, 0x1.573a6cp-5F));
   p = hn::MulAdd(p, r, hn::Set(kFloats, 0x1.555a6cp-3F));

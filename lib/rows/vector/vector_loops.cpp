@@ -11,7 +11,7 @@
 // This must follow foreach_target.h.
 #include <hwy/highway.h>
 
-#if STRIDEWISE_TARGET_HAS_VECTORS
+#if STRIDEWISE_TARGET_HAS_VECTORS && STRIDEWISE_TARGET_HAS_FLOATS
 
 #include "simd/bytes-inl.h"
 #include "simd/lanes-inl.h"
@@ -45,9 +45,9 @@ inline constexpr const RowLoops* kTableOf<RowLoops, HWY_TARGET> = &HWY_NAMESPACE
 #if HWY_ONCE
 namespace stridewise::internal {
 
-const RowLoops& row_loops(int64_t target) {
+const RowLoops* row_loops(int64_t target) {
   static constexpr auto kCompiled = list_tables<RowLoops>();
-  return *kCompiled[static_cast<size_t>(std::countr_zero(static_cast<uint64_t>(target)))];
+  return kCompiled[static_cast<size_t>(std::countr_zero(static_cast<uint64_t>(target)))];
 }
 
 }  // namespace stridewise::internal

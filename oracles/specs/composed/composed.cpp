@@ -221,7 +221,7 @@ bool is_step(const Spec& spec) {
   constexpr std::string_view kFamilies[] = {
       "unary",       "binary",       "comparison", "reduction", "along_dim", "norm",      "matmul",
       "convolution", "plain_copies", "constants",  "arange",    "indexing",  "scattering"};
-  return (is_in_library(spec) || contains(kFamilies, spec.file_stem)) && !spec.reads_storage &&
+  return (has_own_harness(spec) || contains(kFamilies, spec.file_stem)) && !spec.reads_storage &&
          !spec.schema.is_in_place && spec.out_dtype == nullptr &&
          std::ranges::none_of(spec.schema.parameters, &Parameter::is_updated);
 }

@@ -1,0 +1,4 @@
+add_executable(instruction_calls EXCLUDE_FROM_ALL calls.cpp)
+stridewise_defaults(instruction_calls)
+target_link_libraries(instruction_calls PRIVATE stridewise_internal)
+set_target_properties(instruction_calls PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
