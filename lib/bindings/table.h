@@ -78,6 +78,7 @@ inline constexpr auto kTable = std::to_array<Row<Call>>({
     {"aten::rsub.Scalar_out", Boxed<rsub_scalar_out>::call, "arithmetic"},
     {"aten::mul.out", Boxed<mul_out>::call, "arithmetic"},
     {"aten::mul.Scalar_out", Boxed<mul_scalar_out>::call, "arithmetic"},
+    {"aten::pow.Tensor_Scalar_out", Boxed<pow_Tensor_Scalar_out>::call, "arithmetic"},
     {"aten::neg.out", Boxed<neg_out>::call, "arithmetic"},
     {"aten::abs.out", Boxed<abs_out>::call, "arithmetic"},
     {"aten::div.out", Boxed<div_out>::call, "division"},

@@ -9,6 +9,7 @@ namespace stridewise::internal {
 enum class Formula : uint8_t {
   Negate,
   Absolute,
+  Cube,
   Add,
   Subtract,
   /// a + b * c.
@@ -17,6 +18,8 @@ enum class Formula : uint8_t {
   Divide,
   DivideTruncating,
   DivideFlooring,
+  /// An integer b is not negative.
+  Power,
   Minimum,
   Maximum,
   /// a, raised to b and then lowered to c.

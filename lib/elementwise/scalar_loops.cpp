@@ -61,6 +61,19 @@ T absolute(T a) {
   return greater(a, std::is_signed_v<T> ? negated(a) : a);
 }
 
+template <typename T>
+T power(T base, T exponent) {
+  if constexpr (std::floating_point<T>) {
+    return std::pow(base, exponent);
+  } else {
+    T result = 1;
+    for (; exponent != 0; exponent /= 2, base = times(base, base)) {
+      if (exponent % 2 != 0) result = times(result, base);
+    }
+    return result;
+  }
+}
+
 // A count that is negative or past the width shifts all bits out.
 template <Integer T>
 T shifted_left(T a, T count) {
@@ -125,6 +138,8 @@ ElementwiseLoop loop_in(Formula formula) {
   }
   if constexpr (Integer<T> || std::floating_point<T>) {
     if (formula == Absolute) return loop([](T a) { return absolute(a); });
+    if (formula == Cube) return loop([](T a) { return times(times(a, a), a); });
+    if (formula == Power) return loop([](T a, T b) { return power(a, b); });
     if (formula == DivideTruncating) return loop([](T a, T b) { return truncated_quotient(a, b); });
     if (formula == DivideFlooring) return loop([](T a, T b) { return floored_quotient(a, b); });
     if (formula == Minimum) return loop([](T a, T b) { return lesser(a, b); });

@@ -1,4 +1,4 @@
-// Sums, differences and products of elements, and their signs.
+// Sums, differences, products and powers of elements, and their signs.
 #include "convert/element.h"
 #include "ops/families/maps.h"
 #include "ops/kernel.h"
@@ -69,6 +69,25 @@ Tensor& mul_scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scal
                        Tensor& out) {
   return map_row(ctx, {Formula::Multiply, Domain::Any, OutDtype::Same},
                  {{"self", self}, {"other", other}}, out);
+}
+
+Tensor& pow_Tensor_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& exponent,
+                              Tensor& out) {
+  const MapArgument base{"self", self};
+  const auto call = check_map(ctx, Domain::Any, {base, {"exponent", exponent}});
+  if (!call) return out;
+  const auto value = value_as<double>(exponent);
+  if (category(call->common) == Category::Integer) {
+    if (!check_value(ctx, "exponent", value_as<int64_t>(exponent), at_least(0))) return out;
+    if (!is_within_range(call->common, exponent))
+      return refuse_unrepresentable(ctx, out, "exponent", exponent, call->common);
+  }
+  // RMS norm takes squares, and GELU cubes.
+  if (value == 2)
+    return run_map(ctx, *call, Formula::Multiply, OutDtype::Castable, {base, base}, out);
+  if (value == 3) return run_map(ctx, *call, Formula::Cube, OutDtype::Castable, {base}, out);
+  return run_map(ctx, *call, Formula::Power, OutDtype::Castable, {base, {"exponent", exponent}},
+                 out);
 }
 
 Tensor& neg_out(KernelRuntimeContext& ctx, const Tensor& self, Tensor& out) {

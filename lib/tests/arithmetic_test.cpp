@@ -51,6 +51,15 @@ TEST_F(Arithmetic, AClampDoesNotWrapABoundThatTheDtypeCannotHold) {
   EXPECT_EQ(broken_rule(), Rule::Representable);
 }
 
+TEST_F(Arithmetic, APowerDoesNotWrapAnExponentThatTheDtypeCannotHold) {
+  const Array<int8_t> self{-1, 2, 3};
+  Array<int8_t> out{9, 9, 9};
+  pow_Tensor_Scalar_out(ctx, self.tensor, 5, out.tensor);
+  EXPECT_EQ(out.values, (std::vector<int8_t>{-1, 32, -13}));
+  pow_Tensor_Scalar_out(ctx, self.tensor, 256, out.tensor);
+  EXPECT_EQ(broken_rule(), Rule::Representable);
+}
+
 TEST_F(Arithmetic, AMaskedFillRefusesAnIntegerThatTheDtypeCannotHold) {
   const Array<int8_t> self{1, 2};
   const Array<uint8_t> bytes{0, 1};

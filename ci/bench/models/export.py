@@ -75,6 +75,10 @@ def distilgpt2() -> Example:
     return on_text(transformers.GPT2Model(transformers.GPT2Config(n_layer=6, use_cache=False)))
 
 
+def t5_small_encoder() -> Example:
+    return on_text(transformers.T5EncoderModel(transformers.T5Config(use_cache=False)))
+
+
 def whisper_tiny_encoder() -> Example:
     encoder = transformers.WhisperModel(transformers.WhisperConfig()).encoder
     return FirstOutput(encoder, "input_features"), (torch.randn(1, 80, 3000),)
@@ -86,8 +90,9 @@ MODELS: dict[str, Callable[[], Example]] = {
     "shufflenet_v2": lambda: on_images(models.shufflenet_v2_x1_0()),
     "minilm": minilm,
     "small_llama": small_llama,
-    # No kernel is tuned on these two.
     "distilgpt2": distilgpt2,
+    # No kernel is tuned on these two.
+    "t5_small_encoder": t5_small_encoder,
     "whisper_tiny_encoder": whisper_tiny_encoder,
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t count_inputs(Formula formula) {
   using enum Formula;
-  if (formula == Negate || formula == Absolute) return 1;
+  if (formula == Negate || formula == Absolute || formula == Cube) return 1;
   return formula == AddScaled || formula == Clamp || formula == Select ? 3 : 2;
 }
 
@@ -18,9 +18,10 @@ constexpr bool has_vector_loop(Formula formula) {
   using enum Formula;
   const bool is_logic = formula == And || formula == Or || formula == Xor;
   if (std::is_same_v<T, bool>) return is_logic || gives_bools(formula);
-  if (formula == DivideTruncating || formula == DivideFlooring) return false;
+  if (formula == DivideTruncating || formula == DivideFlooring || formula == Power) return false;
   if (formula == ShiftLeft || formula == ShiftRight || formula == Select) return false;
   if (!std::is_integral_v<T>) return !is_logic;
+  if (formula == Cube) return false;
   if (formula == Multiply || formula == AddScaled) return sizeof(T) == 4;
   return formula != Divide && (std::is_signed_v<T> || count_inputs(formula) > 1);
 }
@@ -32,6 +33,7 @@ HWY_INLINE auto apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
   [[maybe_unused]] constexpr bool kIsFloat = hwy::IsFloat<hn::TFromV<V>>();
   if constexpr (F == Negate) return hn::Neg(a);
   if constexpr (F == Absolute) return hn::Abs(a);
+  if constexpr (F == Cube) return hn::Mul(hn::Mul(a, a), a);
   if constexpr (F == Add) return hn::Add(a, b);
   if constexpr (F == Subtract) return hn::Sub(a, b);
   if constexpr (F == AddScaled && kIsFloat) return hn::MulAdd(b, c, a);

@@ -50,6 +50,12 @@ Tensor& div_out_mode(KernelRuntimeContext& ctx, const Tensor& self, const Tensor
 Tensor& div_scalar_mode_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& other,
                             std::optional<std::string_view> rounding_mode, Tensor& out);
 
+/// `out` has any dtype to which the result's can be cast. For an integer result, `exponent` is not
+/// negative and is within that dtype's range. Complex numbers are not supported, except squared.
+// NOLINTNEXTLINE(*-naming): ExecuTorch's name.
+Tensor& pow_Tensor_Scalar_out(KernelRuntimeContext& ctx, const Tensor& self, const Scalar& exponent,
+                              Tensor& out);
+
 Tensor& neg_out(KernelRuntimeContext& ctx, const Tensor& self, Tensor& out);
 
 /// Complex numbers are not supported.
