@@ -55,7 +55,7 @@ inline constexpr int kTargetBits = 63;
 /// The tables by the bit of their target. Call it after the last pass.
 template <typename Table>
 consteval auto list_tables() {
-  return []<int... Bit>(std::integer_sequence<int, Bit...>) {
+  return []<int... Bit>(std::integer_sequence<int, Bit...>) consteval {
     return std::array{kTableOf<Table, int64_t{1} << Bit>...};
   }(std::make_integer_sequence<int, kTargetBits>());
 }

@@ -12,7 +12,6 @@ inline constexpr size_t kMaxOperands = 6;
 /// that is missing or has size 1 is broadcast.
 struct Operand {
   explicit Operand(const Tensor& tensor) : view(tensor), type(tensor.scalar_type()) {}
-  Operand(const View& elements, ScalarType dtype) : view(elements), type(dtype) {}
   /// The one element at `data`.
   Operand(const void* data, ScalarType dtype) : view(data, element_size(dtype)), type(dtype) {}
 

@@ -1,13 +1,13 @@
-// Makes one kind of call some times, in one instruction set. With no arguments, lists the kinds.
-//
-// Usage: calls [KIND BACKEND TIMES]
+// Makes each kind of call in the instruction set that it is given, between marks that a trace
+// shows. With no argument, lists the kinds.
 #include <stridewise/stridewise.h>
 
 #include <cstdio>
-#include <cstdlib>
 #include <string_view>
 
 #include "copy/probe.h"
+
+extern "C" [[gnu::noinline]] void mark_trace() { asm volatile(""); }
 
 namespace stridewise {
 namespace {
@@ -71,7 +71,7 @@ constexpr struct {
      }},
 };
 
-int run(std::string_view name, std::string_view backend, long times) {
+int run(std::string_view backend) {
   internal::Probe probe;
   for (size_t i = 0; const internal::Backend* each = internal::supported_backend(i); ++i) {
     if (each->name == backend) probe.backend = each;
@@ -80,18 +80,22 @@ int run(std::string_view name, std::string_view backend, long times) {
   Context ctx;
   ctx.set_probe(&probe);
   for (const auto& kind : kKinds) {
-    for (long i = 0; kind.name == name && i < times; ++i) {
-      Operands operands;
-      kind.call(ctx, operands);
-    }
+    // The first call binds symbols, and is not counted.
+    Operands first;
+    Operands second;
+    kind.call(ctx, first);
+    if (ctx.failure_state() != Error::Ok) return 1;
+    mark_trace();
+    kind.call(ctx, second);
+    mark_trace();
   }
-  return ctx.failure_state() == Error::Ok && probe.path != nullptr ? 0 : 1;
+  return 0;
 }
 
 }  // namespace
 }  // namespace stridewise
 
 int main(int argc, char** argv) {
-  if (argc == 4) return stridewise::run(argv[1], argv[2], std::strtol(argv[3], nullptr, 10));
+  if (argc == 2) return stridewise::run(argv[1]);
   for (const auto& kind : stridewise::kKinds) std::puts(kind.name);
 }

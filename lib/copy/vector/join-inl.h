@@ -23,8 +23,10 @@ class Spread {
         bytes_[at] = static_cast<uint8_t>(from - firsts_[lane]);
       }
     }
-    for (Index word = 0; kByWords && word < kVectorBytes / 4; ++word)
-      words_[word] = static_cast<int32_t>(firsts_[word / 4] / 4 + word % 4);
+    if constexpr (kByWords) {
+      for (Index word = 0; word < kVectorBytes / 4; ++word)
+        words_[word] = static_cast<int32_t>(firsts_[word / 4] / 4 + word % 4);
+    }
     return true;
   }
 

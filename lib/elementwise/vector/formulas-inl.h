@@ -14,7 +14,7 @@ constexpr size_t count_inputs(Formula formula) {
 }
 
 template <typename T>
-constexpr bool has_vector_loop(Formula formula) {
+consteval bool has_vector_loop(Formula formula) {
   using enum Formula;
   const bool is_logic = formula == And || formula == Or || formula == Xor;
   if (std::is_same_v<T, bool>) return is_logic || gives_bools(formula);

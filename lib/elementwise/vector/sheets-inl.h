@@ -85,13 +85,18 @@ void map_lines(const Sheet& sheet) {
   }
 }
 
-// The commonest dtypes have loops of their own for a tensor and numbers. A comparison may have its
-// number first, since a > b is b < a.
+// The commonest dtypes have loops of their own for a tensor and numbers.
+template <Formula F, typename T>
+consteval bool holds_constants() {
+  if (count_inputs(F) == 1 || F == Formula::AddScaled) return false;
+  if (std::is_same_v<T, float> || std::is_same_v<T, uint32_t>) return true;
+  return gives_bools(F) ? std::is_same_v<T, int64_t> : std::is_same_v<T, bool>;
+}
+
+// A comparison may have its number first, since a > b is b < a.
 template <Formula F, typename T>
 void map_sheet(const Sheet& sheet) {
-  constexpr bool kHolds = count_inputs(F) > 1 && F != Formula::AddScaled &&
-                          (std::is_same_v<T, float> || std::is_same_v<T, uint32_t> ||
-                           (gives_bools(F) ? std::is_same_v<T, int64_t> : std::is_same_v<T, bool>));
+  constexpr bool kHolds = holds_constants<F, T>();
   const auto& [a, b, c] = sheet.inputs;
   if constexpr (kHolds) {
     if (b.is_constant && (count_inputs(F) == 2 || c.is_constant))

@@ -26,7 +26,7 @@ namespace stridewise::internal::HWY_NAMESPACE {
 namespace {
 
 template <Formula F, typename T>
-constexpr ElementwiseLoop loop_of(const char* path) {
+consteval ElementwiseLoop loop_of(const char* path) {
   if constexpr (F == Formula::Select || has_vector_loop<T>(F)) {
     return {map_sheet<F, T>, StepOf<F, T>::kCount, path};
   } else {
@@ -44,7 +44,7 @@ struct DtypeLoops {
 };
 
 template <typename T, size_t... F>
-constexpr DtypeLoops loops_in(const char* path, std::index_sequence<F...> /*formulas*/) {
+consteval DtypeLoops loops_in(const char* path, std::index_sequence<F...> /*formulas*/) {
   return {kScalarTypeOf<T>, path, {loop_of<static_cast<Formula>(F), T>(path)...}};
 }
 
