@@ -4,6 +4,7 @@ files, it times whole models with Stridewise's kernels and without, and writes m
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 from dataclasses import asdict
@@ -31,6 +32,13 @@ def _existing(text: str) -> Path:
     return Path(text)
 
 
+def _is_model(path: Path) -> bool:
+    if path.suffix == ".pte" or not path.is_file():
+        return path.suffix == ".pte"
+    with path.open("rb") as file:
+        return re.fullmatch(rb"ET\d\d", file.read(8)[4:]) is not None
+
+
 def _parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="ci/bench/run", description=__doc__)
     add = parser.add_argument
@@ -52,12 +60,12 @@ def _parse() -> argparse.Namespace:
     add("--build", type=Path, required=True, help=argparse.SUPPRESS)
     add("--check-usage", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    programs = [path for path in options.paths if path.suffix == ".pte"]
+    programs = [path for path in options.paths if _is_model(path)]
     options.times_models = options.models or bool(programs)
-    if options.times_models and (programs != options.paths or options.target or options.cpu_time):
-        parser.error("models cannot be timed with case files, --target or --cpu-time")
-    if options.all_threads and not options.times_models:
-        parser.error("--all-threads is for models")
+    if options.times_models and (programs != options.paths or options.target):
+        parser.error("models cannot be timed with case files or --target")
+    if options.all_threads and (options.cpu_time or not options.times_models):
+        parser.error("--all-threads is for models, and not for --cpu-time")
     return options
 
 
@@ -82,7 +90,10 @@ def _time_models(options: argparse.Namespace, out: Path) -> int:
         f"--method={options.method}",
     ]
     command += ["--all-threads"] if options.all_threads else []
+    command += ["--cpu-time"] if options.cpu_time else []
     status = subprocess.run([*command, "--", *paths], check=False).returncode
+    if status in (0, 1):
+        print(f"wrote models.json in {out}", file=sys.stderr)
     return status if status in (0, 1, 2) else 3
 
 

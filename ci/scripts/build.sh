@@ -18,7 +18,7 @@ build() {
       cmake -S "$ROOT" --preset "$preset" --log-level=WARNING >/dev/null || exit
       touch "$folder/build.ninja"
     fi
-    ninja -C "$folder" -j "$(nproc)" "$@" |
+    ninja -C "$folder" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$@" |
       { grep --line-buffered -vE '^ninja: (Entering|no work)|Re-checking (globbed|the commit)' || true; }
     exit "${PIPESTATUS[0]}"
   ) 9>"$folder/.lock" </dev/null >&2 || give_up "the build of build/$preset failed"

@@ -2,18 +2,19 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
+#include <ctime>
 #include <utility>
 
 namespace stridewise::bench {
 namespace {
 
 namespace et = ::executorch::runtime;
-using Clock = std::chrono::steady_clock;
+
+clockid_t clock_id = CLOCK_MONOTONIC;
 
 struct Clocked {
   et::Kernel kernel;
-  Clock::duration spent{};
+  double spent = 0;
 };
 
 // A kernel is a plain function, so each needs a wrapper of its own.
@@ -22,9 +23,9 @@ std::vector<Clocked> clocked;
 
 [[gnu::noinline]] void call_and_time(size_t number, et::KernelRuntimeContext& context,
                                      et::Span<et::EValue*> stack) {
-  const Clock::time_point start = Clock::now();
+  const double start = seconds_now();
   clocked[number].kernel.op_(context, stack);
-  clocked[number].spent += Clock::now() - start;
+  clocked[number].spent += seconds_now() - start;
 }
 
 template <size_t Number>
@@ -47,6 +48,14 @@ et::Kernel with_clock(const et::Kernel& kernel) {
 
 }  // namespace
 
+void count_cpu_time() { clock_id = CLOCK_THREAD_CPUTIME_ID; }
+
+double seconds_now() {
+  timespec now{};
+  clock_gettime(clock_id, &now);
+  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
+
 std::vector<et::Kernel> with_clocks(std::vector<et::Kernel> kernels) {
   std::ranges::transform(kernels, kernels.begin(), with_clock);
   return kernels;
@@ -55,8 +64,7 @@ std::vector<et::Kernel> with_clocks(std::vector<et::Kernel> kernels) {
 KernelSeconds take_kernel_seconds() {
   KernelSeconds seconds;
   for (Clocked& each : clocked) {
-    const std::chrono::duration<double> spent = std::exchange(each.spent, {});
-    if (spent.count() > 0) seconds[each.kernel.name_] += spent.count();
+    if (each.spent > 0) seconds[each.kernel.name_] += std::exchange(each.spent, 0);
   }
   return seconds;
 }

@@ -9,6 +9,10 @@
 
 namespace stridewise::bench {
 
+/// By the wall clock or, after `count_cpu_time`, by the calling thread's.
+double seconds_now();
+void count_cpu_time();
+
 using KernelSeconds = std::map<std::string, double>;
 
 /// The same kernels, each wrapped in a clock.

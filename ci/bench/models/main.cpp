@@ -103,6 +103,8 @@ int main(int argc, char** argv) {
       ->capture_default_str();
   app.add_flag("--all-threads", options.all_threads,
                "Use ExecuTorch's thread pool, and not one thread");
+  app.add_flag_callback("--cpu-time", stridewise::bench::count_cpu_time,
+                        "Count the calling thread's time");
   app.add_option("--json", options.json, "Also write the times to this file");
   try {
     app.parse(argc, argv);

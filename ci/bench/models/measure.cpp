@@ -3,7 +3,6 @@
 #include <stridewise/executorch.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 
 #include "ci/bench/models/session.h"
@@ -48,10 +47,9 @@ void compare_outputs(Session& stock, Session& ours, Measurement& measured) {
 }
 
 Side take_turn(Session& session) {
-  const auto start = std::chrono::steady_clock::now();
+  const double start = seconds_now();
   session.run();
-  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
-  return {spent.count(), take_kernel_seconds()};
+  return {seconds_now() - start, take_kernel_seconds()};
 }
 
 // The run whose ratio of `seconds` is the median.

@@ -3,6 +3,7 @@
 #include <executorch/runtime/core/exec_aten/util/dim_order_util.h>
 
 #include <random>
+#include <set>
 #include <stdexcept>
 
 namespace stridewise::bench {
@@ -33,9 +34,15 @@ void with_element_type(aten::ScalarType dtype, Visit visit) {
 Session::Session(const std::string& path, const std::string& method,
                  std::vector<et::Kernel> kernels)
     : module_(path), method_(method) {
-  require(module_.load(), "ExecuTorch cannot read it");
+  require(module_.load(), "it is not a whole ExecuTorch program");
   const auto meta = module_.method_meta(method);
-  require(meta.error(), "it has no method '" + method + "'; --method names another");
+  if (!meta.ok()) {
+    const auto names = module_.method_names();
+    require(names.error(), "its methods cannot be listed");
+    std::string message = "it has no method '" + method + "'; --method takes one of:";
+    for (const std::string& name : std::set(names->begin(), names->end())) message += " " + name;
+    throw std::runtime_error(message);
+  }
   require(module_.load_method(method, nullptr, nullptr, nullptr, std::move(kernels)),
           "ExecuTorch cannot load it with the kernels and backends that the benchmark links");
   for (size_t i = 0; i < meta->num_inputs(); ++i) {

@@ -8,9 +8,9 @@ import sys
 from command import ROOT, CommandTest
 
 sys.path.append(str(ROOT / "ci/checks/power"))
-from mutants import Mutant, excuses, mutants_of
+from mutants import Mutant, excuses, library_files, mutants_of
 from score import Outcome, Score
-from trial import TESTED, complaint_of_tests
+from trial import TESTED, complaint_of_tests, operators_nearest
 
 STAND_INS = {
     "ci/checks/power/coverage": "echo enumerated to the end: 2/3; echo noise; echo all lines",
@@ -71,6 +71,11 @@ class Mutants(CommandTest):
             possible = {each.after for each in mutants_of(ROOT, file)}
             self.assertTrue(after in possible, f"equivalent.toml is out of date: {file}: {after}")
             self.assertTrue(why)
+
+    def test_each_file_of_the_kernels_has_its_operators(self):
+        for file in library_files(ROOT):
+            if file.startswith("lib/ops/") and file.endswith(".cpp"):
+                self.assertTrue(operators_nearest(file), file)
 
     def test_each_kind_of_change_is_made(self):
         self.assertEqual(

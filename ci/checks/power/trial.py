@@ -80,13 +80,18 @@ CHIEF_USERS = {
 }
 
 
+@cache
 def includes(file: str) -> set[str]:
-    direct = re.findall(r'^#include "(.*)\.h"', (ROOT / file).read_text(), re.MULTILINE)
-    files = (f"lib/{stem}{suffix}" for stem in direct for suffix in (".h", ".cpp"))
-    found = {each for each in files if each != file and (ROOT / each).exists()}
-    return found.union(
-        *(includes(each) for each in found if each.removesuffix(".h") != file.removesuffix(".cpp"))
-    )
+    """The headers that it reaches, and their sources."""
+    found: set[str] = set()
+    pending = [file]
+    while pending:
+        text = (ROOT / pending.pop()).read_text()
+        stems = re.findall(r'^#include "(.*)\.h"', text, re.MULTILINE)
+        files = {f"lib/{stem}{suffix}" for stem in stems for suffix in (".h", ".cpp")}
+        pending += (new := {each for each in files - found if (ROOT / each).exists()})
+        found |= new
+    return found
 
 
 @cache
