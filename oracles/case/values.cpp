@@ -147,8 +147,9 @@ void append_float(std::string& text, uint64_t bits, Dtype part) {
                     : digits;
     auto count = static_cast<int>(
         std::count_if(digits, std::find(digits, end, 'e'), [](char each) { return each >= '0'; }));
-    for (double read = NAN; nearest_bits(read, part) != bits; std::from_chars(digits, end, read))
+    do {
       end = print(value, std::chars_format::general, std::max(count++, 1));
+    } while (nearest_bits(Scanner(std::string_view(digits, end)).real(), part) != bits);
     text.append(digits, end);
   }
 }
