@@ -13,12 +13,13 @@ Given given_real(double value) { return {{"float", fmt::format("{}", value)}}; }
 Given given_tensor(const Case& call, int64_t number, const Contents& inputs) {
   const Tensor& tensor = call.tensors[number];
   if (tensor.absent) return nullptr;
+  const auto* const bytes = reinterpret_cast<const uint8_t*>(inputs[number].data());
   const Address address = address_of(call, number);
   return {{"dtype", dtype_name(tensor.dtype)},
           {"sizes", tensor.sizes},
           {"strides", strides_of(tensor)},
           {"start", tensor.start},
-          {"storage", fmt::format("{:02x}", fmt::join(inputs[number], ""))},
+          {"storage", fmt::format("{:02x}", fmt::join(bytes, bytes + inputs[number].size(), ""))},
           {"lies_in", call.tensor_name(address.root)},
           {"offset_bytes", wrapped(address.offset_bytes)}};
 }
