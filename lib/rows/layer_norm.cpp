@@ -1,6 +1,7 @@
-// Layer norm in three passes: the mean, the squares about it, and the result.
+// Layer norm in two passes, the moments and the result, or in three where the mean is large.
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "rows/choice.h"
 #include "rows/rows.h"
@@ -26,7 +27,6 @@ class Normalizer {
                   &norm.rstd},
         row_(operands_, dims),
         outer_(operands_, ~dims),
-        sums_(choose_folds(ctx, Fold::Sum, kWorking)),
         loops_(choose_norms<T>(ctx)) {
     for (size_t i = 0; i < kMaxOperands; ++i) routes_[i] = {operands_[i]->type, kWorking, kWorking};
   }
@@ -66,19 +66,42 @@ class Normalizer {
   void measure(RowWalk& walk, Stage& stage, T* means, T* rstds) const {
     const Index rows = walk.batches().count();
     const auto length = static_cast<T>(row_.count());
+    T* const variances = rstds;
     std::fill_n(means, rows, T{0});
-    std::fill_n(rstds, rows, T{0});
+    std::fill_n(variances, rows, T{0});
     do {
       const Rows x = walk.read(kInput, stage);
-      sums_(x.count).along(x, means);
+      loops_(x.count).add_moments(x, means, variances);
     } while (walk.pieces().next());
-    for (Index row = 0; row < rows; ++row) means[row] /= length;
-    do {
-      const Rows x = walk.read(kInput, stage);
-      loops_(x.count).add_squares(x, means, rstds);
-    } while (walk.pieces().next());
+    Index unsure = 0;
+    for (Index row = 0; row < rows; ++row) {
+      means[row] /= length;
+      variances[row] = variances[row] / length - means[row] * means[row];
+      unsure += is_sure(means[row], variances[row]) ? 0 : 1;
+    }
+    if (unsure != 0) measure_about_means(walk, stage, means, variances);
     const auto eps = static_cast<T>(norm_.eps);
-    for (Index row = 0; row < rows; ++row) rstds[row] = 1 / std::sqrt(rstds[row] / length + eps);
+    for (Index row = 0; row < rows; ++row) rstds[row] = 1 / std::sqrt(variances[row] + eps);
+  }
+
+  // The mean square less the square of the mean loses a third of a bit while the mean is under half
+  // the deviation, and all of them once it is far more. The squares may also have overflowed.
+  static bool is_sure(T mean, T variance) {
+    return 4 * mean * mean <= variance && variance <= std::numeric_limits<T>::max();
+  }
+
+  // Only the unsure rows take the result, so that none depends on its neighbours.
+  void measure_about_means(RowWalk& walk, Stage& stage, const T* means, T* variances) const {
+    const Index rows = walk.batches().count();
+    T totals[kMostBatchRows];
+    std::fill_n(totals, rows, T{0});
+    do {
+      const Rows x = walk.read(kInput, stage);
+      loops_(x.count).add_squares(x, means, totals);
+    } while (walk.pieces().next());
+    for (Index row = 0; row < rows; ++row) {
+      if (!is_sure(means[row], variances[row])) variances[row] = totals[row] / static_cast<T>(row_.count());
+    }
   }
 
   void write_statistic(RowWalk& walk, size_t operand, const T* values, Stage& stage) const {
@@ -91,7 +114,6 @@ class Normalizer {
   Route routes_[kMaxOperands];
   Space row_;
   Space outer_;
-  Choice<FoldLoops> sums_;
   Choice<NormLoops<T>> loops_;
 };
 

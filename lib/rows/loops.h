@@ -43,6 +43,8 @@ struct NormLoops {
   void (*exponentiate)(const Rows& x, const T* greatest, const Rows& out, T* totals);
   /// In place.
   void (*scale)(const Rows& x, const T* factors);
+  /// Adds x to `sums`, and x^2 to `squares`.
+  void (*add_moments)(const Rows& x, T* sums, T* squares);
   /// Adds (x - mean)^2 to `totals`.
   void (*add_squares)(const Rows& x, const T* means, T* totals);
   /// Writes (x - mean) * rstd * weight + bias. Those two are one row each, or null.

@@ -67,6 +67,21 @@ void scale(const Rows& x, const T* factors) {
 }
 
 template <typename T>
+void add_moments(const Rows& x, T* sums, T* squares) {
+  for (Index row = 0; row < x.rows; ++row) {
+    T sum = 0;
+    T total = 0;
+    for (Index at = 0; at < x.count; ++at) {
+      const T term = element_of<T>(x[row], at);
+      sum += term;
+      total += term * term;
+    }
+    sums[row] += sum;
+    squares[row] += total;
+  }
+}
+
+template <typename T>
 void add_squares(const Rows& x, const T* means, T* totals) {
   for (Index row = 0; row < x.rows; ++row) {
     T total = 0;
@@ -103,7 +118,7 @@ FoldLoops scalar_fold_loops(Fold fold, ScalarType type) {
 template <typename T>
 const NormLoops<T>& scalar_norm_loops() {
   static constexpr NormLoops<T> kLoops{find_greatest<T>, exponentiate<T>, scale<T>,
-                                       add_squares<T>,   normalize<T>,    1};
+                                       add_moments<T>, add_squares<T>, normalize<T>,    1};
   return kLoops;
 }
 

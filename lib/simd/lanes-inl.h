@@ -58,15 +58,17 @@ struct Lanes<BFloat16> : Lanes<float> {
 
 #endif
 
-// `result`, but NaN in each lane where an operand is. A float whose bits are all set is one.
+// `extreme`, but NaN in each lane where an operand is. A float whose bits are all set is one.
+// `second` was the second operand of each Min and Max, whose NaN x86 keeps by itself.
 template <typename V, typename... More>
-HWY_INLINE V keeping_nans(V result, V first, More... more) {
+HWY_INLINE V keeping_nans(V extreme, [[maybe_unused]] V second, [[maybe_unused]] V first, [[maybe_unused]] More... more) {
   if constexpr (hwy::IsFloat<hn::TFromV<V>>()) {
     auto nans = hn::IsNaN(first);
     ((nans = hn::Or(nans, hn::IsNaN(more))), ...);
-    return hn::Or(result, hn::VecFromMask(hn::DFromV<V>(), nans));
+    if constexpr (!HWY_ARCH_X86) nans = hn::Or(nans, hn::IsNaN(second));
+    return hn::Or(extreme, hn::VecFromMask(hn::DFromV<V>(), nans));
   } else {
-    return result;
+    return extreme;
   }
 }
 

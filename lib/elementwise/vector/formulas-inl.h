@@ -40,9 +40,9 @@ HWY_INLINE auto apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
   if constexpr (F == AddScaled && !kIsFloat) return hn::Add(a, hn::Mul(b, c));
   if constexpr (F == Multiply) return hn::Mul(a, b);
   if constexpr (F == Divide) return hn::Div(a, b);
-  if constexpr (F == Minimum) return keeping_nans(hn::Min(a, b), a, b);
-  if constexpr (F == Maximum) return keeping_nans(hn::Max(a, b), a, b);
-  if constexpr (F == Clamp) return keeping_nans(hn::Min(hn::Max(a, b), c), b, c, a);
+  if constexpr (F == Minimum) return keeping_nans(hn::Min(b, a), a, b);
+  if constexpr (F == Maximum) return keeping_nans(hn::Max(b, a), a, b);
+  if constexpr (F == Clamp) return keeping_nans(hn::Min(c, hn::Max(b, a)), a, b, c);
   if constexpr (F == And) return hn::And(a, b);
   if constexpr (F == Or) return hn::Or(a, b);
   if constexpr (F == Xor) return hn::Xor(a, b);

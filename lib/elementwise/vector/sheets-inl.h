@@ -9,6 +9,9 @@ HWY_BEFORE_NAMESPACE();
 namespace stridewise::internal::HWY_NAMESPACE {
 namespace {
 
+// What a loop knows of an input.
+enum class Motion : uint8_t { Moves, Stays, Either };
+
 // A line of an input. One that is constant is a step's worth of copies, at which every step stays,
 // so one loop serves every way to broadcast.
 struct Line {
@@ -20,15 +23,15 @@ struct Line {
 };
 
 // The lines of an input whose elements have `Bytes`, for steps of `Count` of them. If it is known
-// to be constant, the compiler holds the copies in a register.
-template <Index Bytes, Index Count, bool IsConstant>
+// to stay, the compiler holds the copies in a register.
+template <Index Bytes, Index Count, Motion Known>
 class Lines {
  public:
   HWY_INLINE explicit Lines(const Sheet::Input& input) : input_(input) {}
 
   HWY_INLINE Line operator[](Index row) {
     const std::byte* const data = input_.data + row * input_.row_step;
-    if (!IsConstant && !input_.is_constant) return {data, -1};
+    if (Known == Motion::Either ? !input_.is_constant : Known == Motion::Moves) return {data, -1};
     const auto copies = load_repeated<Bytes>(Tag<kVectorBytes>(), data);
     STRIDEWISE_UNROLL
     for (Index at = 0; at < Bytes * Count; at += kVectorBytes) store(copies, copies_ + at);
@@ -40,48 +43,66 @@ class Lines {
   HWY_ALIGN std::byte copies_[size_t{std::max(Bytes * Count, kVectorBytes)}];
 };
 
+// A line of this many steps wins back the step that it takes to align its stores.
+constexpr Index kAlignedSteps = 16;
+
+// A line is up to three stretches of steps, which share one loop: a first step that aligns the
+// stores, the bulk, and a last step, which goes back over the one before so that it is whole.
+template <typename Step>
+HWY_INLINE void map_line(std::byte* out, Line a, Line b, Line c, Index count) {
+  constexpr Index kCount = Step::kCount;
+  const Index last = count - kCount;
+  const bool aligns = Step::kOutBytes == Step::kOtherBytes && last >= kAlignedSteps * kCount;
+  for (Index first = 0, end = aligns ? 1 : last;; end = last) {
+    Places at{out + first * Step::kOutBytes, a.at(first * Step::kFirstBytes),
+              b.at(first * Step::kOtherBytes), c.at(first * Step::kOtherBytes)};
+    const std::byte* const stop = out + end * Step::kOutBytes;
+    do {
+      Step::run(at);
+      at.out += kCount * Step::kOutBytes;
+      at.a += kCount * Step::kFirstBytes & a.moves;
+      at.b += kCount * Step::kOtherBytes & b.moves;
+      at.c += kCount * Step::kOtherBytes & c.moves;
+    } while (at.out < stop);
+    if (at.out == out + count * Step::kOutBytes) return;
+    first = end == last
+                ? last
+                : kCount - (kCacheLineBytes - bytes_to_next_line(out)) / Step::kOutBytes % kCount;
+  }
+}
+
 template <Formula F, typename T>
 using StepOf = std::conditional_t<
     F == Formula::Select, SelectionStep<T>,
     std::conditional_t<gives_bools(F), ComparisonStep<F, T>, ArithmeticStep<F, T>>>;
 
-// Which inputs are known to be constant.
-enum class Held : uint8_t { None, First, Others };
-
-// A line of this many steps wins back the step that it takes to align its stores.
-constexpr Index kAlignedSteps = 16;
-
-// The last step of a line goes back over the one before, so that it is whole.
-template <Formula F, typename T, Held Known>
-void map_lines(const Sheet& sheet) {
+template <Formula F, typename T, Motion First, Motion Others>
+void map_lines(const Sheet& given) {
   using Step = StepOf<F, T>;
-  constexpr Index kBytes = sizeof(T);
   static_assert(Step::kCount <= ElementwiseLoop::kMostLeastCount);
-  // Stores of bytes could alias the sheet, so the loops read copies.
-  const Index rows = sheet.rows;
-  const Index last = sheet.count - Step::kCount;
-  const Index out_row_step = sheet.out_row_step;
-  std::byte* const outs = sheet.out;
-  Lines<Step::kFirstBytes, Step::kCount, Known == Held::First> as(sheet.inputs[0]);
-  Lines<kBytes, Step::kCount, Known == Held::Others> bs(sheet.inputs[1]);
-  Lines<kBytes, Step::kCount, Known == Held::Others> cs(sheet.inputs[2]);
-  for (Index row = 0; row < rows; ++row) {
-    std::byte* const out = outs + row * out_row_step;
+  // Stores of bytes could alias the sheet, so the loops read a copy.
+  const Sheet sheet = given;
+  Lines<Step::kFirstBytes, Step::kCount, First> as(sheet.inputs[0]);
+  Lines<Step::kOtherBytes, Step::kCount, Others> bs(sheet.inputs[1]);
+  Lines<Step::kOtherBytes, Step::kCount, Others> cs(sheet.inputs[2]);
+  for (Index row = 0; row < sheet.rows; ++row) {
     const Line a = as[row];
-    Line b = count_inputs(F) > 1 ? bs[row] : a;
-    Line c = count_inputs(F) > 2 ? cs[row] : a;
-    // One condition for the whole line leaves an input unread.
-    if (F == Formula::Select && Known == Held::None && a.moves == 0)
-      b = c = *a.data != std::byte{0} ? b : c;
+    map_line<Step>(sheet.out + row * sheet.out_row_step, a, count_inputs(F) > 1 ? bs[row] : a,
+                   count_inputs(F) > 2 ? cs[row] : a, sheet.count);
+  }
+}
 
-    Index next = Step::kCount;
-    if (!gives_bools(F) && last >= kAlignedSteps * Step::kCount)
-      next -= (kCacheLineBytes - bytes_to_next_line(out)) / Step::kOutBytes % Step::kCount;
-    for (Index at = 0;; at = std::min(next, last), next += Step::kCount) {
-      Step::run({out + at * Step::kOutBytes, a.at(at * Step::kFirstBytes), b.at(at * kBytes),
-                 c.at(at * kBytes)});
-      if (at == last) break;
-    }
+// One condition for each line makes it a copy of one input, and leaves the other unread.
+template <typename Bits>
+void select_lines(const Sheet& given) {
+  using Step = CopyStep<Bits>;
+  const Sheet sheet = given;
+  const Sheet::Input& conditions = sheet.inputs[0];
+  for (Index row = 0; row < sheet.rows; ++row) {
+    const bool is_false = conditions.data[row * conditions.row_step] == std::byte{0};
+    Lines<Step::kFirstBytes, Step::kCount, Motion::Either> chosen(sheet.inputs[is_false ? 2 : 1]);
+    const Line line = chosen[row];
+    map_line<Step>(sheet.out + row * sheet.out_row_step, line, line, line, sheet.count);
   }
 }
 
@@ -96,16 +117,20 @@ consteval bool holds_constants() {
 // A comparison may have its number first, since a > b is b < a.
 template <Formula F, typename T>
 void map_sheet(const Sheet& sheet) {
+  using enum Motion;
   constexpr bool kHolds = holds_constants<F, T>();
   const auto& [a, b, c] = sheet.inputs;
+  if constexpr (F == Formula::Select) {
+    if (a.is_constant) return select_lines<T>(sheet);
+  }
   if constexpr (kHolds) {
-    if (b.is_constant && (count_inputs(F) == 2 || c.is_constant))
-      return map_lines<F, T, Held::Others>(sheet);
+    if (!a.is_constant && b.is_constant && (count_inputs(F) == 2 || c.is_constant))
+      return map_lines<F, T, Moves, Stays>(sheet);
   }
   if constexpr (kHolds && (F == Formula::Less || F == Formula::LessOrEqual)) {
-    if (a.is_constant) return map_lines<F, T, Held::First>(sheet);
+    if (a.is_constant && !b.is_constant) return map_lines<F, T, Stays, Moves>(sheet);
   }
-  map_lines<F, T, Held::None>(sheet);
+  map_lines<F, T, F == Formula::Select ? Moves : Either, Either>(sheet);
 }
 
 }  // namespace

@@ -37,8 +37,10 @@ HWY_INLINE float fold_lanes(V fold) {
 }
 
 // A way to fold has `add` for a vector of terms, `join` for two folds, and `total` for one's lanes.
+// Its `idle` terms change no fold.
 struct Summing {
   static HWY_INLINE Floats start() { return hn::Zero(kFloats); }
+  static HWY_INLINE Floats idle() { return start(); }
   template <typename V>
   static HWY_INLINE V join(V a, V b) {
     return hn::Add(a, b);
@@ -52,9 +54,10 @@ struct Summing {
 template <bool KeepsNan>
 struct Maximizing {
   static HWY_INLINE Floats start() { return hn::Set(kFloats, -__builtin_inff()); }
+  static HWY_INLINE Floats idle() { return start(); }
   template <typename V>
   static HWY_INLINE V join(V a, V b) {
-    return KeepsNan ? keeping_nans(hn::Max(a, b), a, b) : hn::Max(a, b);
+    return KeepsNan ? keeping_nans(hn::Max(a, b), b, a) : hn::Max(a, b);
   }
   static HWY_INLINE Floats add(Floats fold, Floats terms) { return join(fold, terms); }
   static HWY_INLINE float total(float before, Floats fold) {
@@ -65,9 +68,9 @@ struct Maximizing {
 
 // Folds a row of at least one vector.
 template <typename Way>
-HWY_INLINE Floats fold_row(const Way& way, const std::byte* row, Index count) {
+HWY_INLINE auto fold_row(const Way& way, const std::byte* row, Index count) {
   const Index bytes = count * kFloatBytes;
-  Floats folds[kAbreast] = {way.start(), way.start(), way.start(), way.start()};
+  decltype(way.start()) folds[kAbreast] = {way.start(), way.start(), way.start(), way.start()};
   Index at = 0;
   for (; at + kAbreast * kVectorBytes <= bytes; at += kAbreast * kVectorBytes) {
     STRIDEWISE_UNROLL
@@ -78,8 +81,7 @@ HWY_INLINE Floats fold_row(const Way& way, const std::byte* row, Index count) {
   for (Index i = 0; i + 1 < kAbreast && at + kVectorBytes <= bytes; ++i, at += kVectorBytes)
     folds[i] = way.add(folds[i], load(kFloats, row + at));
   if (at < bytes) {
-    folds[3] = hn::IfThenElse(repeated_lanes<float>(count), folds[3],
-                              way.add(folds[3], load(kFloats, row + (bytes - kVectorBytes))));
+    folds[3] = way.add(folds[3], hn::IfThenElse(repeated_lanes<float>(count), way.idle(), load(kFloats, row + (bytes - kVectorBytes))));
   }
   return way.join(way.join(folds[0], folds[1]), way.join(folds[2], folds[3]));
 }

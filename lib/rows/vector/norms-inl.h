@@ -100,7 +100,34 @@ void scale(const Rows& rows, const float* factors) {
   }
 }
 
+// Two folds in one pass.
+struct Moments {
+  Floats sum;
+  Floats squares;
+};
+
+struct SummingMoments {
+  static HWY_INLINE Moments start() { return {Summing::start(), Summing::start()}; }
+  static HWY_INLINE Floats idle() { return Summing::start(); }
+  static HWY_INLINE Moments join(Moments a, Moments b) {
+    return {hn::Add(a.sum, b.sum), hn::Add(a.squares, b.squares)};
+  }
+  static HWY_INLINE Moments add(Moments fold, Floats terms) {
+    return {hn::Add(fold.sum, terms), hn::MulAdd(terms, terms, fold.squares)};
+  }
+};
+
+void add_moments(const Rows& rows, float* sums, float* squares) {
+  const Rows x = rows;
+  for (Index row = 0; row < x.rows; ++row) {
+    const Moments fold = fold_row(SummingMoments(), x[row], x.count);
+    sums[row] = Summing::total(sums[row], fold.sum);
+    squares[row] = Summing::total(squares[row], fold.squares);
+  }
+}
+
 struct SummingSquares : Summing {
+  HWY_INLINE Floats idle() const { return mean; }
   HWY_INLINE Floats add(Floats fold, Floats terms) const {
     const auto deviations = hn::Sub(terms, mean);
     return hn::MulAdd(deviations, deviations, fold);

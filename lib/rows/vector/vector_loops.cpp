@@ -30,7 +30,7 @@ constexpr RowLoops kLoops{
     {kFloatFolds<Summing>,
      kFloatFolds<Maximizing<true>>,
      {any_along, fold_across<Disjoining, Tag<kTileBytes>>, kTileBytes}},
-    {find_greatest, exponentiate, scale, add_squares, normalize, Lanes<float>::kCount}};
+    {find_greatest, exponentiate, scale, add_moments, add_squares, normalize, Lanes<float>::kCount}};
 
 }  // namespace
 }  // namespace stridewise::internal::HWY_NAMESPACE
