@@ -92,7 +92,10 @@ LineConverter find_line_converter(ScalarType to, ScalarType from) {
   if (to == ScalarType::Double || from == ScalarType::Double) {
     return find_with_integers<double, double>(to, from);
   }
-  return find_with_integers<int64_t>(to, from);
+  if (to == ScalarType::Long || from == ScalarType::Long)
+    return find_with_integers<int64_t>(to, from);
+  // Masks come in every integer dtype, and would be many times slower by way of Long.
+  return find_with_integers<bool>(to, from);
 }
 
 ScalarType hub(ScalarType to, ScalarType from) {

@@ -6,6 +6,7 @@
 namespace stridewise::internal {
 
 struct Join;
+struct Joined;
 struct VectorConverters;
 
 struct Backend {
@@ -17,8 +18,8 @@ struct Backend {
   void (*run)(const Problem& problem, const Plan& plan, std::byte* to, const std::byte* from);
   /// Null if the instruction set has no quick way to convert between dtypes.
   const VectorConverters* converters;
-  /// Writes the first rows of a join, and perhaps spills into the next. Returns how many it wrote.
-  Index (*join)(const Join& rows);
+  /// Writes the first rows of a join, and perhaps spills into the next.
+  Joined (*join)(const Join& rows);
   /// How many of the first Long entries it finds to be from `least` to `most`: nearly all, or none.
   size_t (*count_within)(const std::byte* entries, size_t count, int64_t least, int64_t most);
 };

@@ -23,11 +23,11 @@ bool Joiner::run([[maybe_unused]] const KernelRuntimeContext& ctx) const {
 #if STRIDEWISE_SIMD
   const Probe& settings = settings_of(ctx);
   const auto join = backend_of(settings).join;
-  if (join == nullptr || join_.count == 0 || filled_bytes_ != join_.row_bytes ||
+  if (join == nullptr || join_.count < 2 || filled_bytes_ != join_.row_bytes ||
       join_.rows < settings.thresholds.joined_rows) {
     return false;
   }
-  const Index done = join(join_);
+  const auto [done, path] = join(join_);
   if (done == 0) return false;
 
   // Whole vectors would pass the ends of the tensors in the last rows.
@@ -41,7 +41,7 @@ bool Joiner::run([[maybe_unused]] const KernelRuntimeContext& ctx) const {
     if (done < join_.rows) copy_scalar(rest, to, piece.from + done * step);
     to += done < join_.rows ? piece.bytes : 0;
   }
-  note_path(ctx, Join::kPath);
+  note_path(ctx, path);
   return true;
 #else
   return false;

@@ -12,7 +12,7 @@ struct Join {
   static constexpr size_t kMostPieces = 4;
   /// The widest vector.
   static constexpr Index kMostRowBytes = 64;
-  static constexpr const char* kPath = "join";
+  static constexpr const char* kPaths[] = {"join/shuffle", "join/weave", "join/moves"};
 
   /// A source's pieces lie side by side too, or all rows take the same one.
   struct Piece {
@@ -26,6 +26,12 @@ struct Join {
   Index row_bytes;
   size_t count;
   Piece pieces[kMostPieces];
+};
+
+/// How many of a join's first rows are written, and by which of its paths.
+struct Joined {
+  Index rows;
+  const char* path;
 };
 
 /// Gathers copies into one destination, in the order of their places there.

@@ -36,7 +36,7 @@ bool suits_lines(const MapPlan& plan, const Space& space) {
   for (size_t i = 0; i < operands; ++i) {
     if (!is_ready(plan, space, i, 1)) return false;
   }
-  if (space.rank() != 2 || space[0].size * plan.route(1).widest() >= kShortLineBytes) return true;
+  if (space.rank() != 2 || space[0].size * plan.widest() >= kShortLineBytes) return true;
   for (size_t i = 0; i < operands; ++i) {
     if (has_gaps(space, i)) return true;
   }
@@ -63,9 +63,7 @@ void map_lines(const MapPlan& plan, const Space& space) {
 [[gnu::noinline]] void map_tiles(const KernelRuntimeContext& ctx, const MapPlan& plan,
                                  const Space& space) {
   const size_t operands = plan.operands().size();
-  Index widest = 1;
-  for (size_t i = 0; i < operands; ++i) widest = std::max(widest, plan.route(i).widest());
-  Tiles tiles(space, settings_of(ctx).thresholds.staged_bytes / widest);
+  Tiles tiles(space, settings_of(ctx).thresholds.staged_bytes / plan.widest());
   const auto tile_of = [&](size_t operand) {
     View tile = plan.operands()[operand]->start();
     tiles.extend(tile, operand);
@@ -108,11 +106,20 @@ size_t find_turned_input(const KernelRuntimeContext& ctx, const MapPlan& plan, c
   return 0;
 }
 
-}  // namespace
+// An input of another dtype that is broadcast and fits a buffer, or 0. Tiles would convert each of
+// its elements many times.
+size_t find_small_input(const KernelRuntimeContext& ctx, const MapPlan& plan) {
+  for (size_t i = 1; i < plan.operands().size(); ++i) {
+    if (plan.route(i).is_direct()) continue;
+    const Index count = plan.operands()[i]->count();
+    if (count < plan.operands()[0]->count() &&
+        count <= settings_of(ctx).thresholds.staged_bytes / plan.route(i).widest())
+      return i;
+  }
+  return 0;
+}
 
-void map(const KernelRuntimeContext& ctx, const Mapping& mapping, ArrayRef<const Operand*> inputs,
-         const Operand& out) {
-  MapPlan plan(ctx, mapping, inputs, out);
+void run_plan(const KernelRuntimeContext& ctx, MapPlan& plan) {
   Space space(plan.operands(), kAllDims);
   if (const size_t turned = find_turned_input(ctx, plan, space); turned != 0) {
     plan.move_into_out(ctx, turned);
@@ -120,10 +127,27 @@ void map(const KernelRuntimeContext& ctx, const Mapping& mapping, ArrayRef<const
   }
   const bool has_vectors = plan.loop().least_count > 1;
   const char* path = has_vectors && !suits_lines(plan, space) ? kStagedMapPath : plan.loop().path;
-  share_out(ctx, space, int64_t{space.count()} * plan.route(inputs.size()).widest(), path,
-            [&plan](const KernelRuntimeContext& serial, const Space& part) {
+  share_out(ctx, space, int64_t{space.count()} * plan.route(plan.operands().size() - 1).widest(),
+            path, [&plan](const KernelRuntimeContext& serial, const Space& part) {
               suits_lines(plan, part) ? map_lines(plan, part) : map_tiles(serial, plan, part);
             });
+}
+
+// Not inlined, so that other calls do not carry the buffer on the stack.
+[[gnu::noinline]] void run_with_staged(const KernelRuntimeContext& ctx, MapPlan& plan,
+                                       size_t input) {
+  Stage stage;
+  plan.move_into_stage(ctx, input, stage);
+  run_plan(ctx, plan);
+}
+
+}  // namespace
+
+void map(const KernelRuntimeContext& ctx, const Mapping& mapping, ArrayRef<const Operand*> inputs,
+         const Operand& out) {
+  MapPlan plan(ctx, mapping, inputs, out);
+  const size_t small = find_small_input(ctx, plan);
+  small != 0 ? run_with_staged(ctx, plan, small) : run_plan(ctx, plan);
 }
 
 }  // namespace stridewise::internal

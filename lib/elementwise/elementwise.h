@@ -21,7 +21,7 @@ struct Mapping {
 bool can_map(const Mapping& mapping);
 
 /// Fills `out`, which is dense, is not empty and overlaps no input, with the results converted to
-/// its dtype. There is one input for each that the formula takes.
+/// its dtype. There is one input for each that the formula takes, and it is dense too.
 void map(const KernelRuntimeContext& ctx, const Mapping& mapping, ArrayRef<const Operand*> inputs,
          const Operand& out);
 

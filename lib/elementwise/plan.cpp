@@ -1,5 +1,6 @@
 #include "elementwise/plan.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "convert/convert.h"
@@ -26,13 +27,6 @@ ElementwiseLoop find_loop([[maybe_unused]] const KernelRuntimeContext& ctx, Form
   }
 #endif
   return find_scalar_loop(formula, type);
-}
-
-bool is_single(const Operand& operand) {
-  for (size_t dim = 0; dim < operand.view.rank(); ++dim) {
-    if (operand.view.size(dim) != 1) return false;
-  }
-  return true;
 }
 
 // As in PyTorch, the four basic operations do not round a lone number to 16 bits first.
@@ -72,7 +66,7 @@ MapPlan::MapPlan(const KernelRuntimeContext& ctx, const Mapping& mapping,
     : count_(inputs.size() + 1) {
   ScalarType working = mapping.is_logical ? ScalarType::Bool : mapping.common;
   for (const Operand* input : inputs) {
-    if (keeps_digits(mapping) && is_single(*input) && would_round(*input, mapping.common))
+    if (keeps_digits(mapping) && input->count() == 1 && would_round(*input, mapping.common))
       working = ScalarType::Float;
   }
   loop_ = find_loop(ctx, mapping.formula, working);
@@ -92,13 +86,30 @@ MapPlan::MapPlan(const KernelRuntimeContext& ctx, const Mapping& mapping,
     // The common dtype holds every value of a bool.
     if (input.type == ScalarType::Bool && mapping.is_logical) route.common = ScalarType::Bool;
     operands_[i + 1] = &input;
-    if (route.is_direct() || !is_single(input)) continue;
+    if (route.is_direct() || input.count() != 1) continue;
 
     if (keeps_digits(mapping)) route.common = ScalarType::Float;
     convert_along(route, constant_bytes_[i], input.view.data());
-    operands_[i + 1] = &constants_[i].emplace(constant_bytes_[i], working);
+    operands_[i + 1] = &converted_[i].emplace(constant_bytes_[i], working);
     route = {working, working, working};
   }
+}
+
+Index MapPlan::widest() const {
+  Index bytes = 1;
+  for (size_t i = 0; i < count_; ++i) bytes = std::max(bytes, routes_[i].widest());
+  return bytes;
+}
+
+void MapPlan::move_into_stage(const KernelRuntimeContext& ctx, size_t operand, Stage& stage) {
+  const Operand& input = *operands_[operand];
+  Route& route = routes_[operand];
+  const std::byte* const data = stage.gather(ctx, input.start().append(input.count(), 1), route);
+  Operand& converted = converted_[operand - 1].emplace(data, route.working);
+  for (size_t dim = 0; dim < input.view.rank(); ++dim)
+    converted.view.append(input.view.size(dim), input.view.stride(dim));
+  operands_[operand] = &converted;
+  route = {route.working, route.working, route.working};
 }
 
 void MapPlan::move_into_out(const KernelRuntimeContext& ctx, size_t operand) {

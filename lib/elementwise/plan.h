@@ -21,6 +21,12 @@ class MapPlan {
   ArrayRef<const Operand*> operands() const { return {operands_, count_}; }
   Route route(size_t operand) const { return routes_[operand]; }
 
+  /// The bytes of the widest dtype on any route.
+  Index widest() const;
+
+  /// Converts all of an input into `stage`, from where it is then read. It must fit.
+  void move_into_stage(const KernelRuntimeContext& ctx, size_t operand, Stage& stage);
+
   /// Copies an input into the out, from where it is then read, a tile ahead of the results.
   void move_into_out(const KernelRuntimeContext& ctx, size_t operand);
   bool is_in_out(size_t operand) const { return operand == in_out_; }
@@ -31,8 +37,8 @@ class MapPlan {
   const Operand* operands_[kMaxInputs + 1];
   Route routes_[kMaxInputs + 1];
   size_t in_out_ = SIZE_MAX;
-  // An input of one element is converted once.
-  std::optional<Operand> constants_[kMaxInputs];
+  // Inputs that were converted once and for all: any of one element, and one in a stage.
+  std::optional<Operand> converted_[kMaxInputs];
   std::byte constant_bytes_[kMaxInputs][sizeof(ComplexDouble)];
 };
 

@@ -39,10 +39,11 @@ void write_steps(const KernelRuntimeContext& ctx, T start, T step, const Tensor&
   for (int64_t done = 0; done < out.numel();) {
     const int64_t count = std::min<int64_t>(kBufferBytes / route.widest(), out.numel() - done);
     for (int64_t i = 0; i < count; ++i) {
-      // The first is `start` even if the step is infinite.
-      const T number = done + i == 0 ? start : plus(start, times(static_cast<T>(done + i), step));
+      const T number = plus(start, times(static_cast<T>(done + i), step));
       write_element(number, stage.data() + i * Index{sizeof(T)});
     }
+    // The first is `start` even if the step is infinite.
+    if (done == 0) write_element(start, stage.data());
     stage.scatter(ctx, View(out).slice(0, done, count), route);
     done += count;
   }

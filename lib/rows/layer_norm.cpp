@@ -100,7 +100,8 @@ class Normalizer {
       loops_(x.count).add_squares(x, means, totals);
     } while (walk.pieces().next());
     for (Index row = 0; row < rows; ++row) {
-      if (!is_sure(means[row], variances[row])) variances[row] = totals[row] / static_cast<T>(row_.count());
+      if (!is_sure(means[row], variances[row]))
+        variances[row] = totals[row] / static_cast<T>(row_.count());
     }
   }
 

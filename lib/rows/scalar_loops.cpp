@@ -117,8 +117,8 @@ FoldLoops scalar_fold_loops(Fold fold, ScalarType type) {
 
 template <typename T>
 const NormLoops<T>& scalar_norm_loops() {
-  static constexpr NormLoops<T> kLoops{find_greatest<T>, exponentiate<T>, scale<T>,
-                                       add_moments<T>, add_squares<T>, normalize<T>,    1};
+  static constexpr NormLoops<T> kLoops{find_greatest<T>, exponentiate<T>, scale<T>, add_moments<T>,
+                                       add_squares<T>,   normalize<T>,    1};
   return kLoops;
 }
 

@@ -32,7 +32,12 @@ struct Lanes<Half> : Lanes<float> {
   using Halves = hn::Rebind<hwy::float16_t, D>;
 
   static HWY_INLINE V get(const std::byte* from) {
-    return hn::PromoteTo(D(), hn::BitCast(Halves(), load(hn::Rebind<uint16_t, D>(), from)));
+    V floats = hn::PromoteTo(D(), hn::BitCast(Halves(), load(hn::Rebind<uint16_t, D>(), from)));
+#if HWY_ARCH_X86 && defined(__clang__)
+    // If clang saw that these were halves it would compare them as such, one lane at a time.
+    asm("" : "+v"(floats.raw));
+#endif
+    return floats;
   }
   static HWY_INLINE void put(V vector, std::byte* to) { store(hn::DemoteTo(Halves(), vector), to); }
 };
@@ -61,7 +66,8 @@ struct Lanes<BFloat16> : Lanes<float> {
 // `extreme`, but NaN in each lane where an operand is. A float whose bits are all set is one.
 // `second` was the second operand of each Min and Max, whose NaN x86 keeps by itself.
 template <typename V, typename... More>
-HWY_INLINE V keeping_nans(V extreme, [[maybe_unused]] V second, [[maybe_unused]] V first, [[maybe_unused]] More... more) {
+HWY_INLINE V keeping_nans(V extreme, [[maybe_unused]] V second, [[maybe_unused]] V first,
+                          [[maybe_unused]] More... more) {
   if constexpr (hwy::IsFloat<hn::TFromV<V>>()) {
     auto nans = hn::IsNaN(first);
     ((nans = hn::Or(nans, hn::IsNaN(more))), ...);

@@ -12,7 +12,7 @@ stridewise_library_test(library_api_test operators_test.cpp refusal_test.cpp ten
 stridewise_library_test(library_kernel_test arithmetic_test.cpp conversion_test.cpp
   data_movement_test.cpp permute_plan_test.cpp)
 
-stridewise_library_test(library_engine_test engine_test.cpp plan_test.cpp)
+stridewise_library_test(library_engine_test engine_test.cpp join_test.cpp plan_test.cpp)
 # Its naive loop moves hundreds of megabytes.
 set_source_files_properties(engine_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 

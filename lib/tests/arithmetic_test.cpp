@@ -132,6 +132,27 @@ TEST_F(Arithmetic, ALongSumStaysAccurateAlongMemoryAndAcrossIt) {
   }
 }
 
+// The squares of the second row cancel to nothing, and those of the third overflow.
+TEST_F(Arithmetic, ALayerNormTakesALargeMeanOutBeforeItSquares) {
+  constexpr SizesType kLength = 64;
+  const float means[] = {0, 0x1p20F, 0x1p62F};
+  const float deviations[] = {1, 1, 0x1p42F};
+  std::vector<float> values;
+  for (size_t row = 0; row < 3; ++row) {
+    for (int at = 0; at < kLength; ++at)
+      values.push_back(means[row] + (at % 2 == 0 ? deviations[row] : -deviations[row]));
+  }
+  const Array<float> self(values, {3, kLength});
+  Array<float> out(values, {3, kLength});
+  Array<float> mean(std::vector<float>(3), {3, 1});
+  Array<float> rstd(std::vector<float>(3), {3, 1});
+  native_layer_norm_out(ctx, self.tensor, {kLength}, std::nullopt, std::nullopt, 0, out.tensor,
+                        mean.tensor, rstd.tensor);
+  ASSERT_EQ(broken_rule(), std::nullopt);
+  for (size_t row = 0; row < 3; ++row)
+    EXPECT_NEAR(rstd.values[row] * deviations[row], 1, 0.2) << row;
+}
+
 TEST_F(Arithmetic, OfSeveralValuesPutInOnePlaceTheLastStays) {
   Array<float> self{0, 0};
   const Array<int64_t> index(std::vector<int64_t>(1000, -1), {1000});

@@ -102,7 +102,7 @@ TEST(Plan, PrefetchesANarrowTransposeLaterThanRows) {
 
 TEST(Tiling, LetsASideSpanSeveralSmallAxes) {
   const Problem reversal = gather({3, 5, 7, 2}, {1, 3, 15, 105}, 1);
-  const Tiling tiling = make_tiling(reversal, 3, false);
+  const Tiling tiling = make_tiling(reversal, 3, Traffic::Cached);
   EXPECT_EQ(tiling.to_side.runs(), 2 * 7);
   EXPECT_EQ(tiling.from_side.runs(), 3 * 5);
 }

@@ -18,6 +18,12 @@ struct Operand {
   /// Its first element, as a view of rank 0.
   View start() const { return {view.data(), static_cast<size_t>(view.element_bytes())}; }
 
+  Index count() const {
+    Index product = 1;
+    for (size_t dim = 0; dim < view.rank(); ++dim) product *= view.size(dim);
+    return product;
+  }
+
   View view;
   ScalarType type;
 };

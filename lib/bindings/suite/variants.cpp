@@ -50,7 +50,7 @@ std::vector<const char*> paths_of(const internal::Backend& backend, bool eager) 
   if (backend.run == nullptr) return scalar_paths();
   return joined({{&VectorConverters::kPath, backend.converters != nullptr ? 1U : 0U},
                  vector_paths(eager),
-                 {&Join::kPath, eager ? 1U : 0U},
+                 {Join::kPaths, eager ? std::size(Join::kPaths) : 0},
                  elementwise_loops(backend.target).paths,
                  kAlongPaths,
                  kAcrossPaths,

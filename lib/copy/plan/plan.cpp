@@ -102,15 +102,16 @@ Strategy choose_transpose(const Problem& problem, const Thresholds& thresholds, 
   const Index bytes = problem.runs() * run;
   const bool has_tiles = is_lane_width(run) || run == kTileBytes;
   if (has_tiles && bytes >= thresholds.streamed_bytes && writes_whole_lines(problem)) {
-    plan.tiling = make_tiling(problem, plan.axis, true);
+    plan.tiling = make_tiling(problem, plan.axis, Traffic::Streamed);
     if (plan.tiling.shorter_side_runs() * run >= kCacheLineBytes) return Strategy::Stream;
   }
 
-  plan.tiling = make_tiling(problem, plan.axis, false);
+  const bool is_uncached = bytes >= thresholds.uncached_bytes;
+  plan.tiling = make_tiling(problem, plan.axis, is_uncached ? Traffic::Uncached : Traffic::Cached);
   const Index side_bytes = plan.tiling.shorter_side_runs() * run;
   if (has_tiles && run <= kWidestSquaredRunBytes && side_bytes >= kCacheLineBytes && plan.prefetch)
     return Strategy::Squares;
-  if (run < kWaitingRunBytes) plan.prefetch = bytes >= thresholds.uncached_bytes;
+  if (run < kWaitingRunBytes) plan.prefetch = is_uncached;
   if (has_tiles && side_bytes >= kTileBytes) return Strategy::Transpose;
   // A shuffle that left out the source's axis would read each line of the source many times.
   return shuffles(problem, plan.axis, thresholds, plan) ? Strategy::Shuffle : Strategy::Transpose;

@@ -11,6 +11,9 @@ namespace {
 // The bytes along the sides of a block: long, to spread the cost of each loop.
 constexpr Index kSideBytes = 1024;
 
+// Main memory delivers whole pages the most quickly.
+constexpr Index kUncachedSideBytes = 4096;
+
 // Streamed stores cost the same in any order, so a block may read so few lines of the source that
 // the hardware follows them all.
 constexpr Index kStreamedLines = 32;
@@ -73,18 +76,21 @@ void choose_layers(const Problem& problem, Tiling& tiling) {
   tiling.taken |= 1U << axis;
 }
 
-Index runs_in_side(Index run_bytes) {
+Index runs_in_side(Index run_bytes, Traffic traffic) {
+  const Index side_bytes =
+      traffic == Traffic::Uncached && run_bytes >= kWideRunBytes ? kUncachedSideBytes : kSideBytes;
   // Rounding the run up to a power of two spares a division.
-  const Index runs = kSideBytes >> std::bit_width(static_cast<size_t>(run_bytes - 1));
+  const Index runs = side_bytes >> std::bit_width(static_cast<size_t>(run_bytes - 1));
   return std::clamp(runs, kFewestRuns, kMostRuns);
 }
 
 }  // namespace
 
-Tiling make_tiling(const Problem& problem, size_t source_axis, bool streams) {
+Tiling make_tiling(const Problem& problem, size_t source_axis, Traffic traffic) {
+  const bool streams = traffic == Traffic::Streamed;
   Tiling tiling;
   tiling.to_side.count = tiling.from_side.count = tiling.taken = 0;
-  const Index runs = runs_in_side(problem.run_bytes);
+  const Index runs = runs_in_side(problem.run_bytes, traffic);
   Growth to{tiling.to_side, &Axis::to_step,
             streams ? std::max(kStreamedLines, kCacheLineBytes / problem.run_bytes) : runs};
   Growth from{tiling.from_side, &Axis::from_step, streams ? kMostRuns : runs};

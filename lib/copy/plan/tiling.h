@@ -12,6 +12,9 @@ inline constexpr Index kTileBytes = 16;
 
 inline constexpr Index kCacheLineBytes = 64;
 
+/// Runs this wide take so little shuffling that their transpose is all loads and stores.
+inline constexpr Index kWideRunBytes = 8;
+
 /// The most runs along one side of a block, which bounds its tables on the stack.
 inline constexpr Index kMaxSideRuns = 384;
 
@@ -44,8 +47,11 @@ struct Tiling {
   uint32_t taken;
 };
 
+/// Where the two tensors are, and how the destination is written.
+enum class Traffic : uint8_t { Cached, Uncached, Streamed };
+
 /// For a problem that is contiguous along axis 0 in the destination, and along another axis,
 /// `source_axis`, in the source. Blocks that are to be streamed read few lines of the source.
-Tiling make_tiling(const Problem& problem, size_t source_axis, bool streams);
+Tiling make_tiling(const Problem& problem, size_t source_axis, Traffic traffic);
 
 }  // namespace stridewise::internal

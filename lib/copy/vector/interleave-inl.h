@@ -50,7 +50,8 @@ void weave_lines(const Weave& weave, std::byte* to, const std::byte* from) {
         }
       }
       if constexpr (Joins) {
-        interleave_vectors<Bytes, RunBytes, Ways>(target, source, way_step);
+        interleave_vectors<Bytes, RunBytes, Ways>(
+            target, [source, step = way_step](Index way) { return source + way * step; });
       } else {
         deinterleave_vectors<Bytes, RunBytes, Ways>(target, source, way_step);
       }

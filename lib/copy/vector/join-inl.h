@@ -1,7 +1,8 @@
-// The Join strategy: each vector of whole rows is put together from one load of each source.
+// The Join strategy: three ways to write rows of short pieces in one pass.
 // Included once for each instruction set, by backends.cpp.
 
 #include "copy/join.h"
+#include "copy/scalar.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace stridewise::internal::HWY_NAMESPACE {
@@ -83,9 +84,9 @@ void join_vectors(const JoinLoop& loop) {
   }
 }
 
-Index join(const Join& rows) {
+// Each vector of whole rows is put together from one load of each source.
+Index join_by_shuffles(const Join& rows) {
   const Index each = kVectorBytes / rows.row_bytes;
-  if (each == 0) return 0;
   JoinLoop loop{rows.to, each * rows.row_bytes, 0, {}};
   size_t sources = 0;
   Index shortest = rows.row_bytes;
@@ -109,6 +110,92 @@ Index join(const Join& rows) {
       join_vectors<1>, join_vectors<2>, join_vectors<3>, join_vectors<4>};
   kBySources[sources - 1](loop);
   return loop.vectors * each;
+}
+
+template <Index PieceBytes, Index Ways>
+Index join_by_weaving(const Join& given) {
+  const Join rows = given;
+  const Index end = rows.rows * PieceBytes / kVectorBytes * kVectorBytes;
+  for (Index at = 0; at < end; at += kVectorBytes) {
+    interleave_vectors<kVectorBytes, PieceBytes, Ways>(
+        rows.to + at * Ways, [&](Index way) { return rows.pieces[way].from + at; });
+  }
+  return end / PieceBytes;
+}
+
+using JoinRows = Index (*)(const Join& rows);
+
+template <Index PieceBytes>
+constexpr JoinRows kWeavingJoins[] = {
+    join_by_weaving<PieceBytes, 2>, join_by_weaving<PieceBytes, 3>, join_by_weaving<PieceBytes, 4>};
+
+// Null unless the pieces are lanes of one width, as those of a stack are.
+JoinRows find_weaving_join(const Join& rows) {
+  constexpr const JoinRows* kByWidth[] = {kWeavingJoins<1>, kWeavingJoins<2>, kWeavingJoins<4>,
+                                          kWeavingJoins<8>};
+  const Index bytes = rows.pieces[0].bytes;
+  const auto differs = [&](const Join::Piece& piece) {
+    return piece.is_constant || piece.bytes != bytes;
+  };
+  const size_t width = width_class(bytes);
+  if (width >= std::size(kByWidth) || std::any_of(rows.pieces, rows.pieces + rows.count, differs))
+    return nullptr;
+  return kByWidth[width][rows.count - 2];
+}
+
+// Of `kTileBytes`, in each row. It spills into what follows, which a later move writes again.
+struct JoinMove {
+  Index to;
+  const std::byte* from;
+  Index from_step;
+};
+
+template <size_t Count>
+void make_moves(const JoinMove* given, const Join& join, Index rows) {
+  JoinMove moves[Count];
+  std::copy_n(given, Count, moves);
+  std::byte* to = join.to;
+  for (const Index row_bytes = join.row_bytes; rows > 0; --rows, to += row_bytes) {
+    STRIDEWISE_UNROLL
+    for (JoinMove& each : moves) {
+      move<kTileBytes>(to + each.to, each.from);
+      each.from += each.from_step;
+    }
+  }
+}
+
+// For rows so long that no vector holds two.
+Index join_by_moves(const Join& rows) {
+  // By the count of moves. Each piece but one may add a move to those of the longest row.
+  constexpr decltype(&make_moves<2>) kByCount[] = {make_moves<2>, make_moves<3>, make_moves<4>,
+                                                   make_moves<5>, make_moves<6>, make_moves<7>};
+  static_assert(std::size(kByCount) + 1 ==
+                Join::kMostRowBytes / kTileBytes + Join::kMostPieces - 1);
+  JoinMove moves[std::size(kByCount) + 1];
+  std::byte constants[size_t{Join::kMostRowBytes + kTileBytes}] = {};
+  size_t count = 0;
+  Index shortest = rows.row_bytes;
+  Index start = 0;
+  for (const Join::Piece& piece : ArrayRef(rows.pieces, rows.count)) {
+    const std::byte* const from = piece.is_constant ? constants + start : piece.from;
+    if (piece.is_constant)
+      std::memcpy(constants + start, piece.from, static_cast<size_t>(piece.bytes));
+    for (Index at = 0; at < piece.bytes; at += kTileBytes)
+      moves[count++] = {start + at, from + at, piece.is_constant ? 0 : piece.bytes};
+    shortest = std::min(shortest, piece.bytes);
+    start += piece.bytes;
+  }
+  // No move may spill past the end of a tensor.
+  const Index done = std::max<Index>(rows.rows - 1 - (kTileBytes - 1) / shortest, 0);
+  kByCount[count - 2](moves, rows, done);
+  return done;
+}
+
+Joined join(const Join& rows) {
+  if (const JoinRows weave = find_weaving_join(rows)) return {weave(rows), Join::kPaths[1]};
+  if (rows.row_bytes >= kTileBytes && 2 * rows.row_bytes > kVectorBytes)
+    return {join_by_moves(rows), Join::kPaths[2]};
+  return {join_by_shuffles(rows), Join::kPaths[0]};
 }
 
 }  // namespace

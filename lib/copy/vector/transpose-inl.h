@@ -8,8 +8,20 @@ HWY_BEFORE_NAMESPACE();
 namespace stridewise::internal::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE void fetch_lines(Hint start, const Index* lines, Index count) {
-  for (Index line = 0; line < count; ++line) (start + lines[line]).fetch();
+template <Index Count>
+HWY_INLINE void fetch_lines(Hint start, const Index* lines) {
+  STRIDEWISE_UNROLL
+  for (Index line = 0; line < Count; ++line) (start + lines[line]).fetch();
+}
+
+// How far ahead the tiles at the destination's line `j` prefetch. That is a whole block, but for
+// the long blocks of wide runs, two of which would not fit the cache.
+template <Index RunBytes, Index Width>
+HWY_INLINE Hop look_ahead(const Block& block, Index layer, Index j) {
+  constexpr Index kLineRuns = kCacheLineBytes / RunBytes;
+  if (RunBytes < kWideRunBytes || block.to_count < 4 * kLineRuns) return block.after_layer(layer);
+  return {block.after_lines(layer, j, Width, RunBytes).to,
+          block.after_lines(layer, j, 2 * kLineRuns, RunBytes).from};
 }
 
 // Writes `Width` lines of the destination at a time, from end to end. At an edge the last tile goes
@@ -25,18 +37,18 @@ void transpose_tiles(const Block& block, Index /*run_bytes*/) {
       const Index j = std::min(next_j, to_count - Width);
       const std::byte* const column = from + (layer * layers.from_step + j * RunBytes);
       // A tile of wide runs is little but its stores, between which these would be read again.
-      constexpr bool kHoldsLines = RunBytes >= 8;
+      constexpr bool kHoldsLines = RunBytes >= kWideRunBytes;
       Index held[size_t{Width}];
       if constexpr (kHoldsLines) std::memcpy(held, to_lines + j, sizeof held);
       const Index* const lines = kHoldsLines ? held : to_lines + j;
+      const Hop hop = fetches ? look_ahead<RunBytes, Width>(block, layer, j) : Hop{};
       for (Index next_i = 0; next_i < from_count; next_i += Height) {
         const Index i = std::min(next_i, from_count - Height);
         if (fetches) {
-          // Of the tiles that share cache lines, the first asks for those of the next block.
-          const Hop hop = block.after_layer(layer);
+          // Of the tiles that share cache lines, the first asks for later ones.
           if (next_i % kLineRuns == 0)
-            fetch_lines(Hint(layer_to + i * RunBytes) + hop.to, to_lines + j, Width);
-          if (next_j % kLineRuns == 0) fetch_lines(Hint(column) + hop.from, from_lines + i, Height);
+            fetch_lines<Width>(Hint(layer_to + i * RunBytes) + hop.to, lines);
+          if (next_j % kLineRuns == 0) fetch_lines<Height>(Hint(column) + hop.from, from_lines + i);
         }
         Tile<RunBytes, Height, Width>::copy(layer_to + i * RunBytes, lines, column, from_lines + i);
       }

@@ -104,24 +104,24 @@ class OddWeave {
 
 // Runs narrower than a word are woven within lanes, and then the lanes are woven as runs.
 template <Index Bytes, Index RunBytes>
-constexpr Index kWideRunBytes = RunBytes >= 4 || Bytes == kTileBytes ? RunBytes : kTileBytes;
+constexpr Index kOuterRunBytes = RunBytes >= 4 || Bytes == kTileBytes ? RunBytes : kTileBytes;
 
 // Highway weaves two and four ways well, and three where the CPU has an instruction for it.
 template <Index Ways>
 constexpr bool kByHighway = Ways % 2 == 0 || (Ways == 3 && HWY_ARCH_ARM);
 
-// Stores `Ways` vectors, which lie `way_step` apart, run by run in turn.
-template <Index Bytes, Index RunBytes, Index Ways>
-HWY_INLINE void interleave_vectors(std::byte* to, const std::byte* from, Index way_step) {
+// Stores `Ways` vectors, each from `place_of(way)`, run by run in turn.
+template <Index Bytes, Index RunBytes, Index Ways, typename PlaceOf>
+HWY_INLINE void interleave_vectors(std::byte* to, PlaceOf place_of) {
   const Tag<Bytes, kByHighway<Ways> ? RunBytes : 1> d;
   auto* const woven = reinterpret_cast<Unsigned<RunBytes>*>(to);
   hn::Vec<decltype(d)> vectors[size_t{Ways}];
   STRIDEWISE_UNROLL
-  for (Index way = 0; way < Ways; ++way) vectors[way] = load(d, from + way * way_step);
+  for (Index way = 0; way < Ways; ++way) vectors[way] = load(d, place_of(way));
   if constexpr (!kByHighway<Ways>) {
-    constexpr Index kWide = kWideRunBytes<Bytes, RunBytes>;
-    if constexpr (kWide != RunBytes) OddWeave<Bytes, Ways, RunBytes, kWide>::join(vectors);
-    OddWeave<Bytes, Ways, kWide, Bytes>::join(vectors);
+    constexpr Index kOuter = kOuterRunBytes<Bytes, RunBytes>;
+    if constexpr (kOuter != RunBytes) OddWeave<Bytes, Ways, RunBytes, kOuter>::join(vectors);
+    OddWeave<Bytes, Ways, kOuter, Bytes>::join(vectors);
     STRIDEWISE_UNROLL
     for (Index k = 0; k < Ways; ++k) store(vectors[k], to + k * Bytes);
   } else if constexpr (Ways == 2) {
@@ -135,18 +135,18 @@ HWY_INLINE void interleave_vectors(std::byte* to, const std::byte* from, Index w
   }
 }
 
-// The reverse.
+// The reverse, into vectors that lie `way_step` apart.
 template <Index Bytes, Index RunBytes, Index Ways>
 HWY_INLINE void deinterleave_vectors(std::byte* to, const std::byte* from, Index way_step) {
   const Tag<Bytes, kByHighway<Ways> ? RunBytes : 1> d;
   const auto* const woven = reinterpret_cast<const Unsigned<RunBytes>*>(from);
   hn::Vec<decltype(d)> vectors[size_t{Ways}];
   if constexpr (!kByHighway<Ways>) {
-    constexpr Index kWide = kWideRunBytes<Bytes, RunBytes>;
+    constexpr Index kOuter = kOuterRunBytes<Bytes, RunBytes>;
     STRIDEWISE_UNROLL
     for (Index k = 0; k < Ways; ++k) vectors[k] = load(d, from + k * Bytes);
-    OddWeave<Bytes, Ways, kWide, Bytes>::split(vectors);
-    if constexpr (kWide != RunBytes) OddWeave<Bytes, Ways, RunBytes, kWide>::split(vectors);
+    OddWeave<Bytes, Ways, kOuter, Bytes>::split(vectors);
+    if constexpr (kOuter != RunBytes) OddWeave<Bytes, Ways, RunBytes, kOuter>::split(vectors);
   } else if constexpr (Ways == 2) {
     hn::LoadInterleaved2(d, woven, vectors[0], vectors[1]);
 #if HWY_ARCH_ARM

@@ -52,8 +52,13 @@ template <typename Step>
 HWY_INLINE void map_line(std::byte* out, Line a, Line b, Line c, Index count) {
   constexpr Index kCount = Step::kCount;
   const Index last = count - kCount;
-  const bool aligns = Step::kOutBytes == Step::kOtherBytes && last >= kAlignedSteps * kCount;
-  for (Index first = 0, end = aligns ? 1 : last;; end = last) {
+  Index end = last + 1;
+  Index next = last;
+  if (HWY_UNLIKELY(Step::kOutBytes == Step::kOtherBytes && last >= kAlignedSteps * kCount)) {
+    end = 1;
+    next = kCount - (kCacheLineBytes - bytes_to_next_line(out)) / Step::kOutBytes % kCount;
+  }
+  for (Index first = 0;; first = next, next = last, end = last + 1) {
     Places at{out + first * Step::kOutBytes, a.at(first * Step::kFirstBytes),
               b.at(first * Step::kOtherBytes), c.at(first * Step::kOtherBytes)};
     const std::byte* const stop = out + end * Step::kOutBytes;
@@ -65,9 +70,6 @@ HWY_INLINE void map_line(std::byte* out, Line a, Line b, Line c, Index count) {
       at.c += kCount * Step::kOtherBytes & c.moves;
     } while (at.out < stop);
     if (at.out == out + count * Step::kOutBytes) return;
-    first = end == last
-                ? last
-                : kCount - (kCacheLineBytes - bytes_to_next_line(out)) / Step::kOutBytes % kCount;
   }
 }
 

@@ -50,7 +50,8 @@ struct ComparisonStep {
 
   static HWY_INLINE void run(const Places& at) {
     const Tag<kVectorBytes> d;
-    if constexpr (HWY_ARCH_ARM || kVectors == 1) {
+    if constexpr (HWY_ARCH_ARM || kVectors == 1 ||
+                  (kVectors == 2 && kVectorBytes < kCacheLineBytes)) {
       store(hn::And(narrowed<kVectors>(at, 0), hn::Set(d, 1)), at.out);
     } else if constexpr (kVectorBytes < kCacheLineBytes) {
       store(sorted(woven(at)), at.out);
@@ -81,7 +82,8 @@ struct ComparisonStep {
     const Tag<kVectorBytes, 4> words;
     const auto masks = [&](Index i) HWY_ATTR {
       auto own = hn::BitCast(words, narrowed<1>(at, i));
-      if constexpr (kVectors == 8) own = hn::OddEven(hn::BitCast(words, narrowed<1>(at, i + 4)), own);
+      if constexpr (kVectors == 8)
+        own = hn::OddEven(hn::BitCast(words, narrowed<1>(at, i + 4)), own);
       return hn::BitCast(halves, own);
     };
     const auto even = hn::And(hn::OddEven(masks(2), masks(0)), hn::Set(halves, 0x1));
@@ -98,16 +100,19 @@ struct ComparisonStep {
     if constexpr (kVectorBytes == kTileBytes) {
       return hn::TableLookupBytes(bools, hn::Load(d, kVectors == 8 ? kTwos : kFours));
     } else if constexpr (kVectors == 8) {
-      return hn::TableLookupBytes(pick_words(bools, {0, 2, 4, 6, 1, 3, 5, 7}), hn::LoadDup128(d, kFours));
+      return hn::TableLookupBytes(pick_words(bools, {0, 2, 4, 6, 1, 3, 5, 7}),
+                                  hn::LoadDup128(d, kFours));
     } else {
-      return pick_words(hn::TableLookupBytes(bools, hn::LoadDup128(d, kFours)), {0, 4, 1, 5, 2, 6, 3, 7});
+      return pick_words(hn::TableLookupBytes(bools, hn::LoadDup128(d, kFours)),
+                        {0, 4, 1, 5, 2, 6, 3, 7});
     }
   }
 
   static HWY_INLINE Bytes pick_words(Bytes bytes, const std::array<int32_t, 8>& picks) {
     const hn::Repartition<int32_t, hn::DFromV<Bytes>> words;
     const auto indices = hn::SetTableIndices(words, picks.data());
-    return hn::BitCast(hn::DFromV<Bytes>(), hn::TableLookupLanes(hn::BitCast(words, bytes), indices));
+    return hn::BitCast(hn::DFromV<Bytes>(),
+                       hn::TableLookupLanes(hn::BitCast(words, bytes), indices));
   }
 
   // The masks of so many vectors, as one.
@@ -148,7 +153,8 @@ struct SelectionStep {
   static HWY_INLINE void run(const Places& at) {
     hn::Mask<D> are_false[size_t{kVectorsPerStep}];
     STRIDEWISE_UNROLL
-    for (Index i = 0; i < kVectorsPerStep; ++i) are_false[i] = falsehoods(at.a, i * Lanes<Bits>::kCount);
+    for (Index i = 0; i < kVectorsPerStep; ++i)
+      are_false[i] = falsehoods(at.a, i * Lanes<Bits>::kCount);
     STRIDEWISE_UNROLL
     for (Index i = 0; i < kVectorsPerStep; ++i) {
       const Index offset = i * kVectorBytes;
@@ -180,8 +186,10 @@ struct SelectionStep {
     } else if constexpr (kVectorsPerStep == 1) {
       const hn::Rebind<Unsigned<std::min<Index>(kOutBytes, 4)>, D> wider;
       const auto wide = hn::PromoteTo(wider, load(hn::Rebind<uint8_t, D>(), conditions));
-      if constexpr (sizeof(Bits) == 8) return hn::Eq(hn::PromoteTo(D(), wide), hn::Zero(D()));
-      else return hn::Eq(wide, hn::Zero(D()));
+      if constexpr (sizeof(Bits) == 8)
+        return hn::Eq(hn::PromoteTo(D(), wide), hn::Zero(D()));
+      else
+        return hn::Eq(wide, hn::Zero(D()));
     } else {
       alignas(kVectorBytes) static constexpr auto kOwners = list_owners();
       const auto some = load_repeated<kShared>(d, conditions + first / kShared * kShared);

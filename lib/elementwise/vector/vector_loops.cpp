@@ -52,6 +52,7 @@ constexpr auto kEach = std::make_index_sequence<kFormulasByDtype>();
 constexpr DtypeLoops kByDtype[] = {
     loops_in<bool>("map/bool", kEach),      loops_in<int32_t>("map/int32", kEach),
     loops_in<uint8_t>("map/uint8", kEach),  loops_in<int8_t>("map/int8", kEach),
+    loops_in<int16_t>("map/int16", kEach),
 #if STRIDEWISE_TARGET_HAS_FLOATS
     loops_in<float>("map/float32", kEach),  loops_in<int64_t>("map/int64", kEach),
     loops_in<double>("map/float64", kEach),

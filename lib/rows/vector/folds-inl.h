@@ -81,7 +81,8 @@ HWY_INLINE auto fold_row(const Way& way, const std::byte* row, Index count) {
   for (Index i = 0; i + 1 < kAbreast && at + kVectorBytes <= bytes; ++i, at += kVectorBytes)
     folds[i] = way.add(folds[i], load(kFloats, row + at));
   if (at < bytes) {
-    folds[3] = way.add(folds[3], hn::IfThenElse(repeated_lanes<float>(count), way.idle(), load(kFloats, row + (bytes - kVectorBytes))));
+    folds[3] = way.add(folds[3], hn::IfThenElse(repeated_lanes<float>(count), way.idle(),
+                                                load(kFloats, row + (bytes - kVectorBytes))));
   }
   return way.join(way.join(folds[0], folds[1]), way.join(folds[2], folds[3]));
 }

@@ -26,11 +26,11 @@ template <typename Way>
 constexpr FoldLoops kFloatFolds{fold_along<Way>, fold_across<Way, Lanes<float>::D>,
                                 Lanes<float>::kCount};
 
-constexpr RowLoops kLoops{
-    {kFloatFolds<Summing>,
-     kFloatFolds<Maximizing<true>>,
-     {any_along, fold_across<Disjoining, Tag<kTileBytes>>, kTileBytes}},
-    {find_greatest, exponentiate, scale, add_moments, add_squares, normalize, Lanes<float>::kCount}};
+constexpr RowLoops kLoops{{kFloatFolds<Summing>,
+                           kFloatFolds<Maximizing<true>>,
+                           {any_along, fold_across<Disjoining, Tag<kTileBytes>>, kTileBytes}},
+                          {find_greatest, exponentiate, scale, add_moments, add_squares, normalize,
+                           Lanes<float>::kCount}};
 
 }  // namespace
 }  // namespace stridewise::internal::HWY_NAMESPACE
