@@ -92,10 +92,12 @@ LineConverter find_line_converter(ScalarType to, ScalarType from) {
   if (to == ScalarType::Double || from == ScalarType::Double) {
     return find_with_integers<double, double>(to, from);
   }
-  if (to == ScalarType::Long || from == ScalarType::Long)
-    return find_with_integers<int64_t>(to, from);
-  // Masks come in every integer dtype, and would be many times slower by way of Long.
-  return find_with_integers<bool>(to, from);
+  // Masks and pixels would be many times slower by way of Long.
+  for (const auto find :
+       {find_with_integers<int64_t>, find_with_integers<int32_t>, find_with_integers<bool>}) {
+    if (const LineConverter found = find(to, from)) return found;
+  }
+  return nullptr;
 }
 
 ScalarType hub(ScalarType to, ScalarType from) {

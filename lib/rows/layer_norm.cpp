@@ -13,6 +13,9 @@ namespace {
 
 enum : size_t { kInput, kNormalized, kWeight, kBias, kMean, kRstd };
 
+// Among shorter rows, some nearly always have a large mean by chance, so no moments are tried.
+constexpr Index kLongRow = 48;
+
 template <typename T>
 class Normalizer {
  public:
@@ -27,6 +30,8 @@ class Normalizer {
                   &norm.rstd},
         row_(operands_, dims),
         outer_(operands_, ~dims),
+        has_long_rows_(row_.count() >= kLongRow),
+        sums_(choose_folds(ctx, Fold::Sum, kWorking)),
         loops_(choose_norms<T>(ctx)) {
     for (size_t i = 0; i < kMaxOperands; ++i) routes_[i] = {operands_[i]->type, kWorking, kWorking};
   }
@@ -71,15 +76,16 @@ class Normalizer {
     std::fill_n(variances, rows, T{0});
     do {
       const Rows x = walk.read(kInput, stage);
-      loops_(x.count).add_moments(x, means, variances);
+      has_long_rows_ ? loops_(x.count).add_moments(x, means, variances)
+                     : sums_(x.count).along(x, means);
     } while (walk.pieces().next());
-    Index unsure = 0;
-    for (Index row = 0; row < rows; ++row) {
-      means[row] /= length;
+    for (Index row = 0; row < rows; ++row) means[row] /= length;
+    bool are_sure = has_long_rows_;
+    for (Index row = 0; row < rows && has_long_rows_; ++row) {
       variances[row] = variances[row] / length - means[row] * means[row];
-      unsure += is_sure(means[row], variances[row]) ? 0 : 1;
+      are_sure &= is_sure(means[row], variances[row]);
     }
-    if (unsure != 0) measure_about_means(walk, stage, means, variances);
+    if (!are_sure) measure_about_means(walk, stage, means, variances);
     const auto eps = static_cast<T>(norm_.eps);
     for (Index row = 0; row < rows; ++row) rstds[row] = 1 / std::sqrt(variances[row] + eps);
   }
@@ -99,10 +105,12 @@ class Normalizer {
       const Rows x = walk.read(kInput, stage);
       loops_(x.count).add_squares(x, means, totals);
     } while (walk.pieces().next());
-    for (Index row = 0; row < rows; ++row) {
-      if (!is_sure(means[row], variances[row]))
-        variances[row] = totals[row] / static_cast<T>(row_.count());
+    const auto length = static_cast<T>(row_.count());
+    for (Index row = 0; row < rows; ++row) totals[row] /= length;
+    for (Index row = 0; row < rows && has_long_rows_; ++row) {
+      if (is_sure(means[row], variances[row])) totals[row] = variances[row];
     }
+    std::copy_n(totals, rows, variances);
   }
 
   void write_statistic(RowWalk& walk, size_t operand, const T* values, Stage& stage) const {
@@ -115,6 +123,8 @@ class Normalizer {
   Route routes_[kMaxOperands];
   Space row_;
   Space outer_;
+  bool has_long_rows_;
+  Choice<FoldLoops> sums_;
   Choice<NormLoops<T>> loops_;
 };
 

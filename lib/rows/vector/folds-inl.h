@@ -18,10 +18,14 @@ constexpr Index kFloatBytes = sizeof(float);
 constexpr Index kAbreast = 4;
 
 // The last vector of a row goes back over the one before. These are its lanes that were there.
-template <typename T>
+// Some versions of Highway's FirstN would spell out the lanes' numbers in memory for every row.
 HWY_INLINE auto repeated_lanes(Index count) {
-  const Index spare = count % Lanes<T>::kCount;
-  return hn::FirstN(typename Lanes<T>::D(), static_cast<size_t>(Lanes<T>::kCount - spare));
+  constexpr Index kLanes = Lanes<float>::kCount;
+  HWY_ALIGN static constexpr float kNumbers[] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                 8, 9, 10, 11, 12, 13, 14, 15};
+  static_assert(kLanes <= std::ssize(kNumbers));
+  return hn::Lt(hn::Load(kFloats, kNumbers),
+                hn::Set(kFloats, static_cast<float>(kLanes - count % kLanes)));
 }
 
 // Halving is quicker than the shuffles of a whole vector, which cross its lanes.
@@ -81,7 +85,7 @@ HWY_INLINE auto fold_row(const Way& way, const std::byte* row, Index count) {
   for (Index i = 0; i + 1 < kAbreast && at + kVectorBytes <= bytes; ++i, at += kVectorBytes)
     folds[i] = way.add(folds[i], load(kFloats, row + at));
   if (at < bytes) {
-    folds[3] = way.add(folds[3], hn::IfThenElse(repeated_lanes<float>(count), way.idle(),
+    folds[3] = way.add(folds[3], hn::IfThenElse(repeated_lanes(count), way.idle(),
                                                 load(kFloats, row + (bytes - kVectorBytes))));
   }
   return way.join(way.join(folds[0], folds[1]), way.join(folds[2], folds[3]));

@@ -75,7 +75,7 @@ void exponentiate(const Rows& rows, const float* greatest, const Rows& outs, flo
     }
     if (at < bytes) {
       at = bytes - kVectorBytes;
-      total = hn::Add(total, hn::IfThenZeroElse(repeated_lanes<float>(x.count),
+      total = hn::Add(total, hn::IfThenZeroElse(repeated_lanes(x.count),
                                                 put_exponential(from + at, most, to + at)));
     }
     totals[row] = Summing::total(totals[row], total);
