@@ -47,6 +47,10 @@ constexpr struct {
      }},
     {"eq_scalar",
      [](Context& ctx, Operands& t) { eq_scalar_out(ctx, t.matrix(), 1.0, t.matrix(Bool)); }},
+    {"lt_halves",
+     [](Context& ctx, Operands& t) {
+       lt_tensor_out(ctx, t.matrix(Half), t.matrix(Half), t.matrix(Bool));
+     }},
     {"logical_not",
      [](Context& ctx, Operands& t) { logical_not_out(ctx, t.matrix(Bool), t.matrix(Bool)); }},
     {"add", [](Context& ctx, Operands& t) { add_out(ctx, t.matrix(), t.matrix(), 1, t.matrix()); }},
