@@ -10,7 +10,7 @@ namespace stridewise::internal {
 /// Rows that lie side by side in the destination, each made of one piece from each source.
 struct Join {
   static constexpr size_t kMostPieces = 4;
-  /// The widest vector.
+  /// No vector is wider, and it bounds the table of moves.
   static constexpr Index kMostRowBytes = 64;
   static constexpr const char* kPaths[] = {"join/shuffle", "join/weave", "join/moves"};
 

@@ -37,6 +37,17 @@ class Arithmetic : public testing::Test {
     return refusal ? std::optional(refusal->rule) : std::nullopt;
   }
 
+  float rstd_of(const std::vector<float>& row) {
+    const auto length = static_cast<SizesType>(row.size());
+    const Array<float> self(row, {length});
+    Array<float> out(row, {length});
+    Array<float> mean{0};
+    Array<float> rstd{-1};
+    native_layer_norm_out(ctx, self.tensor, {length}, std::nullopt, std::nullopt, 0, out.tensor,
+                          mean.tensor, rstd.tensor);
+    return rstd.values[0];
+  }
+
   KernelRuntimeContext ctx;
 };
 
@@ -132,25 +143,25 @@ TEST_F(Arithmetic, ALongSumStaysAccurateAlongMemoryAndAcrossIt) {
   }
 }
 
-// The squares of the second row cancel to nothing, and those of the third overflow.
-TEST_F(Arithmetic, ALayerNormTakesALargeMeanOutBeforeItSquares) {
-  constexpr SizesType kLength = 64;
-  const float means[] = {0, 0x1p20F, 0x1p62F};
-  const float deviations[] = {1, 1, 0x1p42F};
-  std::vector<float> values;
-  for (size_t row = 0; row < 3; ++row) {
+// Each row is a wave about a mean of so many deviations. The squares of the last one overflow.
+TEST_F(Arithmetic, ALayerNormLosesNoDigitsToTheMean) {
+  constexpr SizesType kLength = 50;
+  const std::pair<double, double> means_and_scales[] = {{0, 1}, {0.4, 1}, {0.6, 1},
+                                                        {8, 1}, {100, 1}, {1000, 0x1p54}};
+  for (const auto& [centre, scale] : means_and_scales) {
+    std::vector<float> values;
     for (int at = 0; at < kLength; ++at)
-      values.push_back(means[row] + (at % 2 == 0 ? deviations[row] : -deviations[row]));
+      values.push_back(static_cast<float>((centre + std::sqrt(2) * std::sin(at)) * scale));
+    const double mean = std::accumulate(values.begin(), values.end(), 0.0) / kLength;
+    double squares = 0;
+    for (const float value : values) squares += (value - mean) * (value - mean);
+    EXPECT_NEAR(rstd_of(values) * std::sqrt(squares / kLength), 1, 1e-6) << centre;
   }
-  const Array<float> self(values, {3, kLength});
-  Array<float> out(values, {3, kLength});
-  Array<float> mean(std::vector<float>(3), {3, 1});
-  Array<float> rstd(std::vector<float>(3), {3, 1});
-  native_layer_norm_out(ctx, self.tensor, {kLength}, std::nullopt, std::nullopt, 0, out.tensor,
-                        mean.tensor, rstd.tensor);
-  ASSERT_EQ(broken_rule(), std::nullopt);
-  for (size_t row = 0; row < 3; ++row)
-    EXPECT_NEAR(rstd.values[row] * deviations[row], 1, 0.2) << row;
+}
+
+TEST_F(Arithmetic, ALayerNormWhoseSumOverflowsIsTheSameAtEveryLength) {
+  for (const size_t length : {3U, 32U, 35U, 67U})
+    EXPECT_EQ(rstd_of(std::vector(length, 3e38F)), 0) << length;
 }
 
 TEST_F(Arithmetic, OfSeveralValuesPutInOnePlaceTheLastStays) {

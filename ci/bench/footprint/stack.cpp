@@ -102,11 +102,17 @@ size_t run_arithmetic(size_t threads) {
   TensorImpl impls[] = {{ScalarType::Half, {1500, 1300}, result},
                         {ScalarType::Half, {1500, 1}, result + kApart},
                         {ScalarType::Half, {1500, 1}, result + 2 * kApart}};
+  // The bytes are converted once, into a buffer of their own.
+  TensorImpl bytes(ScalarType::Byte, {50}, source);
+  TensorImpl tall(ScalarType::Half, {39000, 50}, source, {1, 0});
+  TensorImpl tall_result(ScalarType::Half, {39000, 50}, result);
+  Tensor tall_out(&tall_result);
   const Tensor x(&turned);
   Tensor outs[] = {Tensor(impls), Tensor(impls + 1), Tensor(impls + 2)};
   KernelRuntimeContext ctx({run_serially, nullptr, threads});
   repaint();
   add_out(ctx, x, x, 0.1, outs[0]);
+  add_out(ctx, Tensor(&tall), Tensor(&bytes), 0.1, tall_out);
   softmax_out(ctx, x, 1, false, outs[0]);
   sum_dim_out(ctx, x, {1}, true, std::nullopt, outs[1]);
   native_layer_norm_out(ctx, x, {1300}, Tensor(&line), Tensor(&line), 1e-5, outs[0], outs[1],

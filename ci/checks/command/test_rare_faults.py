@@ -15,9 +15,11 @@ SEEDS = os.environ.get("STRIDEWISE_SEEDS", "1").split()
 
 
 def faults_of(kind):
+    """The operator of each."""
     table = (ROOT / "ci/targets/rare/faults.inc").read_text()
     rows = re.finditer(r"^FAULT\((\w+),(.*?)\)$", table, re.MULTILINE | re.DOTALL)
-    return [row[1] for row in rows if ast.literal_eval(f"({row[2]})")[0] == kind]
+    fields = {row[1]: ast.literal_eval(f"({row[2]})") for row in rows}
+    return {fault: each[1] for fault, each in fields.items() if each[0] == kind}
 
 
 class RareFaults(CommandTest):
@@ -34,10 +36,12 @@ class RareFaults(CommandTest):
             finding["replay"], shell=True, capture_output=True, cwd=self.folder, check=False
         ).returncode
 
-    def assert_each_is_found(self, kind, *words):
+    def assert_each_is_found(self, kind):
         faults = faults_of(kind)
         self.assertGreater(len(faults), 1)
-        for fault in faults:
+        for fault, operator in faults.items():
+            # The large cases of each other operator would take minutes.
+            words = ["--large", "--op", operator] if kind == "large" else []
             for seed in SEEDS:
                 with self.subTest(fault=fault, seed=seed):
                     os.environ["STRIDEWISE_FAULT"] = fault
@@ -72,4 +76,4 @@ class RareFaults(CommandTest):
     def test_an_offset_past_int32_is_found(self):
         if not os.environ.get("STRIDEWISE_LARGE"):
             self.skipTest("it takes minutes and 8 GiB; ci/release runs it")
-        self.assert_each_is_found("large", "--large")
+        self.assert_each_is_found("large")

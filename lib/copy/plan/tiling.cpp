@@ -11,7 +11,7 @@ namespace {
 // The bytes along the sides of a block: long, to spread the cost of each loop.
 constexpr Index kSideBytes = 1024;
 
-// Main memory delivers whole pages the most quickly.
+// Main memory delivers long stretches the most quickly.
 constexpr Index kUncachedSideBytes = 4096;
 
 // Streamed stores cost the same in any order, so a block may read so few lines of the source that

@@ -14,14 +14,15 @@ HWY_INLINE void fetch_lines(Hint start, const Index* lines) {
   for (Index line = 0; line < Count; ++line) (start + lines[line]).fetch();
 }
 
-// How far ahead the tiles at the destination's line `j` prefetch. That is a whole block, but for
-// the long blocks of wide runs, two of which would not fit the cache.
+// How far ahead the tiles at the destination's line `j` prefetch: a whole block, except in long
+// blocks of wide runs. Two of those would not fit the cache, so they look a few lines ahead.
 template <Index RunBytes, Index Width>
 HWY_INLINE Hop look_ahead(const Block& block, Index layer, Index j) {
   constexpr Index kLineRuns = kCacheLineBytes / RunBytes;
   if (RunBytes < kWideRunBytes || block.to_count < 4 * kLineRuns) return block.after_layer(layer);
+  const Index into_next = std::max<Index>(j + 2 * kLineRuns - block.to_count, 0) * RunBytes;
   return {block.after_lines(layer, j, Width, RunBytes).to,
-          block.after_lines(layer, j, 2 * kLineRuns, RunBytes).from};
+          block.after_lines(layer, j, 2 * kLineRuns, RunBytes).from + into_next};
 }
 
 // Writes `Width` lines of the destination at a time, from end to end. At an edge the last tile goes

@@ -127,7 +127,8 @@ void add_moments(const Rows& rows, float* sums, float* squares) {
 }
 
 struct SummingSquares : Summing {
-  HWY_INLINE Floats idle() const { return mean; }
+  // An infinite mean less itself would be NaN, where the other terms make the fold infinite.
+  HWY_INLINE Floats idle() const { return hn::IfThenElseZero(hn::IsFinite(mean), mean); }
   HWY_INLINE Floats add(Floats fold, Floats terms) const {
     const auto deviations = hn::Sub(terms, mean);
     return hn::MulAdd(deviations, deviations, fold);
