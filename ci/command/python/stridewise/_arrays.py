@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import importlib.util
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -53,6 +54,9 @@ class NumpyArrays:
     def memory_format(self, code: int) -> Any:
         return _MEMORY_FORMATS[code]
 
+    def begin_call(self, at_start: int) -> None:
+        _guard.begin_call(at_start)
+
     def storage(self, buffer: Buffer, name: str) -> Any:
         storage = _guard.storage(len(buffer.contents), buffer.alignment, buffer.remainder, name)
         storage.data[:] = buffer.contents
@@ -75,8 +79,8 @@ class NumpyArrays:
     def during_call(self) -> contextlib.AbstractContextManager[Any]:
         return contextlib.nullcontext()
 
-    def finish(self) -> None:
-        """Waits for the kernel's work, and looks for stray writes."""
+    def finish(self, outputs: Sequence[Any]) -> None:
+        """Waits for the kernel's work on its `outputs`, and looks for stray writes."""
         _guard.check_fences()
 
     def is_broken(self) -> bool:

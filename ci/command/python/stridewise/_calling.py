@@ -4,10 +4,9 @@ import dis
 import inspect
 import os
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from . import _guard
 from ._arrays import NumpyArrays
 from ._command import PACKAGE
 from ._kernel import Kernel
@@ -35,9 +34,14 @@ def positional_count(function: Callable[..., Any], what: str, schema: dict[str, 
 def _arrays_for(kernel: Kernel[..., Any]) -> NumpyArrays:
     if kernel.arrays == "numpy":
         return NumpyArrays()
-    from ._torch_arrays import DeviceArrays, TorchArrays
+    from ._device_arrays import arrays_on
+    from ._torch_arrays import TorchArrays
 
-    return TorchArrays() if kernel.device == "cpu" else DeviceArrays(kernel.device)
+    return TorchArrays() if kernel.device == "cpu" else arrays_on(kernel.device)
+
+
+def _listed(returned: Any) -> Sequence[Any]:
+    return returned if isinstance(returned, tuple | list) else [returned]
 
 
 def _is_meant(error: BaseException) -> bool:
@@ -118,6 +122,10 @@ class Caller:
         )
         self.arrays: NumpyArrays | None = None  # a device is touched only in a session
 
+    def set_up(self) -> NumpyArrays:
+        self.arrays = self.arrays or _arrays_for(self.kernel)
+        return self.arrays
+
     def _apply(self, function: Callable[..., Any], positional: int, arguments: list[Any]) -> Any:
         if positional == len(arguments):
             return function(*arguments)
@@ -138,7 +146,7 @@ class Caller:
         return Failure(
             "refused-valid" if refuses else "crash",
             f"{place}{kind}{': ' if first_line else ''}{first_line}",
-            f"raises {kind}",
+            "makes a device error" if is_broken else f"raises {kind}",
             "".join(report.format()).rstrip(),
             ends_session=is_broken,
         )
@@ -152,29 +160,29 @@ class Caller:
             return Reply(UNSUPPORTED, f"the `unless` of {self.name} holds")
         with inputs.arrays.during_call():
             returned = self._apply(kernel.function, self.positional, arguments)
-        inputs.arrays.finish()
+        inputs.arrays.finish(arguments[:1] if self.in_place else _listed(returned))
         return returned
 
     def answer(self, call: Call) -> Reply:
         """Raises Failure."""
-        arrays = self.arrays = self.arrays or _arrays_for(self.kernel)
-        _guard.begin_call(call.at_start)
+        arrays = self.set_up()
+        arrays.begin_call(call.at_start)
         inputs = _Inputs(call, arrays)
         try:
             returned = self._run(inputs)
         except Failure:
             raise
         except BaseException as error:
-            if isinstance(error, NotImplementedError) and _is_meant(error):
+            is_broken = arrays.is_broken()
+            if isinstance(error, NotImplementedError) and _is_meant(error) and not is_broken:
                 why = f": {error}" if str(error) else ""
                 return Reply(UNSUPPORTED, f"{self.name} raised NotImplementedError{why}")
-            raise self._failure_from(error, arrays.is_broken()) from None
+            raise self._failure_from(error, is_broken) from None
         if isinstance(returned, Reply):
             return returned
         inputs.check_layouts()
-        values = returned if isinstance(returned, tuple | list) else [returned]
         results, room_bytes = [], call.room_bytes
-        for value in () if self.in_place else values:
+        for value in () if self.in_place else _listed(returned):
             inputs.check_is_apart(value)
             results.append(arrays.result(value, room_bytes))
             room_bytes -= len(results[-1].elements)

@@ -25,6 +25,9 @@ _MOST_SHOWN = 5
 _MOST_SNIPPET_LETTERS = 3000
 _USUAL_SECONDS = 3
 
+# Each job holds a context in the device's memory, and they take turns on the device.
+_MOST_JOBS_ON_DEVICE = 4
+
 PathLike = str | os.PathLike[str]
 
 
@@ -148,6 +151,7 @@ def check(
     shapes: int | None = None,
     fail_fast: bool = False,
     timeout: float | None = None,
+    jobs: int | None = None,
     operators: PathLike | None = None,
     baseline: PathLike | None = None,
     update_baseline: bool = False,
@@ -175,6 +179,10 @@ def check(
             words += ["--baseline", settings.baseline]
         if timeout:
             words += ["--timeout", f"{timeout}s"]
+        if jobs is None and kernel.is_on_accelerator:
+            jobs = min(len(os.sched_getaffinity(0)), _MOST_JOBS_ON_DEVICE)
+        if jobs is not None:
+            words += ["--jobs", jobs]
         folder = settings.report or scratch
 
         memory = f"{_key_of(kernel)}.{kernel.ordinal}.cases"

@@ -6,6 +6,7 @@ kernels' schemas. From then on the command sends three pipes, and gets the id of
 
 import collections
 import contextlib
+import functools
 import json
 import os
 import resource
@@ -16,7 +17,7 @@ import traceback
 import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from ._kernel import Kernel
 from ._loading import load
@@ -25,7 +26,7 @@ from ._protocol import DTYPE_CODES, Server
 
 _TIMEOUT_SECONDS = 2
 _COMPILING_TIMEOUT_SECONDS = 30
-_COMPILER_BYTES = 4 << 30
+_COMPILER_OR_DRIVER_BYTES = 4 << 30
 
 
 def _distinct_names(kernels: Sequence[Kernel[..., Any]]) -> list[str]:
@@ -54,9 +55,14 @@ def _check_device(kernel: Kernel[..., Any]) -> None:
         return
     import torch  # here, and not again in each session
 
-    from . import _torch_arrays  # noqa: F401
+    from . import _device_arrays  # noqa: F401
 
-    if kernel.device != "cpu" and not torch.get_device_module(kernel.device).is_available():
+    try:
+        module, index = torch.get_device_module(kernel.device), torch.device(kernel.device).index
+        is_there = module.is_available() and (index or 0) < module.device_count()
+    except RuntimeError:
+        is_there = False
+    if not is_there:
         raise ValueError(f"{kernel.name}: PyTorch has no device {kernel.device!r} on this machine")
 
 
@@ -116,6 +122,8 @@ def host(
 ) -> None:
     """Returns when the command has ended. Raises ValueError for a declaration that is wrong."""
     compiles = any(each.compiles for each in kernels)
+    # A device's driver does not work in a fork, once anything has so much as asked for the device.
+    can_fork = not compiles and not any(each.is_on_accelerator for each in kernels)
     texts = dict.fromkeys(each.text for each in operators)
     descriptions = list(map(_description, kernels, _distinct_names(kernels)))
     own_bytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss << 10
@@ -123,7 +131,7 @@ def host(
         "operators": "\n".join(texts),
         "kernels": descriptions,
         "timeout_seconds": _COMPILING_TIMEOUT_SECONDS if compiles else _TIMEOUT_SECONDS,
-        "idle_bytes": own_bytes + (_COMPILER_BYTES if compiles else 0),
+        "idle_bytes": own_bytes + (0 if can_fork else _COMPILER_OR_DRIVER_BYTES),
     }
     with contextlib.suppress(ConnectionError):
         _send(connection, offer)
@@ -131,9 +139,14 @@ def host(
             schemas = json.loads(line)
             callers = _callers(kernels, schemas)
             places = [each.identity for each in kernels]
-            recipe = {"file": os.path.abspath(file), "places": places, "schemas": schemas}
+            recipe = {
+                "file": os.path.abspath(file),
+                "places": places,
+                "schemas": schemas,
+                "has_device": any(each.device != "cpu" for each in kernels),
+            }
             _send(connection, {})
-            _start_servers(connection, callers, recipe if compiles else None)
+            _start_servers(connection, callers, None if can_fork else recipe)
 
 
 def _host_file(file: str) -> None:
@@ -154,21 +167,33 @@ def _host_file(file: str) -> None:
         _send(connection, {"error": f"{error}"})
 
 
-def _run_loaded_session(order: str) -> None:
+def _run_loaded_session(recipe: dict[str, Any], server: Server) -> NoReturn:
     from ._serving import run_session
 
-    recipe = json.loads(order)
-    sys.path[:] = recipe["path"]
     found = {tuple(it.identity): it for it in load(Path(recipe["file"])).all_kernels}
     if lacking := [place[2] for place in recipe["places"] if tuple(place) not in found]:
         sys.exit(f"importing {recipe['file']} does not make the kernel {lacking[0]}")
     kernels = [found[tuple(place)] for place in recipe["places"]]
-    requests, replies, faults_fd = recipe["fds"]
-    run_session(Server(requests, replies), _callers(kernels, recipe["schemas"]), faults_fd, True)
+    callers = _callers(kernels, recipe["schemas"])
+    for each in callers:
+        each.set_up()  # a device takes long to start, which is no part of the first call
+    run_session(server, callers, recipe["fds"][2], True)
+
+
+def _serve_on_device(recipe: dict[str, Any], server: Server) -> NoReturn:
+    """Imports PyTorch once. Only the sessions load the file, since that may touch the device."""
+    from . import _device_arrays, _guard, _serving  # noqa: F401
+
+    server.serve(
+        functools.partial(_run_loaded_session, recipe, server),
+        functools.partial(_guard.death, recipe["fds"][3]),
+    )
 
 
 def main(verb: str, argument: str) -> None:
     if verb == "host":
-        _host_file(argument)
-    else:
-        _run_loaded_session(argument)
+        return _host_file(argument)
+    recipe = json.loads(argument)
+    sys.path[:] = recipe["path"]
+    run = _serve_on_device if verb == "server" else _run_loaded_session
+    run(recipe, Server(*recipe["fds"][:2]))

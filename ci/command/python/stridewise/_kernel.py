@@ -75,6 +75,10 @@ class Kernel(Generic[Arguments, Returned]):
         """It is the same in each interpreter that imports the kernel's file."""
         return [os.path.realpath(self.file), self.line, self.name, self.ordinal]
 
+    @property
+    def is_on_accelerator(self) -> bool:
+        return self.device.partition(":")[0] != "cpu"
+
     def __repr__(self) -> str:
         return f"<kernel {self.name} of {self.operator_name}>"
 

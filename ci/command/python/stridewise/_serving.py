@@ -44,18 +44,18 @@ def run_session(server: Server, callers: Sequence[Caller], faults_fd: int, lasts
     os._exit(1)
 
 
-def _start_interpreter(server: Server, faults_fd: int, recipe: dict[str, Any]) -> NoReturn:
-    fds = [server.requests.fileno(), server.replies.fileno(), faults_fd]
+def _start_interpreter(verb: str, fds: list[int], recipe: dict[str, Any]) -> NoReturn:
     for fd in fds:
         os.set_inheritable(fd, True)
     order = json.dumps(recipe | {"fds": fds, "path": [str(each) for each in sys.path]})
-    os.execv(sys.executable, [sys.executable, str(PACKAGE / "_boot.py"), "session", order])
+    os.execv(sys.executable, [sys.executable, str(PACKAGE / "_boot.py"), verb, order])
 
 
 def serve(streams: list[int], callers: Sequence[Caller], recipe: dict[str, Any] | None) -> NoReturn:
     """For a process that has just been forked, maybe from pytest. It never returns there.
 
-    With a `recipe` each session is a new interpreter, which loads the kernels by it.
+    With a `recipe` each session is a new interpreter, which loads the kernels by it. If they
+    are on a device, whose every error ends a session, the server is the new interpreter instead.
     """
     try:
         os.setsid()
@@ -69,8 +69,10 @@ def serve(streams: list[int], callers: Sequence[Caller], recipe: dict[str, Any] 
         sys.stdout = sys.stderr = os.fdopen(output, "w", 1, errors="backslashreplace")
         server = Server(requests, replies)
         faults, faults_fd = os.pipe2(os.O_NONBLOCK)
+        if recipe and recipe["has_device"]:
+            _start_interpreter("server", [requests, replies, faults_fd, faults], recipe)
         server.serve(
-            functools.partial(_start_interpreter, server, faults_fd, recipe)
+            functools.partial(_start_interpreter, "session", [requests, replies, faults_fd], recipe)
             if recipe
             else functools.partial(run_session, server, callers, faults_fd, False),
             functools.partial(_guard.death, faults),

@@ -215,6 +215,12 @@ class _Writer:
         elif "other bits" in finding["title"]:
             first = self.bytes_of(f"{call}[0]" if self.returns_list else call)
             self.lines.append(f"assert all({first} == {first} for _ in range(100))")
+        elif "another device" in finding["title"]:
+            self.lines += [
+                f"result = {call}",
+                "for it in result if isinstance(result, tuple | list) else [result]:",
+                f'    assert it.device == torch.empty(0, device="{self.kernel.device}").device',
+            ]
         elif kind in ("wrong-values", "imprecise", "wrong-shape"):
             self.lines.append(f"result = {call}")
             self.check_results(outs, " out=" not in finding["case"], kind != "wrong-shape")
@@ -222,6 +228,8 @@ class _Writer:
             self.lines.append(f"{call}  # without guard pages, a stray access may not show")
         else:
             self.lines.append(call)
+        if self.kernel.is_on_accelerator:  # a device reports its errors late
+            self.lines.append(f'torch.accelerator.synchronize("{self.kernel.device}")')
         imports = sorted(self.imports, key=lambda line: (not line.startswith("import"), line))
         if interpreted := os.environ.get("TRITON_INTERPRET"):
             imports[:0] = ["import os", f'os.environ["TRITON_INTERPRET"] = {interpreted!r}']

@@ -1,4 +1,4 @@
-"""The tensors of a call as PyTorch's, on the CPU or on a device, and its results back."""
+"""The tensors of a call as PyTorch's, and its results back."""
 
 import contextlib
 import ctypes
@@ -9,14 +9,13 @@ from torch.overrides import TorchFunctionMode
 
 from . import _guard
 from ._arrays import NumpyArrays, foreign_dtype, no_array
-from ._protocol import DTYPE_NAMES, PREFILL, Buffer, Result, Tensor
+from ._protocol import DTYPE_NAMES, Buffer, Result, Tensor
 
 DTYPES = {code: getattr(torch, name) for code, name in DTYPE_NAMES.items()}
 CODES = {dtype: code for code, dtype in DTYPES.items()}
 
 _MADE = "a tensor that it made"
 _ALIGNMENT = 64  # as PyTorch's own allocator gives
-_FENCE_BYTES = 4096
 _LEAVE_UNSET = {torch.empty, torch.empty_like, torch.empty_strided, torch.Tensor.new_empty}
 _MAKE_ZEROS = {torch.zeros, torch.zeros_like, torch.Tensor.new_zeros}
 
@@ -53,9 +52,7 @@ class _GuardedTensors(TorchFunctionMode):  # type: ignore[misc, unused-ignore]
             return made
         if made.numel() == 0 or made.device != self.arrays.device or "out" in (kwargs or {}):
             return made
-        storage = self.arrays.filled(made.untyped_storage().nbytes(), _ALIGNMENT, 0, _MADE)
-        moved = view_in(storage, 0, made.dtype, made.shape, made.stride())
-        return moved.zero_() if func in _MAKE_ZEROS else moved
+        return self.arrays.guarded(made, func in _MAKE_ZEROS)
 
 
 class TorchArrays(NumpyArrays):
@@ -71,6 +68,12 @@ class TorchArrays(NumpyArrays):
 
     def filled(self, size: int, alignment: int, remainder: int, name: str) -> torch.Tensor:
         return torch.from_numpy(_guard.storage(size, alignment, remainder, name))
+
+    def guarded(self, made: torch.Tensor, is_zeros: bool) -> torch.Tensor:
+        """What the kernel gets in the place of a tensor that it has just made."""
+        storage = self.filled(made.untyped_storage().nbytes(), _ALIGNMENT, 0, _MADE)
+        moved = view_in(storage, 0, made.dtype, made.shape, made.stride())
+        return moved.zero_() if is_zeros else moved
 
     def storage(self, buffer: Buffer, name: str) -> Any:
         return torch.from_numpy(super().storage(buffer, name))
@@ -103,46 +106,3 @@ class TorchArrays(NumpyArrays):
         if value.dtype not in CODES:
             raise foreign_dtype(value.dtype)
         return result_of(value, room_bytes)
-
-
-class DeviceArrays(TorchArrays):
-    """A device has no guard pages, so each storage lies between fences of known bytes."""
-
-    def __init__(self, device: str) -> None:
-        super().__init__(device)
-        self.fenced: list[tuple[str, torch.Tensor, torch.Tensor]] = []
-
-    def filled(self, size: int, alignment: int, remainder: int, name: str) -> torch.Tensor:
-        start = _FENCE_BYTES + remainder
-        whole = torch.full(
-            (start + size + _FENCE_BYTES,), PREFILL[0], dtype=torch.uint8, device=self.device
-        )
-        self.fenced.append((name, whole[:start], whole[start + size :]))
-        return whole[start : start + size]
-
-    def storage(self, buffer: Buffer, name: str) -> Any:
-        storage = self.filled(len(buffer.contents), buffer.alignment, buffer.remainder, name)
-        return storage.copy_(torch.frombuffer(bytearray(buffer.contents), dtype=torch.uint8))
-
-    def _synchronize(self) -> None:
-        torch.get_device_module(self.device).synchronize()
-
-    def finish(self) -> None:
-        fenced, self.fenced = self.fenced, []
-        self._synchronize()
-        super().finish()
-        for name, before, after in fenced:
-            for fence, first, side in (
-                (before.flip(0), 1, "before the start"),
-                (after, 0, "past the end"),
-            ):
-                if len(written := (fence != PREFILL[0]).nonzero()) > 0:
-                    raise _guard.stray_write(f"byte {first + int(written[0])} {side} of {name}")
-
-    def is_broken(self) -> bool:
-        self.fenced = []
-        try:
-            self._synchronize()
-        except RuntimeError:
-            return True
-        return False
