@@ -73,6 +73,7 @@ Spec spec() {
       .draw = draw,
       .scope = {.rank = 2, .size = 3},
       .deep_scope = {.rank = 3, .size = 2},
+      .has_straight_runs = true,
   };
 }
 
