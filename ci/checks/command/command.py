@@ -40,7 +40,7 @@ class CommandTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
-    def run_command(self, *words, faults="", stdin=""):
+    def run_command(self, *words, faults="", stdin="", timeout=600):
         done = subprocess.run(
             [COMMAND, *map(str, words)],
             input=stdin,
@@ -48,7 +48,7 @@ class CommandTest(unittest.TestCase):
             cwd=self.folder,
             capture_output=True,
             text=True,
-            timeout=600,
+            timeout=timeout,
             check=False,
         )
         return Run(done.returncode, done.stdout, done.stderr)
