@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <complex>
+#include <numbers>
 #include <numeric>
 #include <vector>
 
@@ -149,9 +150,9 @@ TEST_F(Arithmetic, ALayerNormLosesNoDigitsToTheMean) {
   const std::pair<double, double> means_and_scales[] = {{0, 1}, {0.4, 1}, {0.6, 1},
                                                         {8, 1}, {100, 1}, {1000, 0x1p54}};
   for (const auto& [centre, scale] : means_and_scales) {
-    std::vector<float> values;
-    for (int at = 0; at < kLength; ++at)
-      values.push_back(static_cast<float>((centre + std::sqrt(2) * std::sin(at)) * scale));
+    std::vector<float> values(kLength);
+    for (int at = 0; float& value : values)
+      value = static_cast<float>((centre + std::numbers::sqrt2 * std::sin(at++)) * scale);
     const double mean = std::accumulate(values.begin(), values.end(), 0.0) / kLength;
     double squares = 0;
     for (const float value : values) squares += (value - mean) * (value - mean);
