@@ -22,6 +22,14 @@ target_compile_options(stridewise_oracles PRIVATE
 target_include_directories(stridewise_oracles PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(stridewise_oracles PUBLIC stridewise::target ${CMAKE_DL_LIBS})
 
+# For a program with unoptimised code of its own. The linker keeps the first copy of each inline
+# function, and the judge would otherwise call the slow ones.
+function(stridewise_link_oracles_first program)
+  target_link_libraries(${program} PRIVATE stridewise_oracles)
+  target_link_options(${program} PRIVATE
+    LINKER:--whole-archive,$<TARGET_FILE:stridewise_oracles>,--no-whole-archive)
+endfunction()
+
 if(STRIDEWISE_SUITE AND STRIDEWISE_TESTS)
   add_subdirectory(tests)
 endif()

@@ -15,6 +15,7 @@ if(STRIDEWISE_TESTS)
   add_executable(properties_test ${properties} ${tests})
   stridewise_suite_code(properties_test)
   target_compile_options(properties_test PRIVATE -O0)
+  stridewise_link_oracles_first(properties_test)
   target_link_libraries(properties_test PRIVATE stridewise_properties stridewise_adapter
     stridewise_internal stridewise_allocation_count rapidcheck GTest::gtest)
   add_test(NAME properties COMMAND properties_test)

@@ -6,10 +6,12 @@ find_path(STRIDEWISE_TOML_HEADERS toml++/toml.h REQUIRED)  # its package names a
 
 add_subdirectory(model)
 
-file(GLOB sources CONFIGURE_DEPENDS
-  cli/*.cpp corpus/*.cpp executors/*.cpp gate/*.cpp report/*.cpp selftest/*.cpp)
-add_executable(stridewise_command ${sources})
+# The linker keeps the first copy of an inline function, so what each case runs comes first.
+file(GLOB for_each_case CONFIGURE_DEPENDS executors/*.cpp gate/*.cpp)
+file(GLOB for_each_run CONFIGURE_DEPENDS cli/*.cpp corpus/*.cpp report/*.cpp selftest/*.cpp)
+add_executable(stridewise_command ${for_each_case} ${for_each_run})
 stridewise_suite_code(stridewise_command)
+stridewise_link_oracles_first(stridewise_command)
 target_compile_definitions(stridewise_command PRIVATE STRIDEWISE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(stridewise_command PRIVATE
   stridewise_fuzz stridewise_libfuzzer stridewise_model stridewise_properties

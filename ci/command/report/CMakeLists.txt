@@ -12,7 +12,7 @@ inline constexpr char kPageScript[] = R"asset(@script@)asset";
 ]])
 
 file(GLOB sources CONFIGURE_DEPENDS html/*.cpp)
-add_library(stridewise_html_report OBJECT ${sources})
+add_library(stridewise_html_report STATIC ${sources})
 stridewise_suite_code(stridewise_html_report)
 target_include_directories(stridewise_html_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(stridewise_html_report PRIVATE stridewise_oracles fmt::fmt-header-only)
