@@ -51,7 +51,8 @@ SmallFloat small_float(Dtype dtype) {
 
 double small_float_value(const SmallFloat& format, uint64_t bits) {
   const uint64_t rest = bits & (format.sign_bit() - 1);
-  const double sign = bits == rest ? 1 : -1;
+  constexpr double kSigns[] = {-1, 1};  // a branch would be mispredicted half the time
+  const double sign = kSigns[bits == rest ? 1 : 0];
   if (format.style == SmallFloat::Ieee && rest == format.largest() + 1) return sign * HUGE_VAL;
   if (bits == format.nan() || rest > format.largest()) return kNan;
   const auto exponent = static_cast<int>(rest >> format.fraction_bits);

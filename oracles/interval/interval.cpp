@@ -25,6 +25,11 @@ double away_from_zero(double size, double error, const FloatFormat& format) {
 }
 
 double lower_end(double value, double error, const FloatFormat& format) {
+  // The sign is as good as random, so for ordinary sizes it picks an end without a branch.
+  const double size = std::fabs(value);
+  const double ends[] = {size * (1 - error), -(size + size * error)};
+  if (ends[0] >= format.least_normal && -ends[1] <= format.largest)
+    return ends[std::signbit(value) ? 1 : 0];
   return std::signbit(value) ? -away_from_zero(-value, error, format)
                              : towards_zero(value, error, format);
 }
@@ -35,6 +40,16 @@ Interval made_of(double low, double high, const Interval& a, const Interval& b) 
           .arithmetic = a.arithmetic,
           .may_be_nan = a.may_be_nan || b.may_be_nan,
           .origins = static_cast<uint8_t>(a.origins | b.origins)};
+}
+
+// A copy of the whole would wait for the separate stores that have just made `x`.
+Interval with_ends(const Interval& x, double low, double high) {
+  return {.low = low,
+          .high = high,
+          .arithmetic = x.arithmetic,
+          .may_be_nan = x.may_be_nan,
+          .is_signalling = x.is_signalling,
+          .origins = x.origins};
 }
 
 Interval wrapped_result(uint64_t bits, const Interval& a, const Interval& b) {
@@ -59,6 +74,14 @@ Interval of_points(double value, const Interval& a, const Interval& b, IsExact i
 template <class Operation>
 Interval of_corners(const Interval& a, const Interval& b, Operation operation) {
   if (a.is_nan() || b.is_nan()) return a.with(NAN).from(b);
+  const double corners[] = {operation(a.low, b.low), operation(a.low, b.high),
+                            operation(a.high, b.low), operation(a.high, b.high)};
+  // Their product is not normal if any is 0, infinite or NaN. The rest need no care.
+  if (std::isnormal(corners[0] * corners[1] * corners[2] * corners[3])) {
+    return made_of(std::min(std::min(corners[0], corners[1]), std::min(corners[2], corners[3])),
+                   std::max(std::max(corners[0], corners[1]), std::max(corners[2], corners[3])), a,
+                   b);
+  }
   Interval result = made_of(kInfinity, -kInfinity, a, b);
   for (const double x : {a.low, a.high}) {
     for (const double y : {b.low, b.high}) {
@@ -115,11 +138,11 @@ Interval relabelled(const Interval& x, const Arithmetic& to) {
   return same;
 }
 
-Interval with_nearest(Interval x, const FloatFormat& format) {
+// Rounding keeps the sign of a zero.
+Interval with_nearest(const Interval& x, const FloatFormat& format) {
   if (x.is_nan()) return x;
-  x.low = lesser(x.low, format.nearest(x.low));
-  x.high = greater(x.high, format.nearest(x.high));
-  return x;
+  return with_ends(x, std::min(x.low, format.nearest(x.low)),
+                   std::max(x.high, format.nearest(x.high)));
 }
 
 }  // namespace
@@ -142,18 +165,14 @@ Interval Interval::constant(double value, const Arithmetic& arithmetic) {
   return between(std::min(value, near), std::max(value, near), arithmetic);
 }
 
-Interval rounded(Interval exact, double ulps) {
+Interval rounded(const Interval& exact, double ulps) {
   if (exact.is_nan()) return exact;
   const FloatFormat& format = *exact.arithmetic->format;
-  if (exact.arithmetic->manner->simulates) {
-    exact.low = format.nearest(exact.low);
-    exact.high = format.nearest(exact.high);
-    return exact;
-  }
+  if (exact.arithmetic->manner->simulates)
+    return with_ends(exact, format.nearest(exact.low), format.nearest(exact.high));
   const double error = std::min(2 * ulps * format.unit + kOwnError, 0.75);
-  exact.low = lower_end(exact.low, error, format);
-  exact.high = -lower_end(-exact.high, error, format);
-  return exact;
+  return with_ends(exact, lower_end(exact.low, error, format),
+                   -lower_end(-exact.high, error, format));
 }
 
 Interval loosened(const Interval& x, double ulps, double size) {

@@ -80,7 +80,7 @@ struct Interval {
 
 // What is left of exact results in `exact` after an error of up to so many ULPs, where one rounding
 // to nearest is half of one. It does not cross zero, and leaves an infinity as it is.
-Interval rounded(Interval exact, double ulps);
+Interval rounded(const Interval& exact, double ulps);
 
 // Stands in for a finite result that double could not hold.
 inline double finite(double value) {
