@@ -127,6 +127,7 @@ bool Comparison::list_stretches_of_result(Place place) {
   const int64_t along = order.empty() ? 0 : order.back();
   const int64_t length = order.empty() ? 1 : sizes[along];
   const int64_t out_step = order.empty() ? 1 : strides[along];
+  const bool is_straight = call_->spec->has_straight_runs && along != expectation_->crooked_dim;
 
   Index at = Index::at_offset(place.position, sizes, order);
   const auto source_at = [&](int64_t step) -> std::pair<int32_t, int64_t> {
@@ -144,8 +145,7 @@ bool Comparison::list_stretches_of_result(Place place) {
       if (stretches_.size() >= kMostStretches) return next_ = place, false;
       const auto [input, offset] = source_at(step);
       Stretch stretch{place, 1, line_offset + step * out_step, offset, 0, out_step, input};
-      if (call_->spec->has_straight_runs && input != kFill && step >= next_leap &&
-          length - step >= kShortLine) {
+      if (is_straight && input != kFill && step >= next_leap && length - step >= kShortLine) {
         stretch.input_step = source_at(step + 1).second - offset;
         stretch.count = longest_run(length - step, [&](int64_t i) {
           return source_at(step + i) == std::pair(input, offset + i * stretch.input_step);

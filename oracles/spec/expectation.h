@@ -63,6 +63,7 @@ struct Expectation {
   Relation relation;           // of the results of the formula
   Formula formula;             // empty where the values are undefined
   Wide steps = 0;              // that the formula takes, if they are far more than the elements
+  int64_t crooked_dim = -1;    // the one along which Spec::has_straight_runs does not hold
 
   bool is_valid() const { return verdict != Verdict::Refuse; }
   bool has_data(const Result& result) const { return result.source || formula; }
@@ -85,6 +86,7 @@ struct Expectation {
   }
 
   Expectation&& in_steps(Wide value) && { return steps = value, std::move(*this); }
+  Expectation&& crooked_along(int64_t dim) && { return crooked_dim = dim, std::move(*this); }
   Expectation&& of_dtype(Dtype value) && { return dtype = value, std::move(*this); }
   Expectation&& in_order(Ints value) && { return order = std::move(value), std::move(*this); }
   Expectation&& filled_with(Number value) && { return fill = value, std::move(*this); }

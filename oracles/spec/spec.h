@@ -69,7 +69,7 @@ struct Spec {
 
   // Along any dimension of a result, if an element and its neighbour come from one input, and a
   // later one from where the same step leads, then so do all between. The judge then need not ask
-  // about each. A test holds the specs to this.
+  // about each. A call may exempt one dimension. A test holds the specs to this.
   bool has_straight_runs = false;
 
   // Its results come from a formula, within a bound, and are not elements of its inputs.

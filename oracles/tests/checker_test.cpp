@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <csignal>
+#include <cstring>
 
 #include "oracles/spec/outs.h"
 #include "oracles/spec/shared_rules.h"
@@ -62,6 +63,21 @@ TEST(Checker, HoldsAnInPlaceCallToItsOwnElements) {
   EXPECT_EQ(verdict_on(overlapping, 0, copy_bytes<true>), "not sent");
   EXPECT_TRUE(verdict_on(overlapping, STRIDEWISE_CHECKS_OVERLAP, copy_bytes<true>)
                   .starts_with("accepted a call that breaks self.overlap"));
+}
+
+TEST(Checker, SeesOneStrayIndexInARowThatStartsAndEndsStraight) {
+  const Kernel ignores_index = [](StridewiseCall* call) {
+    const StridewiseTensor& out = call->outs[0];
+    std::memcpy(out.data, call->arguments[0].tensors[0].data, out.sizes[0]);
+    return STRIDEWISE_ACCEPTED;
+  };
+  const auto verdict_with = [&](const std::string& middle) {
+    return verdict_on("index_select self=int8[16] dim=0 index=int64[16]:values[0,1,2,3,4,5,6," +
+                          middle + ",8,9,10,11,12,13,14,15]",
+                      0, ignores_index);
+  };
+  EXPECT_EQ(verdict_with("7"), "right");
+  EXPECT_EQ(verdict_with("2"), "out[7] holds self[7], expected self[2]; 1 of 16 elements differ");
 }
 
 template <char kTrue>

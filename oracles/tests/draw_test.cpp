@@ -66,7 +66,7 @@ bool has_broken_run(const Result& result, Index at, int64_t dim) {
   return false;
 }
 
-int count_broken_runs(const Spec& spec) {
+int count_broken_runs(const Spec& spec, bool along_crooked_dim = false) {
   SeededChoices choices(1);
   int count = 0;
   for (int i = 0; i < 1500; ++i) {
@@ -77,7 +77,10 @@ int count_broken_runs(const Spec& spec) {
     if (!result.source || product(result.sizes) == 0) continue;
     const Index at =
         Index::at_position(wrapped(choices.word() % product(result.sizes)), result.sizes);
-    for (int64_t dim = 0; dim < at.rank(); ++dim) count += has_broken_run(result, at, dim) ? 1 : 0;
+    for (int64_t dim = 0; dim < at.rank(); ++dim) {
+      if ((dim == expectation.crooked_dim) == along_crooked_dim)
+        count += has_broken_run(result, at, dim) ? 1 : 0;
+    }
   }
   return count;
 }
@@ -86,7 +89,7 @@ TEST(Specs, ThatClaimStraightRunsHaveThem) {
   for (const Spec& spec : built_in().specs()) {
     EXPECT_TRUE(!spec.has_straight_runs || count_broken_runs(spec) == 0) << spec.schema.name;
   }
-  EXPECT_GT(count_broken_runs(built_in().named("slice_scatter")), 0);
+  EXPECT_GT(count_broken_runs(built_in().named("slice_scatter"), true), 0);
   EXPECT_GT(count_broken_runs(built_in().named("view_copy")), 0);
 }
 

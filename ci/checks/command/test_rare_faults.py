@@ -29,8 +29,7 @@ class RareFaults(CommandTest):
     def hunt(self, seed, *words):
         return self.judge(
             *("gate", "--target", TARGET, "--no-corpus", "--cases", 60000, "--seed", seed, *words),
-            # An index_select of 2^31 elements is judged one by one, which takes many minutes.
-            timeout=3000 if "--large" in words else 600,
+            timeout=1200,
         )
 
     def replay_status(self, finding):

@@ -21,7 +21,8 @@ Expectation expect(const Case& call) {
   return accept(with_replaced(shape_of(self.sizes), *dim, index.numel()),
                 [&self, &index, dim = *dim](const Index& at) {
                   return element(self, at.with(dim, index_at(index, at[dim], self.sizes[dim])));
-                });
+                })
+      .crooked_along(*dim);
 }
 
 void draw(Draw& draw) {
@@ -47,6 +48,7 @@ Spec spec() {
       .expect = expect,
       .draw = draw,
       .index_bound = size_along_dim,
+      .has_straight_runs = true,
   };
 }
 

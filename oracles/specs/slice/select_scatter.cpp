@@ -15,9 +15,12 @@ Expectation expect(const Case& call) {
   if (src.rank() != self.rank() - 1) return refuse("src.rank");
   if (src.sizes != without(self.sizes, place.dim)) return refuse("src.sizes");
 
-  return accept(shape_of(self.sizes), [&self, &src, place](const Index& at) {
-    return at[place.dim] == place.index ? element(src, at.without(place.dim)) : element(self, at);
-  });
+  return accept(shape_of(self.sizes),
+                [&self, &src, place](const Index& at) {
+                  return at[place.dim] == place.index ? element(src, at.without(place.dim))
+                                                      : element(self, at);
+                })
+      .crooked_along(place.dim);
 }
 
 void draw(Draw& draw) {
@@ -39,6 +42,7 @@ Spec spec() {
       .draw = draw,
       .ranks = {.min = 1},
       .converts = true,
+      .has_straight_runs = true,
   };
 }
 

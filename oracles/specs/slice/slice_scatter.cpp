@@ -16,12 +16,15 @@ Expectation expect(const Case& call) {
   if (src.rank() != self.rank()) return refuse("src.rank");
   if (src.sizes != with_replaced(self.sizes, slice.dim, slice.count)) return refuse("src.sizes");
 
-  return accept(shape_of(self.sizes), [&self, &src, slice](const Index& at) {
-    const int64_t distance = at[slice.dim] - slice.start;
-    const int64_t steps = distance / slice.step;
-    const bool in_slice = distance >= 0 && distance % slice.step == 0 && steps < slice.count;
-    return in_slice ? element(src, at.with(slice.dim, steps)) : element(self, at);
-  });
+  return accept(shape_of(self.sizes),
+                [&self, &src, slice](const Index& at) {
+                  const int64_t distance = at[slice.dim] - slice.start;
+                  const int64_t steps = distance / slice.step;
+                  const bool in_slice =
+                      distance >= 0 && distance % slice.step == 0 && steps < slice.count;
+                  return in_slice ? element(src, at.with(slice.dim, steps)) : element(self, at);
+                })
+      .crooked_along(slice.dim);
 }
 
 void draw(Draw& draw) {
@@ -48,6 +51,7 @@ Spec spec() {
       .scope = {.rank = 2, .size = 2},
       .deep_scope = {.rank = 3, .size = 2},
       .converts = true,
+      .has_straight_runs = true,
   };
 }
 
