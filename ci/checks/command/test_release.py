@@ -17,6 +17,8 @@ STAND_INS = {
     "ci/checks/pytorch": "echo a disagreement; exit 1",
     "ci/bench/footprint/measure": "echo no compiler >&2; exit 3",
     "ci/checks/power/mutate": "true",
+    "ci/checks/oss-fuzz": "echo run >>build/runs; wc -l <build/runs; test ! -e build/broken",
+    "ci/checks/machines/fmt": "echo edited | tee new.cpp",
 }
 
 
@@ -29,6 +31,9 @@ class Verdict(CommandTest):
             (self.folder / name).write_text(f"#!/bin/sh\n{body}\n")
             (self.folder / name).chmod(0o755)
         shutil.copy(ROOT / "ci/release", self.folder / "ci/release")
+        self.commit()
+
+    def commit(self):
         identity = "-c user.name=test -c user.email=test@example.invalid"
         for words in ("init -q", "add -A", f"{identity} commit -qm parts"):
             subprocess.run(["git", *words.split()], cwd=self.folder, check=True)
@@ -54,6 +59,34 @@ class Verdict(CommandTest):
     def test_a_tree_with_changes_cannot_pass(self):
         (self.folder / "new.cpp").touch()
         self.assertEqual(self.release("coverage").returncode, 3)
+
+    def runs_after(self, *words):
+        self.release(*words, "oss-fuzz")
+        return len((self.folder / "build/runs").read_text().split())
+
+    def test_a_resumed_run_keeps_the_passes_of_its_commit_and_runs_the_rest(self):
+        self.assertEqual(self.runs_after(), 1)
+        done = self.release("--resume", "oss-fuzz", "coverage")
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        self.assertRegex(done.stdout, r"(?s)all lines.*oss-fuzz +\| pass .*\| 1 \|")
+        self.assertEqual(self.runs_after(), 2)
+
+    def test_a_resumed_run_keeps_no_failure(self):
+        (self.folder / "build").mkdir()
+        (self.folder / "build/broken").touch()
+        self.assertEqual([self.runs_after("--resume") for _ in range(2)], [1, 2])
+
+    def test_a_resumed_run_keeps_no_pass_of_another_tree(self):
+        self.assertEqual(self.runs_after(), 1)
+        (self.folder / "new.cpp").touch()
+        self.assertEqual([self.runs_after("--resume") for _ in range(2)], [2, 3])
+        self.commit()
+        self.assertEqual(self.runs_after("--resume"), 4)
+
+    def test_a_pass_is_not_kept_if_the_tree_changed_under_it(self):
+        for _ in range(2):
+            self.assertEqual(self.release("--resume", "fmt").returncode, 3)
+            (self.folder / "new.cpp").unlink()
 
     def test_an_unknown_part_is_bad_usage(self):
         self.assertEqual(self.release("covrage").returncode, 2)
