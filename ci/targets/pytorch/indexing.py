@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from calling import Operator, aten
+from calling import Operator, aten, with_nans_kept
 
 _INTEGER_OF_WIDTH = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
 
@@ -40,12 +40,6 @@ def _as_integers(arguments: dict[str, Any]) -> dict[str, Any]:
     return arguments | changed
 
 
-def _with_nans_kept(result: Any, moved: Any) -> Any:
-    """scatter takes 16-bit floats through float32, which changes the bits of a NaN."""
-    is_nan = result.isnan() & moved.view(result.dtype).isnan()
-    return torch.where(is_nan, moved, result.view(moved.dtype)).view(result.dtype)
-
-
 def _none_of_nothing(arguments: dict[str, Any]) -> Any:
     """topk goes through every row of an empty tensor, and there may be 2^47 of them."""
     sizes = list(arguments["self"].shape)
@@ -68,9 +62,8 @@ def _indexing(name: str) -> Operator:
             if name in _FINDING.split() or name == "embedding":
                 raise
             result = operator(**_as_integers(arguments)).view(arguments["self"].dtype)
-        scatters = name.startswith("scatter.") and arguments["index"].numel() > 0
-        if scatters and result.dtype in (torch.float16, torch.bfloat16):
-            result = _with_nans_kept(result, operator(**_as_integers(arguments)))
+        if name.startswith("scatter.") and arguments["index"].numel() > 0:
+            result = with_nans_kept(result, lambda: operator(**_as_integers(arguments)))
         return [] if name.endswith("_") else result
 
     return call

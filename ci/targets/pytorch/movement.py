@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from calling import Operator, aten
+from calling import Operator, aten, with_nans_kept
 
 _INTEGER_OF_WIDTH = {1: torch.uint8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
 
@@ -23,6 +23,16 @@ def _functional(name: str) -> Operator:
             return operator(**arguments | {"self": stand_in}).view(source.dtype)
 
     return call
+
+
+def _gather(dtype: Any, arguments: dict[str, Any]) -> Any:
+    gather, source, index = _functional("gather"), arguments["self"], arguments["index"]
+    if index.dtype == torch.int32:  # the fast path for an expanded index is right only for int64
+        arguments = arguments | {"index": index.contiguous()}
+    return with_nans_kept(
+        gather(dtype, arguments),
+        lambda: gather(dtype, arguments | {"self": source.view(torch.int16)}),
+    )
 
 
 def _in_place(name: str) -> Operator:
@@ -55,7 +65,7 @@ def _dim_order_copy(dtype: Any, arguments: dict[str, Any]) -> Any:
 
 
 _FUNCTIONAL = """
-    as_strided_copy cat clone constant_pad_nd copy diagonal_copy expand_copy flip gather
+    as_strided_copy cat clone constant_pad_nd copy diagonal_copy expand_copy flip
     index_select narrow_copy permute_copy pixel_shuffle pixel_unshuffle reflection_pad1d
     reflection_pad2d reflection_pad3d repeat replication_pad1d replication_pad2d replication_pad3d
     roll select_copy.int select_scatter slice_copy.Tensor slice_scatter split_copy.Tensor
@@ -66,6 +76,7 @@ _FUNCTIONAL = """
 
 OPERATORS: dict[str, Operator] = {
     **{f"aten::{name}": _functional(name) for name in _FUNCTIONAL.split()},
+    "aten::gather": _gather,
     "aten::copy_": _in_place("copy_"),
     "aten::empty.memory_format": _empty,
     "_empty_dim_order": _empty_dim_order,

@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from calling import Operator, aten
+from calling import Operator, aten, with_nans_kept
 
 _TURNED = {"scales_h": "scales_w", "scales_w": "scales_h"}
 
@@ -49,6 +49,16 @@ def _resizing(name: str) -> Operator:
         return images.new_empty([*images.shape[:2], *sizes])
 
     return call
+
+
+def _nearest(dtype: Any, arguments: dict[str, Any]) -> Any:
+    resize = _resizing("upsample_nearest2d.vec")
+
+    def move_as_int16() -> Any:
+        bits = arguments["input"].view(torch.int16).float()  # there is no kernel for int16
+        return resize(dtype, arguments | {"input": bits}).short()
+
+    return with_nans_kept(resize(dtype, arguments), move_as_int16)
 
 
 def _filtering(name: str) -> Operator:
@@ -111,7 +121,7 @@ def _transform(name: str) -> Operator:
 
 
 OPERATORS: dict[str, Operator] = {
-    "aten::upsample_nearest2d.vec": _resizing("upsample_nearest2d.vec"),
+    "aten::upsample_nearest2d.vec": _nearest,
     "aten::upsample_bilinear2d.vec": _filtering("upsample_bilinear2d.vec"),
     "aten::_upsample_bilinear2d_aa": _widened(_filtering("_upsample_bilinear2d_aa")),
     "aten::grid_sampler_2d": _widened(_grid_sampler),

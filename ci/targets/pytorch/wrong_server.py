@@ -1,4 +1,4 @@
-"""Serves PyTorch with three faults, each beside a known departure, which the check must find."""
+"""Serves PyTorch with three faults, which the check must find whatever its baseline excuses."""
 
 from typing import Any
 
