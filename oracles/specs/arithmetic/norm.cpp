@@ -46,10 +46,15 @@ Interval normalised(const Interval& x, const Statistics& row, const Interval& we
     return x.is_finite() || !scale.is_finite() ? y.unknown() : either(y, y.with(NAN));
   const double terms =
       (x.magnitude() + row.mean.magnitude()) * scale.magnitude() + bias.magnitude();
-  return either_zero(bias.is_finite() ? loosened(y, 1.5,
-                                                 terms + x.arithmetic->format->least_normal /
-                                                             x.arithmetic->format->unit)
-                                      : y);
+  if (!bias.is_finite()) return either_zero(y);
+  const FloatFormat& format = *x.arithmetic->format;
+  const Interval loose = either_zero(loosened(y, 1.5, terms + format.least_normal / format.unit));
+  if (terms < format.largest / 2 || x.arithmetic->manner->simulates) return loose;
+  // The shift may overflow, though the result does not.
+  const Interval shift =
+      loosened(bias - row.mean * scale, 1.5, row.mean.magnitude() * scale.magnitude());
+  if (shift.is_finite()) return loose;
+  return either(loose, y.with(shift.high == kInfinity ? kInfinity : -kInfinity));
 }
 
 // One that is none stands for `usual`.
