@@ -1,5 +1,6 @@
 """Makes one of the suite's calls in PyTorch."""
 
+import math
 import warnings
 from typing import Any
 
@@ -18,6 +19,9 @@ from stridewise._torch_arrays import result_of
 
 torch.set_num_threads(1)  # a pool of threads would not survive a fork
 warnings.simplefilter("ignore")
+
+# Many kernels first make their input contiguous, and a stride of 0 lets that be vast.
+_MOST_ELEMENTS = 2**25
 
 OPERATORS: dict[str, Operator] = {
     **arithmetic.OPERATORS,
@@ -51,7 +55,15 @@ def _value(argument: Any, storages: list[Any]) -> Any:
     return tensor.set_(storages[argument.buffer], start, argument.sizes, argument.strides)
 
 
+def _is_vast(argument: Any) -> bool:
+    if isinstance(argument, list):
+        return any(map(_is_vast, argument))
+    return isinstance(argument, protocol.Tensor) and math.prod(argument.sizes) > _MOST_ELEMENTS
+
+
 def answer(call: Call) -> Reply:
+    if _is_vast(list(call.arguments.values())):
+        return Reply(protocol.UNSUPPORTED, f"an input has over {_MOST_ELEMENTS} elements")
     buffers = [bytearray(each.contents) for each in call.buffers]
     storages = [
         torch.frombuffer(data, dtype=torch.uint8).untyped_storage() if data else None
