@@ -1,9 +1,11 @@
 """The release script's verdict, with stand-ins for its parts, and the mutants that it samples."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
+from unittest import mock
 
 from command import ROOT, CommandTest
 
@@ -17,7 +19,7 @@ STAND_INS = {
     "ci/checks/pytorch": "echo a disagreement; exit 1",
     "ci/bench/footprint/measure": "echo no compiler >&2; exit 3",
     "ci/checks/power/mutate": "true",
-    "ci/checks/oss-fuzz": "echo run >>build/runs; wc -l <build/runs; test ! -e build/broken",
+    "ci/checks/oss-fuzz": "echo run >>build/runs; wc -l <build/runs; exit ${STATUS:-0}",
     "ci/checks/machines/fmt": "echo edited | tee new.cpp",
 }
 
@@ -71,10 +73,15 @@ class Verdict(CommandTest):
         self.assertRegex(done.stdout, r"(?s)all lines.*oss-fuzz +\| pass .*\| 1 \|")
         self.assertEqual(self.runs_after(), 2)
 
-    def test_a_resumed_run_keeps_no_failure(self):
-        (self.folder / "build").mkdir()
-        (self.folder / "build/broken").touch()
-        self.assertEqual([self.runs_after("--resume") for _ in range(2)], [1, 2])
+    def test_a_resumed_run_does_not_hide_a_failure_that_would_not_come_again(self):
+        with mock.patch.dict(os.environ, STATUS="1"):
+            self.release("oss-fuzz")
+        self.assertEqual(self.release("--resume", "oss-fuzz").returncode, 1)
+
+    def test_a_resumed_run_tries_an_inconclusive_part_again(self):
+        with mock.patch.dict(os.environ, STATUS="3"):
+            self.assertEqual(self.release("oss-fuzz").returncode, 3)
+        self.assertEqual(self.release("--resume", "oss-fuzz").returncode, 0)
 
     def test_a_resumed_run_keeps_no_pass_of_another_tree(self):
         self.assertEqual(self.runs_after(), 1)
