@@ -61,6 +61,21 @@ class Arithmetic(ArithmeticTest):
         self.assertEqual(elements[SUM], {"float32": {"compared": 2, "vacuous": 1}})
         self.assertEqual(elements["exp"], {"float32": {"compared": 3, "vacuous": 0}})
 
+    def test_the_elements_of_a_promoted_call_count_with_the_dtype_of_its_result(self):
+        for first, second, result in [
+            ("int32", "int32", "float32"),
+            ("float16", "float32", "float32"),
+            ("int32", "complex64", "complex64"),
+            ("float32", "complex64", "complex64"),
+            ("complex64", "int32", "complex64"),
+        ]:
+            case = f"div.Tensor self={first}[3]:values[6] other={second}[3]:values[2]"
+            with self.subTest(case):
+                run = self.judge("replay", "-", stdin=case)
+                self.assert_status(run, 0)
+                elements = {each["name"]: each.get("elements") for each in run.report["operators"]}
+                self.assertEqual(list(elements["div.Tensor"]), [result])
+
     def test_explain_gives_a_close_bound_or_the_one_right_value(self):
         case = "exp self=float32[3]:values[1,nan,-inf]"
         [out] = json.loads(self.run_command("explain", "--json", case).out)["outs"]

@@ -10,12 +10,15 @@
 namespace stridewise::suite {
 namespace {
 
-// Its place in kDtypes. Integers that give floats are computed as floats, and count with those.
+// Its place in kDtypes. A call counts with the dtype that it is promoted to, which may be that of
+// another operand.
 size_t computed_dtype(const Case& call) {
-  const Dtype out = call.tensors[call.result_tensor(0)].dtype;
-  const bool gives_floats =
-      category(out) == Category::Float && category(dtype_of(call)) != Category::Float;
-  return std::ranges::find(kDtypes, gives_floats ? out : dtype_of(call), &DtypeFacts::dtype) -
+  const int64_t result = call.result_tensor(0);
+  const Dtype out = call.tensors[result].dtype;
+  bool is_promoted = category(out) >= Category::Float && category(out) > category(dtype_of(call));
+  for (int64_t input = 0; input < call.input_count() && is_data(call, result); ++input)
+    is_promoted |= is_data(call, input) && call.tensors[input].dtype == out;
+  return std::ranges::find(kDtypes, is_promoted ? out : dtype_of(call), &DtypeFacts::dtype) -
          kDtypes.begin();
 }
 
