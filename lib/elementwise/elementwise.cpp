@@ -145,7 +145,7 @@ void run_plan(const KernelRuntimeContext& ctx, MapPlan& plan) {
 
 void map(const KernelRuntimeContext& ctx, const Mapping& mapping, ArrayRef<const Operand*> inputs,
          const Operand& out) {
-  MapPlan plan(ctx, mapping, inputs, out);
+  MapPlan plan(ctx, narrowest(mapping, inputs), inputs, out);
   const size_t small = find_small_input(ctx, plan);
   small != 0 ? run_with_staged(ctx, plan, small) : run_plan(ctx, plan);
 }

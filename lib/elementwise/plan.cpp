@@ -54,7 +54,27 @@ void convert_along(Route route, std::byte* to, const std::byte* from) {
   convert_one(to, route.working, from, route.own);
 }
 
+// Whether all its elements are 0 or 1 in the dtype `common`, as far as that is quick to see.
+bool holds_truths(const Operand& input, ScalarType common) {
+  if (input.type == ScalarType::Bool) return true;
+  if (input.count() != 1) return false;
+  std::byte number[sizeof(ComplexDouble)];
+  std::byte truth[sizeof(ComplexDouble)];
+  convert_one(number, common, input.view.data(), input.type);
+  convert_along({input.type, ScalarType::Bool, common}, truth, input.view.data());
+  return std::memcmp(number, truth, element_size(common)) == 0;
+}
+
 }  // namespace
+
+Mapping narrowest(Mapping mapping, ArrayRef<const Operand*> inputs) {
+  const auto is_mask = [](const Operand* input) { return input->type == ScalarType::Bool; };
+  const auto fits = [&](const Operand* input) { return holds_truths(*input, mapping.common); };
+  if (gives_bools(mapping.formula) && std::ranges::any_of(inputs, is_mask) &&
+      std::ranges::all_of(inputs, fits))
+    mapping.common = ScalarType::Bool;
+  return mapping;
+}
 
 bool can_map(const Mapping& mapping) {
   return mapping.is_logical ||

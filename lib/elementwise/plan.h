@@ -8,6 +8,9 @@
 
 namespace stridewise::internal {
 
+/// A mapping that gives the same results. A mask that is compared with 0 or 1 needs no conversion.
+Mapping narrowest(Mapping mapping, ArrayRef<const Operand*> inputs);
+
 /// Operand 0 is the out. It refers to itself, so it stays where it is made.
 class MapPlan {
  public:
