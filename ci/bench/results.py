@@ -15,7 +15,7 @@ PLANNERS = ("xnnpack", "onednn")
 
 LARGE_BYTES = 4 << 20
 # How the paths of transposes begin.
-TRANSPOSES = ("transpose", "squares", "stream")
+TRANSPOSES = ("transpose", "sweep", "squares", "stream")
 
 
 @dataclass

@@ -17,14 +17,16 @@ struct Thresholds {
   Index shuffled_runs = 1024;
   /// Planning a join costs about as much as copying this many rows piece by piece.
   Index joined_rows = 128;
+  /// A transpose changes its order if the lines of the source would not stay in a cache this large.
+  Index nearest_cache_bytes = Index{32} * 1024;
   /// From here on the two tensors outgrow a core's own cache, and asking early for lines pays.
   Index prefetch_bytes = Index{384} * 1024;
   /// From here on most lines come from main memory. Only then does a transpose in narrow tiles,
   /// which has less time to spare, ask early for them.
   Index uncached_bytes = Index{3} * 1024 * 1024;
-  /// From here on the two tensors outgrow a core's share of the last cache, so a transpose would
-  /// wait for each line of the result to be read before it wrote it.
-  Index streamed_bytes = Index{4} * 1024 * 1024;
+  /// From here on the two tensors outgrow even a large last cache, so the result would not stay
+  /// there. While it would, a streamed transpose takes up to four times as long.
+  Index streamed_bytes = Index{16} * 1024 * 1024;
   /// Waking the caller's threads can take 100 microseconds, which only a copy this long wins back.
   Index shared_bytes = Index{4} * 1024 * 1024;
   /// A task must be long enough to be worth one more thread.

@@ -1,5 +1,6 @@
 // The copy engine against a naive loop, on each instruction set that this CPU can run.
 #include <gtest/gtest.h>
+#include <stridewise/stridewise.h>
 
 #include <algorithm>
 #include <cstring>
@@ -145,7 +146,7 @@ TEST(Engine, EveryPathOfEveryInstructionSetMatchesANaiveLoop) {
 // Transposes each of two planes into a destination that starts so far past a cache line, and
 // returns the path.
 std::string check_transpose(const Backend* backend, Index rows, Index columns, size_t width,
-                            size_t misalignment = 0) {
+                            size_t misalignment = 0, const Thresholds& thresholds = kEager) {
   const size_t bytes = static_cast<size_t>(2 * rows * columns) * width;
   std::vector<uint8_t> source(bytes);
   std::minstd_rand random(1);
@@ -161,7 +162,7 @@ std::string check_transpose(const Backend* backend, Index rows, Index columns, s
   std::vector<uint8_t> expected(bytes);
   copy_scalar(normalize(planes(expected.data()).append(columns, rows).append(rows, 1), from),
               reinterpret_cast<std::byte*>(expected.data()), from.data());
-  Probe probe{backend, kEager};
+  Probe probe{backend, thresholds};
   KernelRuntimeContext ctx;
   ctx.set_probe(&probe);
   copy(ctx, planes(result).append(columns, rows).append(rows, 1), from);
@@ -175,11 +176,27 @@ TEST(Engine, ALargeTransposeStreamsOnlyWholeCacheLines) {
     for (const size_t width : {1U, 2U, 4U, 8U, 16U}) {
       const std::string bytes = std::to_string(width);
       EXPECT_EQ(check_transpose(backend, 192, 401, width), "stream/" + bytes);
-      const std::string cached = width <= 4   ? "squares/" + bytes
-                                 : width == 8 ? "transpose/8"
-                                              : "transpose/any";
+      const std::string cached = (width <= 4 ? "squares/" : "sweep/") + bytes;
       EXPECT_EQ(check_transpose(backend, 192, 67, width, 16), cached);
       EXPECT_EQ(check_transpose(backend, 401, 67, width), cached);
+    }
+  }
+}
+
+TEST(Engine, ASweepCoversBlocksOfEveryShape) {
+  for (size_t i = 0; supported_backend(i)->run != nullptr; ++i) {
+    for (const Index uncached_bytes : {Index{0}, Thresholds{}.uncached_bytes}) {
+      const Thresholds crowded{
+          .planned_runs = 0, .nearest_cache_bytes = 0, .uncached_bytes = uncached_bytes};
+      for (const size_t width : {2U, 4U, 8U, 16U}) {
+        for (const Index rows : {6, 8, 9, 16, 17, 31, 32, 33, 401}) {
+          const bool is_short = rows * static_cast<Index>(width) < kCacheLineBytes;
+          for (const Index columns : {is_short ? Index{403} : rows, Index{512}}) {
+            EXPECT_EQ(check_transpose(supported_backend(i), rows, columns, width, 0, crowded),
+                      "sweep/" + std::to_string(width));
+          }
+        }
+      }
     }
   }
 }
@@ -196,6 +213,23 @@ TEST(Engine, EveryCountOfWaysIsWovenAtEveryWidth) {
         }
       }
     }
+  }
+}
+
+TEST(Engine, AMaskIsComparedWithZeroOrOneAsItLies) {
+  bool masks[64] = {true};
+  bool results[64] = {};
+  TensorImpl self(ScalarType::Bool, {64}, masks);
+  TensorImpl result(ScalarType::Bool, {64}, results);
+  Tensor out(&result);
+  Probe probe;
+  KernelRuntimeContext ctx;
+  ctx.set_probe(&probe);
+  for (const double number : {0.0, 1.0, 2.0, 0.5}) {
+    eq_scalar_out(ctx, Tensor(&self), number, out);
+    EXPECT_EQ(results[0], number == 1);
+    EXPECT_EQ(results[1], number == 0);
+    EXPECT_EQ(probe.path == std::string("map/bool"), number == 0 || number == 1) << number;
   }
 }
 #endif

@@ -80,13 +80,32 @@ TEST(Plan, GivesEachKindOfCopyItsStrategy) {
   EXPECT_EQ(path({1000, 3}, {1, 1000}, 1), "interleave/1");
   EXPECT_EQ(path({3, 1000}, {1, 3}, 2), "deinterleave/2");
   EXPECT_EQ(path({100, 100}, {1, 100}, 4), "transpose/4");
-  EXPECT_EQ(path({512, 512}, {1, 512}, 4), "squares/4");
-  EXPECT_EQ(path({1024, 1024}, {1, 1024}, 4), "stream/4");
-  EXPECT_EQ(path({512, 512}, {1, 512}, 8), "transpose/8");
+  EXPECT_EQ(path({500, 500}, {1, 500}, 4), "squares/4");
+  EXPECT_EQ(path({2048, 2048}, {1, 2048}, 4), "stream/4");
+  EXPECT_EQ(path({500, 500}, {1, 500}, 8), "transpose/8");
   EXPECT_EQ(path({100, 100, 16}, {16, 1600, 1}, 4), "rows/short");
   EXPECT_EQ(path({100, 100, 3}, {3, 300, 1}, 1), "transpose/any");
   EXPECT_EQ(path({5000}, {-1}, 4), "shuffle");
   EXPECT_EQ(path({4, 100, 100}, {0, 1, 100}, 4), "replicate");
+}
+
+TEST(Plan, SweepsAlongTheSourceWhereAPassDownItWouldBeSlow) {
+  // Its lines share few sets of the cache.
+  EXPECT_EQ(path({1024, 8}, {1, 1024}, 8), "transpose/8");
+  EXPECT_EQ(path({1024, 9}, {1, 1024}, 8), "sweep/8");
+  EXPECT_EQ(path({1025, 9}, {1, 1025}, 8), "transpose/8");
+  EXPECT_EQ(path({4096, 77}, {1, 4096}, 1), "transpose/1");
+  // Those of the destination share fewer.
+  EXPECT_EQ(path({128, 1024}, {1, 128}, 4), "squares/4");
+  // The pass is short.
+  EXPECT_EQ(path({100, 9}, {1, 100}, 4), "sweep/4");
+  EXPECT_EQ(path({9, 100}, {1, 9}, 4), "transpose/4");
+  // Wide runs come from main memory.
+  EXPECT_EQ(path({701, 701}, {1, 701}, 8), "sweep/8");
+}
+
+TEST(Plan, DoesNotStreamWhatALargeCacheWouldHold) {
+  EXPECT_EQ(path({1023, 2048}, {1, 1023}, 4), "squares/4");
 }
 
 TEST(Plan, PrefetchesANarrowTransposeLaterThanRows) {
@@ -95,7 +114,7 @@ TEST(Plan, PrefetchesANarrowTransposeLaterThanRows) {
   };
   EXPECT_FALSE(prefetches({64, 256}, {512, 1}));
   EXPECT_TRUE(prefetches({1024, 256}, {512, 1}));
-  EXPECT_TRUE(prefetches({1024, 256}, {1, 1024}));
+  EXPECT_TRUE(prefetches({1000, 256}, {1, 1000}));
   EXPECT_FALSE(prefetches({9, 1 << 15}, {1, 9}));
   EXPECT_TRUE(prefetches({9, 1 << 17}, {1, 9}));
 }

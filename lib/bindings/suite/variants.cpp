@@ -15,6 +15,7 @@ namespace {
 constexpr internal::Thresholds kEager{.planned_runs = 0,
                                       .shuffled_runs = 0,
                                       .joined_rows = 0,
+                                      .nearest_cache_bytes = 1024,
                                       .prefetch_bytes = 0,
                                       .uncached_bytes = 0,
                                       .streamed_bytes = 0,

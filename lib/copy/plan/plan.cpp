@@ -1,6 +1,7 @@
 #include "copy/plan/plan.h"
 
 #include <algorithm>
+#include <bit>
 #include <iterator>
 
 #include "copy/scalar.h"
@@ -14,8 +15,8 @@ constexpr Index kLibraryRunBytes = 2048;
 // A transpose of runs this long waits for memory more than it works.
 constexpr Index kWaitingRunBytes = 32;
 
-// A square of wider runs is so few vectors that its prefetches cost more than they save.
-constexpr Index kWidestSquaredRunBytes = 4;
+// Addresses this far apart share a set of the first-level cache.
+constexpr Index kCacheWayBytes = 4096;
 
 // A fill of a run that divides no vector first spells out one vector, which pays on longer lines.
 constexpr Index kOddFillBytes = 128;
@@ -96,6 +97,32 @@ bool writes_whole_lines(const Problem& problem) {
   return bits % kCacheLineBytes == 0;
 }
 
+// The bytes of cache that would hold one place in each of the lines that cross a side. Lines that
+// are a multiple of a power of two apart use only so many of its sets.
+Index cache_needed(const Problem& problem, const Side& side, Index Axis::* step) {
+  Index bits = kCacheWayBytes;
+  for (size_t i = 0; i < side.count; ++i) bits |= problem.axes[side.axes[i]].*step;
+  return side.runs() << std::countr_zero(static_cast<size_t>(bits));
+}
+
+// Tiles of bytes have too much to shuffle to gain by their order.
+bool suits_a_sweep(const Problem& problem, const Tiling& tiling, const Thresholds& thresholds) {
+  const Index run = problem.run_bytes;
+  const Index to_bytes = tiling.to_side.runs() * run;
+  const Index from_bytes = tiling.from_side.runs() * run;
+  if (run == 1 || from_bytes < kTileBytes) return false;
+  // The inner loop should be the longer.
+  if (to_bytes < kCacheLineBytes) return from_bytes > to_bytes;
+  // Wide runs only wait for main memory, which delivers long stretches the most quickly.
+  if (run >= kWideRunBytes && from_bytes >= kCacheLineBytes &&
+      problem.runs() * run >= thresholds.uncached_bytes)
+    return true;
+  // A pass across the lines of one tensor may evict those that the next pass goes on with.
+  const Index for_source = cache_needed(problem, tiling.to_side, &Axis::from_step);
+  return for_source > thresholds.nearest_cache_bytes &&
+         for_source >= cache_needed(problem, tiling.from_side, &Axis::to_step);
+}
+
 // For a problem whose source is contiguous along `plan.axis`.
 Strategy choose_transpose(const Problem& problem, const Thresholds& thresholds, Plan& plan) {
   const Index run = problem.run_bytes;
@@ -108,8 +135,13 @@ Strategy choose_transpose(const Problem& problem, const Thresholds& thresholds, 
 
   const bool is_uncached = bytes >= thresholds.uncached_bytes;
   plan.tiling = make_tiling(problem, plan.axis, is_uncached ? Traffic::Uncached : Traffic::Cached);
+  if (has_tiles && suits_a_sweep(problem, plan.tiling, thresholds)) {
+    plan.prefetch = is_uncached;
+    return Strategy::Sweep;
+  }
   const Index side_bytes = plan.tiling.shorter_side_runs() * run;
-  if (has_tiles && run <= kWidestSquaredRunBytes && side_bytes >= kCacheLineBytes && plan.prefetch)
+  // A square of wide runs is so few vectors that its prefetches cost more than they save.
+  if (has_tiles && run < kWideRunBytes && side_bytes >= kCacheLineBytes && plan.prefetch)
     return Strategy::Squares;
   if (run < kWaitingRunBytes) plan.prefetch = is_uncached;
   if (has_tiles && side_bytes >= kTileBytes) return Strategy::Transpose;
@@ -147,12 +179,13 @@ constexpr const char* kPaths[] = {
     "deinterleave/1", "deinterleave/2", "deinterleave/4", "deinterleave/8",                   //
     "transpose/1",    "transpose/2",    "transpose/4",    "transpose/8",    "transpose/any",  //
     "shuffle",        "replicate",                                                            //
+    "sweep/2",        "sweep/4",        "sweep/8",        "sweep/16",                         //
     "squares/1",      "squares/2",      "squares/4",                                          //
     "stream/1",       "stream/2",       "stream/4",       "stream/8",       "stream/16",
 };
 
 // Where the paths that only large copies take begin.
-constexpr size_t kFirstLargePath = 22;
+constexpr size_t kFirstLargePath = 26;
 
 }  // namespace
 
@@ -183,6 +216,8 @@ const char* path_of(const Problem& problem, const Plan& plan) {
       return kPaths[20];
     case Strategy::Replicate:
       return kPaths[21];
+    case Strategy::Sweep:
+      return kPaths[21 + width];
     case Strategy::Squares:
       return kPaths[kFirstLargePath + width];
     case Strategy::Stream:

@@ -23,6 +23,8 @@ enum class Strategy : uint8_t {
   Shuffle,
   /// Blocks that are contiguous one way in the source and the other way in the destination.
   Transpose,
+  /// A transpose that follows the lines of the source, and not those of the destination.
+  Sweep,
   /// A transpose beyond a core's own cache, in prefetched squares of one cache line each way.
   Squares,
   /// As Squares, beyond every cache, with stores that pass the cache by.
@@ -48,7 +50,7 @@ struct Plan {
   bool prefetch = false;
   /// Deinterleave: the axis that is contiguous in the source. Replicate: the first repeat.
   size_t axis = 0;
-  /// Only for Transpose, Squares and Stream.
+  /// Only for Transpose, Sweep, Squares and Stream.
   Tiling tiling;
   /// Only for Shuffle.
   ShuffleTable shuffle;

@@ -17,6 +17,7 @@
 #include "simd/bytes-inl.h"
 #include "simd/lanes-inl.h"
 // What the strategies share.
+#include "copy/vector/cover-inl.h"
 #include "copy/vector/moves-inl.h"
 #include "copy/vector/tiles-inl.h"
 #include "copy/vector/weaves-inl.h"
@@ -29,6 +30,7 @@
 #include "copy/vector/rows-inl.h"
 #include "copy/vector/shuffle-inl.h"
 #include "copy/vector/squares-inl.h"
+#include "copy/vector/sweep-inl.h"
 #include "copy/vector/transpose-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -46,6 +48,8 @@ void run(const Problem& problem, const Plan& plan, std::byte* to, const std::byt
       return shuffle(problem, plan, to, from);
     case Strategy::Transpose:
       return transpose(problem, plan, to, from);
+    case Strategy::Sweep:
+      return sweep(problem, plan, to, from);
     case Strategy::Squares:
     case Strategy::Stream:
       return squares(problem, plan, to, from);

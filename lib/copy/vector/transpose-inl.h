@@ -8,23 +8,6 @@ HWY_BEFORE_NAMESPACE();
 namespace stridewise::internal::HWY_NAMESPACE {
 namespace {
 
-template <Index Count>
-HWY_INLINE void fetch_lines(Hint start, const Index* lines) {
-  STRIDEWISE_UNROLL
-  for (Index line = 0; line < Count; ++line) (start + lines[line]).fetch();
-}
-
-// How far ahead the tiles at the destination's line `j` prefetch: a whole block, except in long
-// blocks of wide runs. Two of those would not fit the cache, so they look a few lines ahead.
-template <Index RunBytes, Index Width>
-HWY_INLINE Hop look_ahead(const Block& block, Index layer, Index j) {
-  constexpr Index kLineRuns = kCacheLineBytes / RunBytes;
-  if (RunBytes < kWideRunBytes || block.to_count < 4 * kLineRuns) return block.after_layer(layer);
-  const Index into_next = std::max<Index>(j + 2 * kLineRuns - block.to_count, 0) * RunBytes;
-  return {block.after_lines(layer, j, Width, RunBytes).to,
-          block.after_lines(layer, j, 2 * kLineRuns, RunBytes).from + into_next};
-}
-
 // Writes `Width` lines of the destination at a time, from end to end. At an edge the last tile goes
 // back over the one before, so that it is whole.
 template <Index RunBytes, Index Height, Index Width>
@@ -42,11 +25,11 @@ void transpose_tiles(const Block& block, Index /*run_bytes*/) {
       Index held[size_t{Width}];
       if constexpr (kHoldsLines) std::memcpy(held, to_lines + j, sizeof held);
       const Index* const lines = kHoldsLines ? held : to_lines + j;
-      const Hop hop = fetches ? look_ahead<RunBytes, Width>(block, layer, j) : Hop{};
+      const Hop hop = fetches ? block.after_layer(layer) : Hop{};
       for (Index next_i = 0; next_i < from_count; next_i += Height) {
         const Index i = std::min(next_i, from_count - Height);
         if (fetches) {
-          // Of the tiles that share cache lines, the first asks for later ones.
+          // Of the tiles that share cache lines, the first asks for those of the next block.
           if (next_i % kLineRuns == 0)
             fetch_lines<Width>(Hint(layer_to + i * RunBytes) + hop.to, lines);
           if (next_j % kLineRuns == 0) fetch_lines<Height>(Hint(column) + hop.from, from_lines + i);
@@ -79,9 +62,10 @@ struct TransposeRuns {
         }
         // Away from the block's last line and column, the next run is there to spill into.
         if constexpr (Run::kSpillingMoveBytes != 0) {
-          for (; j + 1 < to_count && i + 1 < from_count; ++i) {
+          const Index spilling = j + 1 < to_count ? from_count - 1 : 0;
+          HWY_UNROLL(4)
+          for (; i < spilling; ++i)
             move<Run::kSpillingMoveBytes>(line + i * bytes, column + from_lines[i]);
-          }
         }
         for (; i < from_count; ++i) Run::copy(line + i * bytes, column + from_lines[i], bytes);
       }
@@ -98,12 +82,6 @@ struct TransposeRuns {
     } while (at < bytes);
     Run::copy(to, from, bytes);
   }
-};
-
-struct TileKind {
-  Index height;
-  Index width;
-  CopyBlock copy_block;
 };
 
 // A tile of so many bytes each way, cut down to this instruction set's vectors.
@@ -148,33 +126,10 @@ ArrayRef<TileKind> tiles_of(Index run_bytes) {
   }
 }
 
-// A core makes two loads in the time of one store.
-constexpr Index kLoadsPerStore = 2;
-
-// The tile that covers a block with the least loading and storing, overlaps included.
-CopyBlock choose_tiles(Index run_bytes, const Tiling& tiling) {
-  const Index from_count = tiling.to_side.runs();
-  const Index to_count = tiling.from_side.runs();
-  const auto tiles_along = [](Index count, Index side) {
-    return ((count - 1) >> std::countr_zero(static_cast<size_t>(side))) + 1;
-  };
-  CopyBlock best = job_for_run<TransposeRuns>(run_bytes);
-  Index best_cost = from_count * to_count * (1 + kLoadsPerStore);
-  for (const TileKind& tile : tiles_of(run_bytes)) {
-    if (tile.height > from_count || tile.width > to_count) continue;
-    const Index cost = tiles_along(from_count, tile.height) * tiles_along(to_count, tile.width) *
-                       (tile.height + tile.width * kLoadsPerStore);
-    if (cost < best_cost) {
-      best = tile.copy_block;
-      best_cost = cost;
-    }
-  }
-  return best;
-}
-
 void transpose(const Problem& problem, const Plan& plan, std::byte* to, const std::byte* from) {
+  const CopyBlock tiles = choose_tiles(tiles_of(problem.run_bytes), plan.tiling);
   for_each_block(problem, plan.tiling, plan.prefetch, to, from,
-                 choose_tiles(problem.run_bytes, plan.tiling));
+                 tiles != nullptr ? tiles : job_for_run<TransposeRuns>(problem.run_bytes));
 }
 
 }  // namespace
