@@ -71,7 +71,7 @@ struct ElementwiseLoop {
 };
 
 /// There is one for every formula that has a meaning on Long, UInt64, Float, Double and their
-/// complex types, for the logic of Bool, and to select any dtype.
+/// complex types, for the logic and comparisons of Bool, and to select any dtype.
 ElementwiseLoop find_scalar_loop(Formula formula, ScalarType type);
 
 /// One instruction set's loops.

@@ -145,6 +145,8 @@ ElementwiseLoop loop_in(Formula formula) {
     if (formula == Minimum) return loop([](T a, T b) { return lesser(a, b); });
     if (formula == Maximum) return loop([](T a, T b) { return greater(a, b); });
     if (formula == Clamp) return loop([](T a, T b, T c) { return lesser(greater(a, b), c); });
+  }
+  if constexpr (std::is_arithmetic_v<T>) {
     if (formula == Less) return loop([](T a, T b) { return a < b; });
     if (formula == LessOrEqual) return loop([](T a, T b) { return a <= b; });
   }

@@ -189,11 +189,16 @@ TEST(Engine, ASweepCoversBlocksOfEveryShape) {
       const Thresholds crowded{
           .planned_runs = 0, .nearest_cache_bytes = 0, .uncached_bytes = uncached_bytes};
       for (const size_t width : {2U, 4U, 8U, 16U}) {
+        const auto swept = [&](Index rows, Index columns) {
+          return check_transpose(supported_backend(i), rows, columns, width, 0, crowded);
+        };
+        const std::string sweep = "sweep/" + std::to_string(width);
+        // Its lines are too short to be woven.
+        EXPECT_EQ(swept(2, std::max<Index>(3, 24 / static_cast<Index>(width))), sweep);
         for (const Index rows : {6, 8, 9, 16, 17, 31, 32, 33, 401}) {
           const bool is_short = rows * static_cast<Index>(width) < kCacheLineBytes;
           for (const Index columns : {is_short ? Index{403} : rows, Index{512}}) {
-            EXPECT_EQ(check_transpose(supported_backend(i), rows, columns, width, 0, crowded),
-                      "sweep/" + std::to_string(width));
+            EXPECT_EQ(swept(rows, columns), sweep);
           }
         }
       }

@@ -10,7 +10,7 @@ namespace {
 
 // The large one streams, which it may do only to a place that starts a cache line.
 TEST(PermutePlan, GivesWhatTheKernelGivesAtAnyAddress) {
-  for (const SizesType side : {3, 64, 1024}) {
+  for (const SizesType side : {3, 64, 2048}) {
     const auto count = static_cast<size_t>(side) * static_cast<size_t>(side);
     std::vector<int32_t> from(count);
     std::iota(from.begin(), from.end(), 0);

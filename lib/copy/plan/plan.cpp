@@ -105,11 +105,11 @@ Index cache_needed(const Problem& problem, const Side& side, Index Axis::* step)
   return side.runs() << std::countr_zero(static_cast<size_t>(bits));
 }
 
-// Tiles of bytes have too much to shuffle to gain by their order.
 bool suits_a_sweep(const Problem& problem, const Tiling& tiling, const Thresholds& thresholds) {
   const Index run = problem.run_bytes;
   const Index to_bytes = tiling.to_side.runs() * run;
   const Index from_bytes = tiling.from_side.runs() * run;
+  // Tiles of bytes have too much to shuffle to gain by their order.
   if (run == 1 || from_bytes < kTileBytes) return false;
   // The inner loop should be the longer.
   if (to_bytes < kCacheLineBytes) return from_bytes > to_bytes;

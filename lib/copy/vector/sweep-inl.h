@@ -55,7 +55,8 @@ consteval TileKind swept() {
   return {kHeight, kWidth, sweep_tiles<RunBytes, kHeight, kWidth>};
 }
 
-// The last of each fits every block that the planner sends.
+// The last of each fits any block: a side has two runs or more, and that of the source a whole
+// lane.
 // clang-format off
 constexpr TileKind kSweepsOf2[] = {
     swept<2, 64, 32>(), swept<2, 32, 32>(), swept<2, 16, 16>(), swept<2, 8, 16>(), swept<2, 4, 16>()};
@@ -70,8 +71,9 @@ constexpr ArrayRef<TileKind> kSweeps[] = {kSweepsOf2, kSweepsOf4, kSweepsOf8, kS
 
 void sweep(const Problem& problem, const Plan& plan, std::byte* to, const std::byte* from) {
   const int width = std::countr_zero(static_cast<size_t>(problem.run_bytes));
-  for_each_block(problem, plan.tiling, plan.prefetch, to, from,
-                 choose_tiles(kSweeps[width - 1], plan.tiling));
+  const CopyBlock tiles = choose_tiles(kSweeps[width - 1], plan.tiling);
+  precondition(tiles != nullptr);
+  for_each_block(problem, plan.tiling, plan.prefetch, to, from, tiles);
 }
 
 }  // namespace

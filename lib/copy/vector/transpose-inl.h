@@ -120,7 +120,8 @@ ArrayRef<TileKind> tiles_of(Index run_bytes) {
     case 8:
       return kTilesOf8;
     case 16:
-      return kTilesOf16;
+      // A tile of one run would gain nothing.
+      return {kTilesOf16, kVectorBytes > kTileBytes ? std::size(kTilesOf16) : 0};
     default:
       return {};
   }
